@@ -1,0 +1,77 @@
+// A value or the reason there is none.
+#pragma once
+
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "../detail/config.hpp"
+#include "error.hpp"
+
+namespace footing {
+
+/// Reads like `std::expected<V, Error>`.
+///
+/// Taking the value of a failed result is misuse: `FOOTING_ON_MISUSE` gets the error's message, and
+/// if it returns the value is an empty `V`.
+template <class V>
+class [[nodiscard]] Result {
+ public:
+  using value_type = V;      ///< What success holds.
+  using error_type = Error;  ///< What failure holds.
+
+  /// Success.
+  Result(V value) : value_(std::move(value)), has_value_(true) {}
+  /// Success with nothing found, where `V` is an optional.
+  Result(std::nullopt_t none) requires std::is_constructible_v<V, std::nullopt_t>
+      : Result(V(none)) {}
+  /// Failure.
+  Result(const Error& error) : error_(error) {}
+
+  /// Whether the call succeeded.
+  [[nodiscard]] bool has_value() const noexcept { return has_value_; }
+  /// Whether the call succeeded.
+  explicit operator bool() const noexcept { return has_value_; }
+
+  /// The value. A temporary result gives it up, so no reference can dangle.
+  /// @{
+  [[nodiscard]] V& value() & { return expect_value(), value_; }
+  [[nodiscard]] const V& value() const& { return expect_value(), value_; }
+  [[nodiscard]] V value() && { return std::move(value()); }
+  V& operator*() & { return value(); }
+  const V& operator*() const& { return value(); }
+  V operator*() && { return std::move(value()); }
+  V* operator->() { return &value(); }
+  const V* operator->() const { return &value(); }
+  /// @}
+
+  /// The value, or `fallback` after a failure.
+  [[nodiscard]] V value_or(V fallback) const { return has_value_ ? value_ : std::move(fallback); }
+
+  /// The error. Asking a successful result for it is misuse.
+  [[nodiscard]] const Error& error() const noexcept {
+    if (has_value_) {
+      FOOTING_ON_MISUSE("error() was called on a Result that holds a value");
+    }
+    return error_;
+  }
+
+ private:
+  void expect_value() const {
+    if (!has_value_) {
+      FOOTING_ON_MISUSE(error_.message().c_str());
+    }
+  }
+
+  V value_{};
+  Error error_{};
+  bool has_value_ = false;
+};
+
+/// How much of its output a query filled.
+struct Filled {
+  std::size_t count = 0;   ///< The elements written.
+  bool truncated = false;  ///< Whether there were more than fitted.
+};
+
+}  // namespace footing

@@ -1,0 +1,52 @@
+// How a built object holds its data.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <memory_resource>
+#include <utility>
+#include <vector>
+
+namespace footing::detail {
+
+template <class E>
+using Array = std::pmr::vector<E>;
+
+template <class... E>
+std::size_t bytes_of(const Array<E>&... arrays) noexcept {
+  return (... + (arrays.capacity() * sizeof(E)));
+}
+
+/// Data that never changes, so copies share it. With none, the object is empty and always misses.
+template <class Data>
+class Built {
+ public:
+  /// The bytes that the object and its copies hold together.
+  [[nodiscard]] std::size_t memory_bytes() const noexcept {
+    return data_ ? sizeof(Data) + data_->array_bytes() : 0;
+  }
+
+ private:
+  friend struct Access;
+  std::shared_ptr<const Data> data_;
+};
+
+/// The library's way into a built object.
+struct Access {
+  template <class Data>
+  static const Data* data(const Built<Data>& object) noexcept {
+    return object.data_.get();
+  }
+
+  /// Gives `object` new data in `memory`, or in the default resource, for its builder to fill.
+  template <class Data>
+  static Data& create(Built<Data>& object, std::pmr::memory_resource* memory) {
+    if (memory == nullptr) memory = std::pmr::get_default_resource();
+    const auto data =
+        std::allocate_shared<Data>(std::pmr::polymorphic_allocator<Data>(memory), Data{memory});
+    object.data_ = data;
+    return *data;
+  }
+};
+
+}  // namespace footing::detail

@@ -1,0 +1,37 @@
+// Indices of every integer type, read as one.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <limits>
+
+#include "source.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+struct Index {
+  std::int64_t value;  ///< Held at the largest int64 if it is beyond.
+  bool is_largest;     ///< Of its own type: the restart value.
+};
+
+struct ToIndex {
+  template <std::integral I>
+  constexpr Index operator()(I index) const noexcept {
+    constexpr std::int64_t largest = (std::numeric_limits<std::int64_t>::max)();
+    const bool fits = std::is_signed_v<I> || static_cast<std::uint64_t>(index) <= largest;
+    return {fits ? static_cast<std::int64_t>(index) : largest,
+            index == (std::numeric_limits<I>::max)()};
+  }
+};
+
+template <IndexBuffer R>
+Source<Index> index_source(const R& indices) {
+  return Source<Index>(indices, ToIndex{});
+}
+
+/// Whether `index` is the place of one of `count` elements.
+constexpr bool is_place(std::int64_t index, std::size_t count) noexcept {
+  return index >= 0 && static_cast<std::uint64_t>(index) < count;
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

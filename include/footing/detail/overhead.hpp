@@ -1,0 +1,190 @@
+// A triangle seen from above: whether it covers a point, and its height there.
+//
+// Every form of ground query ends here, which is why they agree to the bit.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "lanes.hpp"
+#include "predicates.hpp"
+
+namespace footing::detail {
+
+/// Two level coordinates and a height. A front that faces up turns anticlockwise in (u, v).
+template <class V>
+struct Spot {
+  V u, v, h;
+};
+
+template <class V>
+struct Facet {
+  Spot<V> a, b, c;
+};
+
+/// A facet that faces up, ready for the quick test.
+template <class V>
+struct Plate {
+  Facet<V> facet;
+  V scale;  ///< One over twice its area from above, or zero if it is too thin for the quick test.
+};
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+constexpr Spot<T> to_spot(const Vec3<T>& p, Up up) noexcept {
+  return up == Up::y ? Spot<T>{p.z, p.x, p.y} : Spot<T>{p.x, p.y, p.z};
+}
+
+template <Scalar T>
+constexpr Vec3<T> to_point(const Spot<T>& s, Up up) noexcept {
+  return up == Up::y ? Vec3<T>(s.v, s.h, s.u) : Vec3<T>(s.u, s.v, s.h);
+}
+
+template <Scalar T>
+constexpr Vec3<T> as_vector(const Spot<T>& s) noexcept {
+  return {s.u, s.v, s.h};
+}
+
+template <Scalar T>
+constexpr Facet<T> to_facet(const BasicTriangle<T>& t, Up up) noexcept {
+  return {to_spot(t.a, up), to_spot(t.b, up), to_spot(t.c, up)};
+}
+
+template <Scalar T>
+constexpr Point2 level_part(const Spot<T>& s) noexcept {
+  return {s.u, s.v};
+}
+
+/// Positive if the front faces up, zero for a wall or a triangle with no area.
+template <Scalar T>
+FOOTING_INLINE Scaled facing(const Facet<T>& f) noexcept {
+  return signed_area<T>(level_part(f.a), level_part(f.b), level_part(f.c));
+}
+
+template <class V>
+FOOTING_INLINE V lowest_height(const Facet<V>& f) noexcept {
+  return min_of(min_of(f.a.h, f.b.h), f.c.h);
+}
+
+template <class V>
+FOOTING_INLINE V highest_height(const Facet<V>& f) noexcept {
+  return max_of(max_of(f.a.h, f.b.h), f.c.h);
+}
+
+/// The height of a facet at a point, and the weights of its corners there.
+template <class V>
+struct Footing {
+  V height;
+  std::array<V, 3> weights;
+};
+
+/// The quick test's weights are off by less than this, in all, for a point inside.
+template <Scalar T>
+inline constexpr T weight_doubt = 160 * roundoff<T>;
+
+/// The weights of a plate's corners b and c at a point, or at a register of them, without a branch.
+template <Scalar T, class V>
+struct QuickWeights {
+  V b, c, least;
+
+  FOOTING_INLINE QuickWeights(const Plate<V>& plate, V u, V v) noexcept {
+    const Facet<V>& f = plate.facet;
+    const V du = rounded(u - f.a.u);
+    const V dv = rounded(v - f.a.v);
+    b = rounded(rounded(rounded(du * (f.c.v - f.a.v)) - rounded(dv * (f.c.u - f.a.u))) *
+                plate.scale);
+    c = rounded(rounded(rounded(dv * (f.b.u - f.a.u)) - rounded(du * (f.b.v - f.a.v))) *
+                plate.scale);
+    least = min_of(min_of(b, c), V(1) - b - c);
+  }
+
+  /// If the point is neither surely inside nor surely outside, ask `careful_footing`.
+  [[nodiscard]] FOOTING_INLINE auto inside() const noexcept { return least > V(weight_doubt<T>); }
+  [[nodiscard]] FOOTING_INLINE auto outside() const noexcept { return least < V(-weight_doubt<T>); }
+
+  /// For a point that is `inside`.
+  [[nodiscard]] FOOTING_INLINE V height(const Facet<V>& f) const noexcept {
+    const V rise = rounded(rounded(b * (f.b.h - f.a.h)) + rounded(c * (f.c.h - f.a.h)));
+    return clamp_to(f.a.h + rise, lowest_height(f), highest_height(f));
+  }
+};
+
+/// The plate of a facet with this positive `facing`.
+///
+/// Inside the facet each product in a weight is at most the facet's width times an edge's, and
+/// takes three roundings. With their sum under 48 areas, the weights are off by under 150u between
+/// them.
+template <Scalar T>
+FOOTING_INLINE Plate<T> to_plate(const Facet<T>& f, Scaled area) noexcept {
+  const Point2 ab = level_part(f.b) - level_part(f.a);
+  const Point2 ac = level_part(f.c) - level_part(f.a);
+  const auto width = [](double p, double q) {
+    return max_of(max_of(abs_of(p), abs_of(q)), abs_of(p - q));
+  };
+  const double products = rounded(width(ab.x, ac.x) * (abs_of(ab.y) + abs_of(ac.y))) +
+                          rounded(width(ab.y, ac.y) * (abs_of(ab.x) + abs_of(ac.x)));
+  const double twice =
+      area.exponent == 0 ? area.fraction : std::ldexp(area.fraction, area.exponent);
+  // The least area keeps weights finite for the farthest point. In double, the area has errors too.
+  const bool quick = twice > 0x1p-36 && products <= (std::same_as<T, float> ? 48 : 16) * twice;
+  return {f, quick ? static_cast<T>(1 / twice) : T{0}};
+}
+
+/// The height that `weights` give. It starts from the heaviest corner, so a corner gives its own.
+template <Scalar T>
+double weighted_height(const Facet<T>& f, const Point3& weights) noexcept {
+  const Point3 heights(f.a.h, f.b.h, f.c.h);
+  const int heavier = weights.y > weights.x ? 1 : 0;
+  const double base = heights[weights.z > weights[heavier] ? 2 : heavier];
+  return base + lockstep_dot(weights, heights - base);
+}
+
+/// The exact test of an up-facing facet, for points near an edge and for slivers.
+template <Scalar T>
+FOOTING_NOINLINE std::optional<Footing<T>> careful_footing(const Facet<T>& f, T u, T v) noexcept {
+  const auto areas = corner_areas<T>(level_part(f.a), level_part(f.b), level_part(f.c), {u, v});
+  if (!signs_agree(areas)) return std::nullopt;
+  const Point3 parts = common_scale(areas);
+  const Point3 weights = parts / (parts.x + parts.y + parts.z);
+  const auto height = static_cast<T>(weighted_height(f, weights));
+  const Vec3<T> narrow(weights);
+  return Footing<T>{clamp_to(height, lowest_height(f), highest_height(f)),
+                    {narrow.x, narrow.y, narrow.z}};
+}
+
+/// Where a plate is under or over (u, v), which must be within `max_coordinate`.
+template <Scalar T>
+FOOTING_INLINE std::optional<Footing<T>> footing_on(const Plate<T>& plate, T u, T v) noexcept {
+  const QuickWeights<T, T> quick(plate, u, v);
+  if (quick.inside())
+    return Footing<T>{quick.height(plate.facet), {1 - quick.b - quick.c, quick.b, quick.c}};
+  if (quick.outside()) return std::nullopt;
+  return careful_footing(plate.facet, u, v);
+}
+
+/// A plate, and whether b and c had to change places to make it face up.
+template <Scalar T>
+struct UpwardFacet {
+  Plate<T> plate;
+  bool turned;
+};
+
+/// The triangle as ground, if it faces up, or down and `two_sided` allows that.
+template <Scalar T>
+FOOTING_INLINE std::optional<UpwardFacet<T>> upward(const Facet<T>& f, bool two_sided) noexcept {
+  const Scaled area = facing(f);
+  if (area.fraction > 0) return UpwardFacet<T>{to_plate(f, area), false};
+  if (area.fraction == 0 || !two_sided) return std::nullopt;
+  return UpwardFacet<T>{to_plate<T>({f.a, f.c, f.b}, {-area.fraction, area.exponent}), true};
+}
+
+/// Whether (u, v) is in the rectangle round a facet.
+template <Scalar T>
+FOOTING_INLINE bool spans(const Facet<T>& f, T u, T v) noexcept {
+  return u >= min_of(min_of(f.a.u, f.b.u), f.c.u) && u <= max_of(max_of(f.a.u, f.b.u), f.c.u) &&
+         v >= min_of(min_of(f.a.v, f.b.v), f.c.v) && v <= max_of(max_of(f.a.v, f.b.v), f.c.v);
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

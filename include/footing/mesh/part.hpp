@@ -1,0 +1,59 @@
+// How to read one part of a model, and where its triangles went.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "../core.hpp"
+
+namespace footing {
+
+/// How vertices in a row make triangles.
+enum class Topology {
+  list,   ///< Three for each triangle.
+  strip,  ///< Each vertex with the two before it; every other one is turned, so that all face
+          ///< alike.
+  fan,    ///< Each vertex with the one before it and the first.
+};
+
+/// How one draw call reads its buffers.
+template <Scalar T>
+struct BasicMeshPart {
+  Mat4<T> transform{1};                ///< A mirroring transform keeps fronts in front.
+  Topology topology = Topology::list;  ///< How the indices make triangles.
+  std::int64_t base_vertex = 0;    ///< Added to each index; without indices, the first vertex read.
+  bool primitive_restart = false;  ///< The index type's largest value starts a new strip or fan.
+  bool flip_winding = false;       ///< For meshes whose fronts wind the other way.
+};
+using MeshPart = BasicMeshPart<float>;  ///< In `float`.
+
+/// The ids that one part's triangles got.
+struct TriangleRange {
+  std::size_t first = 0;  ///< The id of its first triangle.
+  std::size_t count = 0;  ///< How many it has.
+};
+
+/// A triangle as its part knows it.
+struct PartTriangle {
+  std::size_t part = 0;      ///< The part's place among the ranges.
+  std::size_t triangle = 0;  ///< The triangle's place in that part.
+};
+
+inline namespace FOOTING_ISA {
+
+/// The part that a hit's `triangle` came from, given the ranges that `append_triangles` returned,
+/// in order. Takes logarithmic time. Gives no value if no range holds the id.
+[[nodiscard]] inline std::optional<PartTriangle> find_part(std::span<const TriangleRange> parts,
+                                                           std::size_t triangle) noexcept {
+  const auto found = std::partition_point(
+      parts.begin(), parts.end(),
+      [triangle](const TriangleRange& part) { return part.first + part.count <= triangle; });
+  if (found == parts.end() || found->first > triangle) return std::nullopt;
+  return PartTriangle{static_cast<std::size_t>(found - parts.begin()), triangle - found->first};
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing
