@@ -1,0 +1,10 @@
+// Rays, casts and nearest points on a level, and rays from the screen.
+#pragma once
+
+#include "core.hpp"
+#include "surface/build.hpp"
+#include "surface/casts.hpp"
+#include "surface/closest.hpp"
+#include "surface/rays.hpp"
+#include "surface/screen.hpp"
+#include "surface/walk.hpp"

@@ -1,0 +1,74 @@
+// The triangles of a Surface that a query needs to look at.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "layout.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+FOOTING_INLINE void fetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
+  const auto node = reinterpret_cast<std::uintptr_t>(data.nodes.data()) + sizeof(BoxNode<T>) * code;
+  const auto leaf = reinterpret_cast<std::uintptr_t>(data.coordinates.data()) +
+                    9 * sizeof(T) * Leaf::of(code).first;
+  // Chosen without a branch, which would often be guessed wrong.
+  prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
+}
+
+/// Calls `visit(triangle, id, tag)` for each triangle that the ray may hit, until it returns false.
+/// It may shorten the filter as it goes.
+template <Scalar T, class Visit>
+FOOTING_INLINE void walk_ray(const SurfaceData<T>& data, const RayFilter<T>& filter,
+                             Visit visit) noexcept {
+  walk_nearest(
+      data.nodes.data(), RayGauge<T>{filter},
+      [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
+      [&](std::uint32_t code) FOOTING_LAMBDA {
+        const SurfaceLeaf<T> leaf(data, code);
+        return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
+          return filter.may_hit(leaf, lane);
+        }),
+                               visit);
+      });
+}
+
+/// The same for each triangle whose box `gauge` enters, such as a ray with padding.
+template <Scalar T, class Gauge, class Visit>
+FOOTING_INLINE void walk_boxes(const SurfaceData<T>& data, const Gauge& gauge,
+                               Visit visit) noexcept {
+  walk_nearest(
+      data.nodes.data(), gauge, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
+      [&](std::uint32_t code) FOOTING_LAMBDA {
+        const SurfaceLeaf<T> leaf(data, code);
+        return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
+          Lanes<T> depth;
+          return gauge.enters(leaf.boxes(lane), depth).bits();
+        }),
+                               visit);
+      });
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA
+
+namespace footing::inline FOOTING_ISA {
+
+/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`. `for_each_touching` is
+/// exact.
+template <Scalar T, TriangleVisitor<T> Visit>
+void for_each_near(const BasicSurface<T>& surface, const BasicAabb<T>& box, Visit&& visit) {
+  using namespace detail;
+  const SurfaceData<T>* data = Access::data(surface);
+  if (data == nullptr || has_nan(box) || box.empty()) return;
+  const auto wanted = LaneBox<Lanes<T>>::of(box);
+  walk_box(data->nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
+    const SurfaceLeaf<T> leaf(*data, code);
+    leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
+      return boxes_meet(leaf.boxes(lane), wanted).bits();
+    }),
+                    [&visit](const auto&... found) { return visit(found...), true; });
+  });
+}
+
+}  // namespace footing::inline FOOTING_ISA
