@@ -1,0 +1,259 @@
+// Prepares a character for bounds and picks.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "rows.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+class SkinBuilder {
+ public:
+  SkinBuilder(const BasicSkinnedMesh<T>& mesh, const Rig<T>& rig, SkinData<T>& data)
+      : mesh_(mesh), rig_(rig), data_(data), twins_(mesh.positions.size()) {}
+
+  void build() {
+    measure();
+    data_.joints.assign(mesh_.joints.begin(), mesh_.joints.end());
+    data_.slot_starts.push_back(0);
+    data_.corner_slots.assign(mesh_.indices.size(), no_joint);
+    for (std::uint32_t part = 0; part < part_count(mesh_); ++part) add_vertices(part);
+    data_.all_joints = add_used_joints({data_.used_joints.begin(), data_.used_joints.end()});
+    for_each_run(std::span<const Subtree<T>>(roots_), row_size,
+                 [this](std::span<const Subtree<T>> run) {
+                   data_.roots.push_back(hull_row(data_, run, 0));
+                   data_.root_children.push_back(children_of(run));
+                 });
+
+    std::vector<Subtree<T>> tops;
+    for (std::uint32_t part = 0; part < part_count(mesh_); ++part) {
+      if (part_of(mesh_, part).index_count > 0) tops.push_back(add_triangles(part));
+    }
+    // A node costs as much as its child with the most links, so like goes with like.
+    std::sort(tops.begin(), tops.end(),
+              [](const auto& a, const auto& b) { return a.hull.size() > b.hull.size(); });
+    for_each_run(std::span<const Subtree<T>>(tops), row_size,
+                 [this](std::span<const Subtree<T>> run) {
+                   add_pick_node(run);
+                   ++data_.pick_tops;
+                 });
+  }
+
+ private:
+  void measure() {
+    data_.vertex_count = mesh_.positions.size();
+    data_.morph_reach.resize(mesh_.morphs.size());
+    for (std::size_t v = 0; v < mesh_.positions.size(); ++v) {
+      data_.rest_bounds = enclose(data_.rest_bounds, rig_.position(v));
+      data_.reach = max_of(data_.reach, largest_magnitude(rig_.position(v)));
+      data_.weight_sum = max_of(data_.weight_sum, rig_.weight_sum(v));
+      data_.most_influences = max_of(data_.most_influences, rig_.influences(v).size());
+      for (const auto& influence : rig_.influences(v)) {
+        data_.palette_size = max_of<std::size_t>(data_.palette_size, influence.joint + 1);
+      }
+      for (const auto& [morph, offset] : rig_.offsets(v)) {
+        data_.morph_reach[morph] = max_of(data_.morph_reach[morph], largest_magnitude(offset));
+      }
+    }
+  }
+
+  Run add_used_joints(std::vector<UsedJoint> used) {
+    fold_equal(
+        used, [](UsedJoint u) { return u.joint; },
+        [](UsedJoint& u, UsedJoint other) { u.blended |= other.blended; });
+    const std::uint32_t first = end_of(data_.used_joints);
+    data_.used_joints.insert(data_.used_joints.end(), used.begin(), used.end());
+    return run_since(first, data_.used_joints);
+  }
+
+  /// Calls `visit` with the items of each joint, in an order whose runs of `unit` are compact.
+  template <class JointOf, class Visit>
+  static void by_joint(std::vector<Placed<T>>& items, JointOf joint_of, std::size_t unit,
+                       Visit visit) {
+    const auto key = [&joint_of](const Placed<T>& placed) { return joint_of(placed.item); };
+    std::sort(items.begin(), items.end(),
+              [&key](const Placed<T>& a, const Placed<T>& b) { return key(a) < key(b); });
+    for_each_group(std::span(items), key, [&](std::span<Placed<T>> group) {
+      order_in_space(group, unit);
+      visit(group);
+    });
+  }
+
+  /// The runs of `vertices`, which this sorts, that coincide in every pose.
+  std::vector<std::span<std::uint32_t>> weld(std::span<std::uint32_t> vertices) {
+    std::sort(vertices.begin(), vertices.end(),
+              [this](std::uint32_t a, std::uint32_t b) { return rig_.before(a, b); });
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      const bool same = i > 0 && !rig_.before(vertices[i - 1], vertices[i]);
+      twins_[vertices[i]] = same ? twins_[vertices[i - 1]] : vertices[i];
+    }
+    std::vector<std::span<std::uint32_t>> runs;
+    for_each_group(
+        vertices, [this](std::uint32_t v) { return twins_[v]; },
+        [&runs](auto run) { runs.push_back(run); });
+    return runs;
+  }
+
+  /// Adds a part's distinct vertices as blocks, and a tree of extremes for each of its links.
+  void add_vertices(std::uint32_t part) {
+    const SkinPart range = part_of(mesh_, part);
+    std::vector<std::uint32_t> vertices(range.vertex_count);
+    std::vector<UsedJoint> used;
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      vertices[i] = static_cast<std::uint32_t>(range.first_vertex + i);
+      const auto influences = rig_.influences(vertices[i]);
+      for (const auto& influence : influences)
+        used.push_back({influence.joint, influences.size() > 1});
+    }
+    const auto welded = weld(vertices);
+    std::vector<Placed<T>> order;
+    for (std::uint32_t i = 0; i < welded.size(); ++i)
+      order.push_back({rig_.position(welded[i][0]), i});
+
+    const std::uint32_t first_block = end_of(data_.blocks);
+    std::vector<std::uint32_t> slots(range.vertex_count);
+    std::vector<Subtree<T>> leaves;
+    const auto add_leaf = [&](std::span<Placed<T>> run) {
+      std::vector<std::uint32_t> distinct;
+      for (std::size_t lane = 0; lane < row_size; ++lane) {
+        if (lane < run.size()) {
+          distinct.push_back(welded[run[lane].item][0]);
+          for (const std::uint32_t v : welded[run[lane].item]) {
+            slots[v - range.first_vertex] = end_of(data_.slot_starts) - 1;
+            data_.slot_vertices.push_back(v);
+          }
+        }
+        data_.slot_starts.push_back(end_of(data_.slot_vertices));
+      }
+      for (LinkedBox<T>& box : hull_of(rig_, distinct))
+        leaves.push_back({end_of(data_.blocks) | leaf_flag, part, {std::move(box)}});
+      add_block(data_, rig_, distinct);
+    };
+    by_joint(
+        order, [&](std::uint32_t i) { return rig_.heaviest_joint(welded[i][0]); }, row_size,
+        [&](std::span<Placed<T>> group) { for_each_run(group, row_size, add_leaf); });
+    data_.parts.push_back({add_used_joints(std::move(used)), run_since(first_block, data_.blocks)});
+    for (std::size_t i = range.first_index; i < range.first_index + range.index_count; ++i) {
+      data_.corner_slots[i] = slots[mesh_.indices[i] - range.first_vertex];
+    }
+    add_extreme_trees(leaves);
+  }
+
+  void add_extreme_trees(std::vector<Subtree<T>>& leaves) {
+    const auto link_of = [](const Subtree<T>& leaf) { return leaf.hull[0].link.key(); };
+    std::sort(leaves.begin(), leaves.end(),
+              [&](const auto& a, const auto& b) { return link_of(a) < link_of(b); });
+    for_each_group(std::span(leaves), link_of, [this](std::span<Subtree<T>> group) {
+      roots_.push_back(join<T>({group.begin(), group.end()}, [this](std::span<const Subtree<T>>
+                                                                        children) {
+        data_.extreme_nodes.push_back({hull_row(data_, children, 0).boxes, children_of(children)});
+        return end_of(data_.extreme_nodes) - 1;
+      }));
+    });
+  }
+
+  [[nodiscard]] std::uint32_t corner(std::uint32_t triangle, std::size_t c) const noexcept {
+    return twins_[mesh_.indices[3 * std::size_t{triangle} + c]];
+  }
+
+  Subtree<T> add_triangles(std::uint32_t part) {
+    const SkinPart range = part_of(mesh_, part);
+    std::vector<Placed<T>> order;
+    for (std::size_t i = 0; i < range.index_count / 3; ++i) {
+      const auto t = static_cast<std::uint32_t>(range.first_index / 3 + i);
+      order.push_back(
+          {rig_.position(corner(t, 0)) + rig_.position(corner(t, 1)) + rig_.position(corner(t, 2)),
+           t});
+    }
+    const auto add_node = [this](std::span<const Subtree<T>> children) {
+      return add_pick_node(children);
+    };
+    const auto joint_of = [this](std::uint32_t t) {
+      const std::uint32_t second = rig_.heaviest_joint(corner(t, 1));
+      return second == rig_.heaviest_joint(corner(t, 2)) ? second
+                                                         : rig_.heaviest_joint(corner(t, 0));
+    };
+    std::vector<Subtree<T>> limbs;
+    by_joint(order, joint_of, leaf_triangles, [&](std::span<Placed<T>> group) {
+      std::vector<Subtree<T>> leaves;
+      for_each_run(group, leaf_triangles,
+                   [&](std::span<Placed<T>> run) { leaves.push_back(add_pick_leaf(run, part)); });
+      limbs.push_back(join(std::move(leaves), add_node));
+    });
+    return join(std::move(limbs), add_node);
+  }
+
+  Subtree<T> add_pick_leaf(std::span<const Placed<T>> triangles, std::uint32_t part) {
+    PickLeaf leaf{{}, end_of(triangles), {}, {}};
+    std::vector<std::uint32_t> vertices;
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+      leaf.ids[i] = triangles[i].item;
+      for (std::size_t c = 0; c < 3; ++c) {
+        const std::uint32_t v = corner(leaf.ids[i], c);
+        const auto found = std::find(vertices.begin(), vertices.end(), v);
+        leaf.corners[c][i] = static_cast<std::uint8_t>(found - vertices.begin());
+        if (found == vertices.end()) vertices.push_back(v);
+      }
+    }
+    const std::uint32_t first_block = end_of(data_.blocks);
+    for_each_run(std::span<const std::uint32_t>(vertices), row_size,
+                 [this](auto run) { add_block(data_, rig_, run); });
+    leaf.blocks = run_since(first_block, data_.blocks);
+    data_.pick_leaves.push_back(leaf);
+    return {(end_of(data_.pick_leaves) - 1) | leaf_flag, part, hull_of(rig_, vertices)};
+  }
+
+  std::uint32_t add_pick_node(std::span<const Subtree<T>> children) {
+    std::size_t rounds = 0;
+    for (const Subtree<T>& child : children) rounds = max_of(rounds, child.hull.size());
+    const std::uint32_t first = end_of(data_.pick_hulls);
+    for (std::size_t k = 0; k < rounds; ++k)
+      data_.pick_hulls.push_back(hull_row(data_, children, k));
+    data_.pick_nodes.push_back({run_since(first, data_.pick_hulls), children_of(children)});
+    return end_of(data_.pick_nodes) - 1;
+  }
+
+  const BasicSkinnedMesh<T>& mesh_;
+  const Rig<T>& rig_;
+  SkinData<T>& data_;
+  std::vector<std::uint32_t>
+      twins_;  ///< For each vertex, one that stands for all it coincides with.
+  std::vector<Subtree<T>> roots_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA
+
+namespace footing::inline FOOTING_ISA {
+
+/// Prepares `mesh` for bounds and picks in any pose, and keeps a copy of what those need.
+///
+/// Gives an `Error` if the mesh's sizes disagree, a number is not finite or over its limit, or an
+/// index, joint or part is out of range; under `Weights::normalize`, also for a negative weight or
+/// a vertex with none. The result lives in `memory`, if given, which must outlive it and its
+/// copies.
+template <Scalar T>
+Result<BasicSkin<T>> build_skin(const BasicSkinnedMesh<T>& mesh, const SkinOptions& options = {},
+                                std::pmr::memory_resource* memory = nullptr) {
+  using namespace detail;
+  if (const Fault fault = options_fault(options)) return *fault;
+  if (const Fault fault = mesh_fault(mesh)) return *fault;
+  Rig<T> rig;
+  if (const Fault fault = rig.read(mesh, options)) return *fault;
+  SkinData<T> grown{std::pmr::new_delete_resource(), options};
+  SkinBuilder<T>(mesh, rig, grown).build();
+
+  // Arrays keep their own resource when assigned, so `memory` gets each once, at its final size.
+  BasicSkin<T> skin;
+  SkinData<T>& data = Access::create(skin, memory);
+  grown.memory = data.memory;
+  data = grown;
+  return skin;
+}
+
+}  // namespace footing::inline FOOTING_ISA

@@ -1,0 +1,242 @@
+// Several skinned meshes as one.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "joints.hpp"
+#include "morphs.hpp"
+
+namespace footing {
+namespace detail {
+
+template <class>
+struct MeshScalar {};
+template <Scalar T>
+struct MeshScalar<BasicSkinnedMesh<T>> : std::type_identity<T> {};
+template <class Pointer>
+requires requires(const Pointer& pointer) { *pointer; }
+struct MeshScalar<Pointer>
+    : MeshScalar<std::remove_cvref_t<decltype(*std::declval<const Pointer&>())>> {};
+
+template <class R>
+using MeshesScalar = typename MeshScalar<ElementOf<R>>::type;
+
+}  // namespace detail
+
+/// A buffer of `BasicSkinnedMesh`, or of plain or smart pointers to them.
+template <class R>
+concept MeshBuffer = Buffer<R> && Scalar<detail::MeshesScalar<R>>;
+
+namespace detail::inline FOOTING_ISA {
+
+/// Appends `from` to `to` in runs that stay in the cache while `finish(run)` checks and changes
+/// them.
+template <class E, class Finish>
+bool append_runs(std::vector<E>& to, std::span<const E> from, Finish finish) {
+  constexpr std::size_t run = 8192 / sizeof(E);
+  for (std::size_t first = 0; first < from.size(); first += run) {
+    const std::size_t size = min_of(run, from.size() - first);
+    to.insert(to.end(), from.data() + first, from.data() + first + size);
+    if (!finish(std::span(to).last(size))) return false;
+  }
+  return true;
+}
+
+/// Checks influences and gives them their merged joints. False if one of them is bad.
+template <Scalar T>
+class JointMap {
+ public:
+  explicit JointMap(std::span<const std::uint32_t> places) noexcept
+      : places_(places), shift_(places.empty() ? 0 : places[0]) {
+    for (std::uint32_t j = 0; j < places.size(); ++j) shifts_ = shifts_ && places[j] == j + shift_;
+  }
+
+  /// Its first loop has no branch, and so vectorises. Mostly it is the only one.
+  bool operator()(std::span<BasicInfluence<T>> run) const noexcept {
+    const auto count = static_cast<std::uint32_t>(places_.size());
+    const std::uint32_t shift = shifts_ ? shift_ : 0;
+    std::uint32_t bad = 0;
+    for (BasicInfluence<T>& influence : run) {
+      const Bits<T> bits = std::bit_cast<Bits<T>>(influence.weight);
+      const std::uint32_t weighted = magnitude_bits(influence.weight) != 0 ? ~0U : 0U;
+      bad |= (weighted & (influence.joint >= count ? 1U : 0U)) |
+             (in_range(influence.weight) ? 0U : 1U);
+      influence = {(influence.joint + shift) & weighted, std::bit_cast<T>(bits)};
+    }
+    if (bad != 0 || shifts_) return bad == 0;
+    for (BasicInfluence<T>& influence : run)
+      influence.joint =
+          places_[influence.joint] & (magnitude_bits(influence.weight) != 0 ? ~0U : 0U);
+    return true;
+  }
+
+ private:
+  std::span<const std::uint32_t> places_;
+  std::uint32_t shift_;
+  bool shifts_ = true;  ///< Whether every joint just moves up by `shift_`.
+};
+
+/// Appends a part's positions and influences. False if one of them is bad.
+template <Scalar T>
+bool append_vertices(const BasicSkinnedMesh<T>& mesh, const BasicMergedPart<T>& part,
+                     std::size_t stride, BasicSkinnedMesh<T>& out) {
+  const auto finish_positions = [&part,
+                                 moves = part.transform != Mat4<T>(1)](std::span<Vec3<T>> run) {
+    for (Vec3<T>& p : moves ? run : run.first(0))
+      p = in_range(p) ? transform_point(part.transform, p) : p;
+    return all_within(run.data(), run.size(), static_cast<T>(max_coordinate));
+  };
+  if (!append_runs<Vec3<T>>(out.positions, mesh.positions, finish_positions)) return false;
+  const JointMap<T> map(part.joints);
+  const std::size_t own = mesh.influences_per_vertex();
+  if (own == stride) return append_runs<BasicInfluence<T>>(out.influences, mesh.influences, map);
+
+  std::vector<BasicInfluence<T>> mapped = mesh.influences;
+  if (!map(mapped)) return false;
+  const std::size_t first = out.influences.size();
+  static constexpr std::array<BasicInfluence<T>, 256> padding{};
+  for (std::size_t left = mesh.positions.size() * stride; left > 0;
+       left -= min_of(left, padding.size())) {
+    out.influences.insert(out.influences.end(), padding.data(),
+                          padding.data() + min_of(left, padding.size()));
+  }
+  for (std::size_t k = 0; k < own; ++k) {
+    for (std::size_t v = 0; v < mesh.positions.size(); ++v)
+      out.influences[first + v * stride + k] = mapped[v * own + k];
+  }
+  return true;
+}
+
+/// What is wrong with the vertices of a part that `append_vertices` refused.
+template <Scalar T>
+Error vertices_error(const BasicSkinnedMesh<T>& mesh, const BasicMergedPart<T>& part) noexcept {
+  SkinVertex<T> vertex;
+  for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
+    if (const Fault fault = MeshVertices<T>{mesh}.read(v, max_joints, vertex)) return *fault;
+    if (const Fault fault = vertex_fault(transform_point(part.transform, vertex.position), v))
+      return *fault;
+  }
+  return {};
+}
+
+/// Appends the parts' indices by material.
+template <Scalar T>
+Fault merge_indices(std::span<const BasicSkinnedMesh<T>* const> meshes,
+                    std::span<const std::uint32_t> materials, BasicMergedMesh<T>& merged) {
+  std::vector<std::pair<std::uint32_t, std::size_t>> order;
+  for (std::size_t p = 0; p < meshes.size(); ++p)
+    order.emplace_back(materials.empty() ? 0 : materials[p], p);
+  std::sort(order.begin(), order.end());
+  for (const auto& [material, p] : order) {
+    BasicMergedPart<T>& part = merged.parts[p];
+    part.first_index = merged.mesh.indices.size();
+    part.index_count = meshes[p]->indices.size();
+    const auto finish =
+        [first = static_cast<std::uint32_t>(part.first_vertex),
+         count = static_cast<std::uint32_t>(part.vertex_count)](std::span<std::uint32_t> run) {
+          std::uint32_t beyond = 0;
+          for (std::uint32_t& index : run) {
+            beyond |= index >= count ? 1U : 0U;
+            index += first;
+          }
+          return beyond == 0;
+        };
+    if (!append_runs<std::uint32_t>(merged.mesh.indices, meshes[p]->indices, finish) ||
+        !meshes[p]->parts.empty()) {
+      if (const Fault fault = indices_fault(*meshes[p])) return in_part(*fault, p);
+    }
+    if (merged.materials.empty() || merged.materials.back().material != material)
+      merged.materials.push_back({material, part.first_index, 0});
+    merged.materials.back().index_count += part.index_count;
+  }
+  return std::nullopt;
+}
+
+template <Scalar T>
+Result<BasicMergedMesh<T>> merge(std::span<const BasicSkinnedMesh<T>* const> meshes,
+                                 const MergeOptions& options) {
+  if (!options.materials.empty() && options.materials.size() != meshes.size()) {
+    return Error{ErrorCode::size_mismatch, 0, static_cast<double>(options.materials.size()),
+                 meshes.size(),
+                 "there are {value} materials for {limit} parts (give one for each, or none)"};
+  }
+  BasicMergedMesh<T> merged;
+  merged.parts.reserve(meshes.size());
+  std::size_t vertices = 0;
+  std::size_t indices = 0;
+  std::size_t stride = 0;
+  for (std::size_t p = 0; p < meshes.size(); ++p) {
+    if (meshes[p] == nullptr)
+      return in_part({ErrorCode::bad_part, p, 0, 0, "the pointer is null (leave the part out)"}, p);
+    const BasicSkinnedMesh<T>& mesh = *meshes[p];
+    if (const Fault fault = shape_fault(mesh)) return in_part(*fault, p);
+    if (const Fault fault = joints_fault(mesh)) return in_part(*fault, p);
+    if (const Fault fault = offsets_fault(mesh)) return in_part(*fault, p);
+    merged.parts.push_back({vertices, mesh.positions.size()});
+    vertices += mesh.positions.size();
+    indices += mesh.indices.size();
+    stride = max_of(stride, mesh.influences_per_vertex());
+    if (const Fault fault = count_fault(max_of(vertices, indices / 3))) return in_part(*fault, p);
+  }
+  if (const Fault fault = merge_joints(meshes, options, merged)) return *fault;
+  if (const Fault fault = match_morphs(meshes, options, merged)) return *fault;
+
+  BasicSkinnedMesh<T>& out = merged.mesh;
+  out.positions.reserve(vertices);
+  out.influences.reserve(vertices * stride);
+  out.indices.reserve(indices);
+  for (std::size_t p = 0; p < meshes.size(); ++p) {
+    if (!append_vertices(*meshes[p], merged.parts[p], stride, out))
+      return in_part(vertices_error(*meshes[p], merged.parts[p]), p);
+  }
+  if (const Fault fault = merge_indices(meshes, options.materials, merged)) return *fault;
+  for (std::size_t p = 0; p < meshes.size(); ++p) {
+    const BasicMergedPart<T>& place = merged.parts[p];
+    copy_offsets(*meshes[p], place, options.sparse_morphs, out);
+    for (std::size_t i = 0; i < part_count(*meshes[p]); ++i) {
+      const SkinPart part = part_of(*meshes[p], i);
+      out.parts.push_back({place.first_vertex + part.first_vertex, part.vertex_count,
+                           place.first_index + part.first_index, part.index_count});
+    }
+  }
+  return merged;
+}
+
+}  // namespace detail::inline FOOTING_ISA
+
+inline namespace FOOTING_ISA {
+
+/// One mesh that poses every vertex where its part would have put it, in every pose.
+///
+/// Parts share a palette entry if its node and inverse bind matrix are equal, so all must number
+/// nodes alike; see `match_joints`. Morphs of one name become one. Merging nothing gives an empty
+/// mesh. An `Error` names the part, in `Error::part`, and the element within it.
+template <MeshBuffer Meshes>
+Result<BasicMergedMesh<detail::MeshesScalar<Meshes>>> merge_meshes(
+    const Meshes& meshes, const MergeOptions& options = {}) {
+  using Mesh = BasicSkinnedMesh<detail::MeshesScalar<Meshes>>;
+  std::vector<const Mesh*> pointers;
+  std::vector<Mesh> made;  // A view makes its elements, which must outlive the loop.
+  for (std::size_t p = 0; p < detail::size_of(meshes); ++p) {
+    if constexpr (!std::same_as<detail::ElementOf<Meshes>, Mesh>) {
+      const auto& pointer = detail::element(meshes, p);
+      pointers.push_back(pointer ? &*pointer : nullptr);
+    } else if constexpr (std::is_lvalue_reference_v<decltype(detail::element(meshes, p))>) {
+      pointers.push_back(&detail::element(meshes, p));
+    } else {
+      made.reserve(detail::size_of(meshes));
+      pointers.push_back(&made.emplace_back(detail::element(meshes, p)));
+    }
+  }
+  return detail::merge<detail::MeshesScalar<Meshes>>(pointers, options);
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing

@@ -1,0 +1,130 @@
+// A mesh's vertices in standard form, for the builder to look up.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "layout.hpp"
+#include "mesh_checks.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+struct MorphOffset {
+  std::uint32_t morph;
+  Vec3<T> offset;
+};
+
+template <Scalar T>
+class Rig {
+ public:
+  /// Checks the vertices of a mesh that has no `mesh_fault`.
+  Fault read(const BasicSkinnedMesh<T>& mesh, const SkinOptions& options) {
+    mesh_ = &mesh;
+    dual_ = options.blending == Blending::dual_quaternion;
+    const MeshVertices<T> source{mesh};
+    influence_starts_.assign(1, 0);
+    SkinVertex<T> vertex;
+    for (std::size_t i = 0; i < source.size(); ++i) {
+      if (const Fault fault = source.read(i, max_joints, vertex)) return fault;
+      if (const Fault fault = standardize(vertex, options.weights, i)) return fault;
+      influences_.insert(influences_.end(), vertex.slots.data(),
+                         vertex.slots.data() + vertex.count);
+      influence_starts_.push_back(influences_.size());
+      pivots_.push_back(dual_ ? vertex.pivot : 0);
+    }
+    read_morphs();
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool dual() const noexcept { return dual_; }
+  [[nodiscard]] const Vec3<T>& position(std::size_t v) const noexcept {
+    return mesh_->positions[v];
+  }
+  [[nodiscard]] std::uint32_t pivot(std::size_t v) const noexcept { return pivots_[v]; }
+
+  [[nodiscard]] std::span<const BasicInfluence<T>> influences(std::size_t v) const noexcept {
+    return std::span(influences_)
+        .subspan(influence_starts_[v], influence_starts_[v + 1] - influence_starts_[v]);
+  }
+
+  /// The offsets that are not zero, by rising morph.
+  [[nodiscard]] std::span<const MorphOffset<T>> offsets(std::size_t v) const noexcept {
+    return std::span(offsets_).subspan(offset_starts_[v],
+                                       offset_starts_[v + 1] - offset_starts_[v]);
+  }
+
+  [[nodiscard]] std::uint32_t heaviest_joint(std::size_t v) const noexcept {
+    BasicInfluence<T> best{no_joint, 0};
+    for (const BasicInfluence<T>& influence : influences(v)) {
+      if (abs_of(influence.weight) > abs_of(best.weight)) best = influence;
+    }
+    return best.joint;
+  }
+
+  /// The sum of the magnitudes of a vertex's weights.
+  [[nodiscard]] T weight_sum(std::size_t v) const noexcept {
+    T sum = 0;
+    for (const BasicInfluence<T>& influence : influences(v)) sum += abs_of(influence.weight);
+    return sum;
+  }
+
+  /// An order in which vertices are equivalent only if they coincide in every pose.
+  [[nodiscard]] bool before(std::uint32_t a, std::uint32_t b) const noexcept {
+    const auto head = [this](std::uint32_t v) {
+      return std::tuple(position(v).x, position(v).y, position(v).z, pivot(v));
+    };
+    if (head(a) != head(b)) return head(a) < head(b);
+    const auto pulled_less = [this](std::uint32_t p, std::uint32_t q) {
+      return std::ranges::lexicographical_compare(
+          influences(p), influences(q), [](const auto& i, const auto& j) {
+            return std::tie(i.joint, i.weight) < std::tie(j.joint, j.weight);
+          });
+    };
+    if (pulled_less(a, b) || pulled_less(b, a)) return pulled_less(a, b);
+    return std::ranges::lexicographical_compare(
+        offsets(a), offsets(b), [](const auto& i, const auto& j) {
+          return std::tie(i.morph, i.offset.x, i.offset.y, i.offset.z) <
+                 std::tie(j.morph, j.offset.x, j.offset.y, j.offset.z);
+        });
+  }
+
+ private:
+  template <class Visit>
+  void for_each_offset(Visit visit) const {
+    for (std::uint32_t m = 0; m < mesh_->morphs.size(); ++m) {
+      const BasicMorph<T>& morph = mesh_->morphs[m];
+      for (std::size_t k = 0; k < morph.offsets.size(); ++k) {
+        if (morph.offsets[k] != Vec3<T>(0))
+          visit(moved_vertex(morph, k), MorphOffset<T>{m, morph.offsets[k]});
+      }
+    }
+  }
+
+  void read_morphs() {
+    // Counted two places ahead, each start is moved into its own place by the filling.
+    offset_starts_.assign(mesh_->positions.size() + 2, 0);
+    for_each_offset(
+        [this](std::size_t v, const MorphOffset<T>& /*offset*/) { ++offset_starts_[v + 2]; });
+    for (std::size_t v = 1; v < offset_starts_.size(); ++v)
+      offset_starts_[v] += offset_starts_[v - 1];
+    offsets_.resize(offset_starts_.back());
+    for_each_offset([this](std::size_t v, const MorphOffset<T>& offset) {
+      offsets_[offset_starts_[v + 1]++] = offset;
+    });
+  }
+
+  const BasicSkinnedMesh<T>* mesh_ = nullptr;
+  bool dual_ = false;
+  std::vector<BasicInfluence<T>> influences_;
+  std::vector<std::size_t> influence_starts_;
+  std::vector<std::uint32_t> pivots_;
+  std::vector<MorphOffset<T>> offsets_;
+  std::vector<std::size_t> offset_starts_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,117 @@
+// A skinned mesh as plain data, and a pose of it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "../core.hpp"
+
+namespace footing {
+
+/// The most entries in a palette.
+inline constexpr std::size_t max_joints = 65536;
+/// The most influences on one vertex.
+inline constexpr std::size_t max_influences = 32;
+/// The most morph targets in one mesh.
+inline constexpr std::size_t max_morphs = 4096;
+
+/// What one palette entry is made from.
+template <Scalar T>
+struct BasicJoint {
+  std::uint32_t node = 0;   ///< The node that moves it.
+  Mat4<T> inverse_bind{1};  ///< From the mesh's space to the node's.
+};
+
+/// One joint's pull on one vertex.
+template <Scalar T>
+struct BasicInfluence {
+  std::uint32_t joint = 0;  ///< A palette entry. Never looked at if the weight is zero.
+  T weight = 0;             ///< As the file gave it; `SkinOptions` says whether it is normalised.
+};
+
+/// A morph target: how far each vertex moves at weight 1, before skinning.
+template <Scalar T>
+struct BasicMorph {
+  std::string name{};              ///< May be empty.
+  std::vector<Vec3<T>> offsets{};  ///< One for each vertex, or for each of `vertices`, or none.
+  /// For a target that moves few vertices: which they are, in rising order. Empty means all.
+  std::vector<std::uint32_t> vertices{};
+};
+
+/// A piece of a mesh that a pose can hide. Its indices name only its own vertices.
+///
+/// Parts may overlap, as levels of detail over the same vertices do.
+struct SkinPart {
+  std::size_t first_vertex = 0;  ///< Where its vertices start.
+  std::size_t vertex_count = 0;  ///< How many it has.
+  std::size_t first_index = 0;   ///< Where its indices start: a multiple of three.
+  std::size_t index_count = 0;   ///< How many it has: a multiple of three.
+};
+
+/// A character as plain data, for load time. `make_skinned_mesh` fills one from vertex buffers.
+template <Scalar T>
+struct BasicSkinnedMesh {
+  std::vector<Vec3<T>> positions{};  ///< In the bind pose.
+  std::vector<std::uint32_t>
+      indices{};  ///< A triangle list. May be empty if only bounds are wanted.
+  /// The same number for each vertex, vertex after vertex. Unused ones have weight zero.
+  std::vector<BasicInfluence<T>> influences{};
+  /// Palette entry i belongs to `joints[i]`. Needed only to merge, or to compute a palette.
+  std::vector<BasicJoint<T>> joints{};
+  std::vector<BasicMorph<T>> morphs{};  ///< `Pose::morph_weights` has a weight for each.
+  std::vector<SkinPart> parts{};        ///< None means one part that holds everything.
+
+  /// How many of `influences` each vertex has.
+  [[nodiscard]] std::size_t influences_per_vertex() const noexcept {
+    return positions.empty() ? 0 : influences.size() / positions.size();
+  }
+};
+
+/// One instance of a character at one moment. It borrows its spans.
+///
+/// A span that is too short for the mesh is misuse. A number that a shown vertex depends on, and
+/// that is not finite or is beyond `max_coordinate`, gives an empty box or a miss.
+template <Scalar T>
+struct BasicPose {
+  /// Node world matrix times inverse bind matrix, as the vertex shader gets it.
+  std::span<const Mat4<T>> palette{};
+  std::span<const T> morph_weights{};  ///< Of any sign and size. Empty: all zero.
+  Mat4<T> to_world{1};                 ///< Applied last.
+  std::span<const std::uint8_t>
+      shown{};  ///< For each part, zero if it is hidden. Empty: all shown.
+};
+
+/// What a vertex's weights mean.
+enum class Weights {
+  /// They are divided by their sum, as a shader that keeps the w coordinate does.
+  normalize,
+  /// `to_world * vec4((sum of w * M * p).xyz, 1)`, as a shader that drops the w coordinate draws
+  /// it.
+  as_given,
+};
+
+/// How a vertex's joints are mixed.
+enum class Blending {
+  linear,  ///< The weighted sum of their matrices.
+  /// The normalised weighted sum of their dual quaternions, with signs that follow the first
+  /// influence that has weight. Each matrix must be a rotation, a move and a positive uniform
+  /// scale, to within 0.1%; scales are blended linearly and applied first.
+  dual_quaternion,
+};
+
+/// How the user's shader skins.
+struct SkinOptions {
+  Weights weights = Weights::normalize;  ///< What the weights mean.
+  Blending blending = Blending::linear;  ///< How joints are mixed.
+};
+
+using Joint = BasicJoint<float>;              ///< In `float`.
+using Influence = BasicInfluence<float>;      ///< In `float`.
+using Morph = BasicMorph<float>;              ///< In `float`.
+using SkinnedMesh = BasicSkinnedMesh<float>;  ///< In `float`.
+using Pose = BasicPose<float>;                ///< In `float`.
+
+}  // namespace footing
