@@ -1,0 +1,9 @@
+// Every topic of the library.
+#pragma once
+
+#include "core.hpp"
+#include "decal.hpp"
+#include "ground.hpp"
+#include "mesh.hpp"
+#include "skin.hpp"
+#include "surface.hpp"
