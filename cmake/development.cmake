@@ -1,0 +1,15 @@
+# Settings for this project's own programs. None of them reaches a user's targets.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_library(footing_warnings INTERFACE)
+if(MSVC)
+  target_compile_options(footing_warnings INTERFACE /W4 $<$<BOOL:${FOOTING_WARNINGS_AS_ERRORS}>:/WX>)
+else()
+  target_compile_options(footing_warnings INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
+    $<$<BOOL:${FOOTING_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()

@@ -1,0 +1,39 @@
+find_package(TinyGLTF REQUIRED)
+find_package(tinyobjloader REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(FOOTING_STB_INCLUDE stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+find_library(FOOTING_STB_LIBRARY stb REQUIRED)
+
+# The file loaders, shared with the tests.
+add_library(footing_load STATIC
+  load/animation.cpp load/character.cpp load/file.cpp load/gltf_file.cpp load/level.cpp
+  load/obj.cpp load/polygon.cpp)
+target_include_directories(footing_load PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(footing_load SYSTEM PUBLIC "${FOOTING_STB_INCLUDE}")
+target_link_libraries(footing_load
+  PUBLIC footing::footing footing_warnings TinyGLTF::TinyGLTF "${FOOTING_STB_LIBRARY}"
+  PRIVATE tinyobjloader::tinyobjloader)
+
+# The crowd and its renderer.
+add_library(footing_scene STATIC
+  scene/camera.cpp scene/canvas.cpp scene/crowd.cpp scene/made_character.cpp scene/made_level.cpp
+  scene/picture.cpp)
+target_link_libraries(footing_scene PUBLIC footing_load)
+
+add_library(footing_merge STATIC merge/clips.cpp merge/glb_writer.cpp merge/merge_files.cpp)
+target_link_libraries(footing_merge PUBLIC footing_load)
+
+function(footing_add_example name)
+  add_executable(${name} ${name}/main.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+footing_add_example(crowd footing_scene CLI11::CLI11)
+footing_add_example(merge footing_merge CLI11::CLI11)
+footing_add_example(pick footing_scene)
+footing_add_example(pictures footing_scene)
+
+# GCC 12 takes the copy of an empty std::optional, inside an Error, for a read of what it would hold.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_source_files_properties(merge/merge_files.cpp PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+endif()

@@ -1,0 +1,86 @@
+// A crowd walks over a level; every frame each unit gets its ground and its box.
+#include <cstdio>
+#include <exception>
+
+#include "scene/flags.hpp"
+#include "scene/picture.hpp"
+
+namespace {
+
+constexpr glm::ivec2 picture_size(1280, 720);
+
+void print_pick(const demo::Crowd& crowd, const std::vector<int>& pixel,
+                const std::optional<footing::InstanceHit>& hit) {
+  std::printf("pick    %d,%d: ", pixel[0], pixel[1]);
+  if (!hit) {
+    std::printf("no unit\n");
+    return;
+  }
+  const std::uint32_t joint = footing::dominant_joint(crowd.skin, *hit).value_or(0);
+  const std::string& name =
+      crowd.character.node_names[crowd.character.merged.mesh.joints[joint].node];
+  std::printf("unit %zu, triangle %u, joint %u (%s)\n", hit->instance, hit->triangle, joint,
+              name.c_str());
+}
+
+int run(int argc, char** argv) {
+  demo::SceneOptions options;
+  int frames = 60;
+  std::filesystem::path out = "crowd.png";
+  std::vector<int> pixel;
+  CLI::App app("A crowd walks over a level. Prints the time a frame, and draws the last.");
+  demo::add_scene_flags(app, options);
+  app.add_option("--frames", frames, "How many frames to run")
+      ->check(CLI::Range(1, 1'000'000))
+      ->capture_default_str();
+  app.add_option("--out", out, "The PNG to write, of 1280 by 720; crowd.png by default");
+  app.add_option("--pick", pixel,
+                 "X,Y: name and mark what is under this pixel, counted from the top left")
+      ->delimiter(',')
+      ->expected(2);
+  CLI11_PARSE(app, argc, argv)
+  if (!pixel.empty() &&
+      (pixel[0] < 0 || pixel[1] < 0 || pixel[0] >= picture_size.x || pixel[1] >= picture_size.y)) {
+    throw std::runtime_error("--pick: the pixel is outside the picture, which is 1280 by 720");
+  }
+
+  demo::Crowd crowd(options);
+  std::printf("%zu units of %zu vertices on %zu triangles, %d frames, SIMD: %s\n",
+              crowd.units.size(), crowd.skin.vertex_count(), crowd.level.triangles.size(), frames,
+              footing::instruction_set());
+  demo::FrameTimes total;
+  for (int frame = 0; frame < frames; ++frame) {
+    const demo::FrameTimes times = crowd.step();
+    total = {total.ground + times.ground / frames, total.bounds + times.bounds / frames};
+  }
+  const auto units = static_cast<double>(crowd.units.size());
+  std::printf("ground  %.3f ms a frame, %.0f ns a unit\n", total.ground * 1e3,
+              total.ground * 1e9 / units);
+  std::printf("bounds  %.3f ms a frame, %.0f ns a unit\n", total.bounds * 1e3,
+              total.bounds * 1e9 / units);
+
+  const footing::Camera camera = demo::frame_crowd(crowd, 16.0F / 9);
+  std::optional<footing::InstanceHit> picked;
+  const glm::vec2 cursor = pixel.empty() ? glm::vec2(0) : glm::vec2(pixel[0], pixel[1]) + 0.5F;
+  if (!pixel.empty()) {
+    picked = crowd.pick(
+        footing::screen_ray(cursor, footing::Viewport{{0, 0}, picture_size}, camera).value());
+    print_pick(crowd, pixel, picked);
+  }
+  demo::Canvas canvas = demo::draw_crowd(crowd, options, camera, 2 * picture_size, picked);
+  if (!pixel.empty()) canvas.draw_ring(2.0F * cursor, 22, {1, 0.1F, 0.9F});
+  canvas.save_halved(out);
+  std::printf("wrote   %s\n", out.string().c_str());
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "crowd: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,45 @@
+#include "level.hpp"
+
+#include "character.hpp"
+#include "gltf_file.hpp"
+
+namespace demo {
+
+Level read_gltf_level(const GltfFile& file) {
+  std::vector<glm::mat4> locals;
+  for (const tinygltf::Node& node : file.model().nodes) locals.push_back(file.local_matrix(node));
+  const auto worlds =
+      value_or_throw(footing::world_transforms(file.parents(), locals), file.path());
+  Level level;
+  for (const GltfPart& part : file.parts()) {
+    std::vector<glm::vec3> positions =
+        file.vectors<3>(attribute_of(part.primitive->attributes, "POSITION"));
+    footing::MeshPart how{.transform = worlds[part.node]};
+    if (file.model().nodes[part.node].skin >= 0 || !part.primitive->targets.empty()) {
+      // A skinned or morphed part stands as it does at rest.
+      const footing::SkinnedMesh mesh = read_part(file, part);
+      const auto skin = value_or_throw(footing::build_skin(mesh), file.path(), part.name);
+      std::vector<glm::mat4> palette(mesh.joints.size());
+      footing::compute_palette(mesh.joints, worlds, palette);
+      if (!footing::posed_vertices(skin, {palette, file.default_weights(part)}, positions))
+        file.fail(part.name + " has a pose that is not finite");
+      how = {.flip_winding = glm::determinant(how.transform) < 0};
+    }
+    level.parts.push_back(
+        value_or_throw(footing::append_triangles(level.triangles, positions,
+                                                 file.triangle_list(part, positions), how),
+                       file.path(), part.name));
+  }
+  return level;
+}
+
+Level load_level(const std::filesystem::path& path) {
+  std::string bytes = read_file(path);
+  const std::string extension = extension_of(path);
+  if (extension == ".obj") return read_obj_level(path, std::move(bytes));
+  if (extension == ".gltf" || extension == ".glb")
+    return read_gltf_level(GltfFile(path, std::move(bytes)));
+  throw FileError(path, "a level must be .obj, .gltf or .glb");
+}
+
+}  // namespace demo

@@ -1,0 +1,43 @@
+find_package(Catch2 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(test_support OBJECT support/main.cpp)
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC footing::footing footing_warnings Catch2::Catch2 Threads::Threads)
+
+# Tests check answers, not speed, and their many templates build several times faster so.
+if(NOT MSVC)
+  target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+endif()
+
+# A program for each group, so that they run side by side. One that only skipped says so to CTest.
+function(footing_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${arg_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE test_support ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name}_tests)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+footing_add_tests(core SOURCES core/core.cpp core/per_frame.cpp mesh/mesh.cpp)
+footing_add_tests(ground SOURCES ground/ground.cpp)
+footing_add_tests(surface SOURCES surface/rays.cpp surface/casts.cpp surface/screen.cpp)
+footing_add_tests(skin SOURCES skin/bounds.cpp skin/picks.cpp skin/merge.cpp)
+footing_add_tests(decal SOURCES decal/project.cpp decal/shadows.cpp)
+
+find_path(FOOTING_GMP_INCLUDE gmpxx.h REQUIRED)
+find_library(FOOTING_GMP_LIBRARY gmp REQUIRED)
+footing_add_tests(exact SOURCES core/exact.cpp ground/exact.cpp surface/exact.cpp
+                  LIBRARIES "${FOOTING_GMP_LIBRARY}")
+target_include_directories(exact_tests SYSTEM PRIVATE "${FOOTING_GMP_INCLUDE}")
+
+# These share code with the examples, and so keep the default for misuse.
+footing_add_tests(examples SOURCES examples/loaders.cpp LIBRARIES footing_scene)
+footing_add_tests(data SOURCES examples/real_data.cpp LIBRARIES footing_scene footing_merge)
+target_compile_definitions(examples_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)
+target_compile_definitions(data_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)
+
+add_test(NAME programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/examples/programs.sh" "$<TARGET_FILE_DIR:crowd>")
+add_test(NAME subproject COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/subproject.sh")
+include(manual.cmake)

@@ -1,0 +1,67 @@
+// Embree as a peer, on one thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <vector>
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+#include <footing/core.hpp>
+
+namespace bench {
+
+/// The distance of a ray that hit nothing.
+inline constexpr float missed = -1;
+
+class EmbreeScene {
+ public:
+  explicit EmbreeScene(RTCBuildQuality quality = RTC_BUILD_QUALITY_HIGH,
+                       RTCSceneFlags flags = RTC_SCENE_FLAG_NONE);
+  explicit EmbreeScene(std::span<const footing::Triangle> triangles,
+                       RTCBuildQuality quality = RTC_BUILD_QUALITY_HIGH,
+                       RTCSceneFlags flags = RTC_SCENE_FLAG_NONE);
+  ~EmbreeScene() { rtcReleaseScene(scene_); }
+  EmbreeScene(const EmbreeScene&) = delete;
+  EmbreeScene& operator=(const EmbreeScene&) = delete;
+
+  static RTCDevice device();
+  /// The bytes that all scenes hold.
+  static std::size_t memory_bytes();
+  [[nodiscard]] RTCScene handle() const { return scene_; }
+
+  [[nodiscard]] float cast(const footing::Ray& ray) const {
+    RTCRayHit query = to_query(ray);
+#if RTC_VERSION_MAJOR >= 4
+    rtcIntersect1(scene_, &query);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcIntersect1(scene_, &context, &query);
+#endif
+    return query.hit.geomID != RTC_INVALID_GEOMETRY_ID ? query.ray.tfar : missed;
+  }
+
+  /// Every way that Embree has to cast many rays: singly first, then in packets and streams.
+  /// The number of rays must be a multiple of 256.
+  [[nodiscard]] std::vector<std::function<void()>> batch_jobs(std::span<const footing::Ray> rays,
+                                                              std::span<float> out) const;
+
+  static RTCRayHit to_query(const footing::Ray& ray) {
+    const glm::vec3& o = ray.origin;
+    const glm::vec3& d = ray.direction;
+    return {{o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, ray.max_distance, ~0U, 0, 0},
+            {0, 0, 0, 0, 0, 0, RTC_INVALID_GEOMETRY_ID, {}}};
+  }
+
+ private:
+  RTCScene scene_;
+};
+
+}  // namespace bench

@@ -1,0 +1,120 @@
+#include "support/test.hpp"
+
+#include "load/gltf_file.hpp"
+#include "scene/crowd.hpp"
+
+namespace {
+
+double area_of(const demo::Level& level) {
+  double area = 0;
+  for (const auto& [a, b, c] : level.triangles) area += std::abs(glm::cross(b - a, c - a).y) / 2;
+  return area;
+}
+
+template <class Load>
+bool is_refused(Load load, const std::string& cause) {
+  try {
+    load();
+  } catch (const demo::FileError& error) {
+    const std::string message = error.what();
+    return message.starts_with("file") && message.find(cause) != std::string::npos;
+  }
+  return false;
+}
+
+/// One skinned triangle with normalised byte positions, whose mesh's node is moved by 100 and its
+/// joint by 5.
+std::string small_gltf(const std::string& from = "", const std::string& to = "") {
+  std::string text = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+    "nodes": [{"mesh": 0, "skin": 0, "translation": [100, 0, 0]}, {"translation": [0, 5, 0]}],
+    "skins": [{"joints": [1]}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 1, "JOINTS_1": 1, "WEIGHTS_1": 2}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC3"},
+      {"componentType": 5121, "count": 3, "type": "VEC4"},
+      {"bufferView": 0, "byteOffset": 12, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC4"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 24, "byteStride": 4}],
+    "buffers": [{"byteLength": 24, "uri": "data:application/octet-stream;base64,AAAAAAAA/wD/AAAA/wAAAP8AAAD/AAAA"}]})";
+  return from.empty() ? text : text.replace(text.find(from), from.size(), to);
+}
+
+}  // namespace
+
+TEST_CASE("an OBJ file reads alike however it was saved") {
+  // A dart of area 2, whose shorter diagonal lies outside it.
+  const std::string plain = "v 0 0 -1\nv 3 0 0\nv 0 0 1\nv 5 0 0\nf 1 2 3 4\n";
+  const demo::Level level = demo::read_obj_level("file", plain);
+  CHECK(area_of(level) == 2);
+  std::string wide = "\xFF\xFE";
+  for (const char c : plain) wide += {c, '\0'};
+  for (const std::string& text : {"\xEF\xBB\xBF" + plain, wide,
+                                  std::string("v\t0 0 -1\r\n  v +3 0 0 1 1 1\rv 0 0 1e0 # a\r\nv 5 "
+                                              "0 \\\n 0\r\nf -4/1 -3//2 3/1/1 4")}) {
+    CHECK(demo::read_obj_level("file", text).triangles == level.triangles);
+  }
+  std::string disc;
+  std::string face = "f";
+  for (int i = 1; i <= 300; ++i) {
+    disc += "v " + std::to_string(std::cos(i * 0.020944)) + " 0 " +
+            std::to_string(std::sin(i * 0.020944)) + "\n";
+    face += " " + std::to_string(i);
+  }
+  CHECK(close(area_of(demo::read_obj_level("file", disc + face)), 3.1414, 1e-3));
+}
+
+TEST_CASE("a bad OBJ file is refused with the file and the cause") {
+  const std::string points = "v 0 0 0\nv 0 0 1\nv 1 0 0\n";
+  for (const auto& [tail, cause] : {std::pair("v 1,5 0 0", "line 4: \"1,5\""),
+                                    {"v nan 0 0", "not a number"},
+                                    {"v 1 2", "cut off"},
+                                    {"f 1 2", "cut off"},
+                                    {"f 1 2 4", "vertex 4"},
+                                    {"f 0 1 2", "count from 1"},
+                                    {"f -4 1 2", "count from 1"},
+                                    {"", "no faces"}}) {
+    const std::string text = points + tail;
+    CHECK(is_refused([&text] { demo::read_obj_level("file", text); }, cause));
+  }
+  CHECK(is_refused([] { demo::load_level("file that is not there.obj"); }, "no such file"));
+}
+
+TEST_CASE("a skinned glTF mesh ignores its own node's transform", "[C32]") {
+  const demo::GltfFile file("file", "\xEF\xBB\xBF" + small_gltf());
+  const demo::Character character = demo::read_character(file);
+  CHECK(*skinned_bounds(character.merged.mesh, demo::sample(character, nullptr, 0).pose()) ==
+        Aabb{{0, 5, 0}, {1, 5, 1}});
+  CHECK(demo::read_gltf_level(file).triangles ==
+        Triangles<float>{{{0, 5, 0}, {0, 5, 1}, {1, 5, 0}}});
+}
+
+TEST_CASE("a bad glTF file is refused with the file and the cause") {
+  const auto refused = [](const std::string& text, const std::string& cause) {
+    return is_refused([&] { demo::read_character(demo::GltfFile("file", text)); }, cause);
+  };
+  CHECK(refused(small_gltf().substr(0, 200), "not a whole glTF file"));
+  CHECK(refused(std::string("glTF\2\0\0\0\0\1\0\0", 12), "cut off"));
+  CHECK(refused(
+      small_gltf("\"scenes\"", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "scenes")"),
+      "KHR_draco_mesh_compression"));
+  CHECK(refused(small_gltf("\"count\": 3", "\"count\": 4000000000"), "beyond the buffer"));
+  CHECK(refused(small_gltf("\"byteLength\": 24", "\"byteLength\": 28"), "beyond its buffer"));
+  CHECK(refused(small_gltf("\"POSITION\": 0", "\"POSITION\": 9"), "accessor 9"));
+  CHECK(refused(small_gltf("\"joints\": [1]", "\"joints\": [2]"), "node 2"));
+  CHECK(refused(small_gltf("{\"translation\"", R"({"children": [1], "translation")"),
+                "own ancestor"));
+  CHECK(refused(small_gltf("\"attributes\"", R"("mode": 1, "attributes")"), "no triangles"));
+}
+
+TEST_CASE("the built-in crowd walks, and stays on the ground inside its boxes") {
+  demo::Crowd crowd({});
+  const std::vector<demo::Unit> start = crowd.units;
+  for (int frame = 0; frame < 120; ++frame) crowd.step();
+  double walked = 0;
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    const demo::Unit& unit = crowd.units[i];
+    REQUIRE(close(unit.box.min.y, unit.position.y, 0.15));
+    REQUIRE(close(unit.box.max.y, unit.position.y + crowd.height, 0.05));
+    REQUIRE(closest_point(crowd.surface, unit.position, 1e-4F));
+    walked += glm::distance(unit.position, start[i].position);
+  }
+  CHECK(walked > static_cast<double>(start.size()));
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Runs the example programs as a user does: programs.sh FOLDER_OF_PROGRAMS
+set -euo pipefail
+bin=$1
+data=${FOOTING_DATA:-$(cd "$(dirname "$0")/../.." && pwd)/../shared/data}
+[[ ! -d $data ]] || data=$(cd "$data" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# says STATUS PATTERN COMMAND...: the command exits with (0) or without (1) success, and prints the pattern.
+says() {
+  local status=0 output
+  output=$("${@:3}" 2>&1) || status=1
+  if [[ $status != "$1" ]] || ! grep -Eq -- "$2" <<<"$output"; then
+    printf 'Expected status %s and "%s" from: %s\n%s\n' "$1" "$2" "${*:3}" "$output"
+    exit 1
+  fi
+}
+
+printf 'v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n' >"petit café.OBJ"
+says 0 'bounds .* ms a frame' "$bin/crowd" --frames 2 --units 9
+says 0 PNG head -c 4 crowd.png
+says 0 'unit [0-9]+, triangle [0-9]+, joint [0-9]+ \(' "$bin/crowd" --level "petit café.OBJ" --units 400 --height 0.4 --frames 1 --shadows none --pick 640,300
+says 0 'no unit' "$bin/crowd" --units 2 --pick 0,0 --shadows planar --sun 1,-2,0
+says 0 'wrote' "$bin/crowd" --units 2 --shadows silhouette --sun=-1,-2,0 --out other.png
+says 1 'absent.glb: no such file' "$bin/crowd" --character absent.glb
+says 1 'a character must be' "$bin/crowd" --character "petit café.OBJ"
+says 1 'cannot be written' "$bin/crowd" --units 1 --frames 1 --out absent/picture.png
+says 1 'Y below zero' "$bin/crowd" --sun 0,0,0
+says 1 'outside the picture' "$bin/crowd" --pick 1280,0
+says 0 '\(200, 80\): head' "$bin/pick"
+says 1 'absent.glb: no such file' "$bin/merge" absent.glb
+
+if [[ ! -d $data/characters ]]; then
+  echo "Skipped: merging real characters, which needs FOOTING_DATA"
+  exit 0
+fi
+says 0 'after: +1 mesh, 1 draw calls' "$bin/merge" "$data/characters/kaykit_knight.glb"
+says 0 'Animations: +76' assimp info merged.glb
+says 0 'before: 19 parts' "$bin/merge" "$data/characters/robot_expressive.glb"
+says 0 'Materials: +3' assimp info merged.glb
+says 1 'fox.glb: joint .* is named "b_' "$bin/merge" "$data/characters/kaykit_knight.glb" "$data/characters/fox.glb"

@@ -1,0 +1,213 @@
+// Tests on the real levels and characters. Counts are those of the data's own notes.
+#include "support/test.hpp"
+
+#include <set>
+
+#include "decal/light_rays.hpp"
+#include "ground/every_form.hpp"
+#include "load/file.hpp"
+#include "merge/merge_files.hpp"
+#include "scene/picture.hpp"
+#include "skin/rigs.hpp"
+#include "support/data.hpp"
+#include "surface/every_ray.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+bool lacks_data() {
+  if (!has_data()) skip("set FOOTING_DATA to the folder of real levels and characters");
+  return !has_data();
+}
+
+std::vector<fs::path> conformance(const std::string& group) {
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(data_folder() / "conformance" / group)) {
+    if (entry.path().extension() == ".gltf") files.insert(entry.path());
+  }
+  return {files.begin(), files.end()};
+}
+
+std::vector<fs::path> skinned_files() {
+  std::vector<fs::path> files = conformance("Animation_Skin");
+  for (const fs::path& file : conformance("Animation_SkinType")) files.push_back(file);
+  for (const char* file : character_files) files.push_back(data_folder() / file);
+  return files;
+}
+
+/// The rest pose, and a moment of each clip.
+std::vector<demo::Frame> frames_of(const demo::Character& character) {
+  std::vector<demo::Frame> frames{demo::sample(character, nullptr, 0)};
+  for (const demo::Animation& clip : character.animations)
+    frames.push_back(demo::sample(character, &clip, clip.duration * 0.37F));
+  return frames;
+}
+
+std::vector<glm::vec3> posed_points(const Skin& skin, const Pose& pose) {
+  std::vector<glm::vec3> points(skin.vertex_count());
+  REQUIRE(posed_vertices(skin, pose, points));
+  return points;
+}
+
+/// The mean of the corners of all triangles, and of their squares, which no reordering changes.
+std::array<glm::dvec3, 2> moments(const demo::Character& character, const Skin& skin,
+                                  const demo::Frame& frame) {
+  const auto points = posed_points(skin, frame.pose());
+  const auto count = static_cast<double>(character.merged.mesh.indices.size());
+  std::array<glm::dvec3, 2> sums{glm::dvec3(0), glm::dvec3(0)};
+  for (const std::uint32_t index : character.merged.mesh.indices) {
+    const glm::dvec3 p = points[index];
+    sums = {sums[0] + p / count, sums[1] + p * p / count};
+  }
+  return {sums[0], glm::sqrt(sums[1])};
+}
+
+}  // namespace
+
+TEST_CASE("the glTF conformance models load") {
+  if (lacks_data()) return;
+  const std::vector<fs::path> modes = conformance("Mesh_PrimitiveMode");
+  REQUIRE(modes.size() == 16);
+  for (std::size_t i = 0; i < modes.size(); ++i) {
+    if (i < 4 || (i >= 7 && i <= 10)) {
+      CHECK_THROWS_AS(demo::load_level(modes[i]), demo::FileError);
+      continue;
+    }
+    const Triangles<float> square = demo::load_level(modes[i]).triangles;
+    REQUIRE(square.size() == 2);
+    for (const auto& [a, b, c] : square) CHECK(glm::cross(b - a, c - a) == glm::vec3(0, 0, 1));
+  }
+  for (const fs::path& file : conformance("Buffer_Interleaved"))
+    CHECK(demo::load_level(file).triangles == demo::load_level(modes[13]).triangles);
+
+  // Each sparse model has one accessor twice: as it is stored, and with some values replaced.
+  const std::vector<fs::path> sparse = conformance("Accessor_Sparse");
+  for (std::size_t i = 0; i < sparse.size(); ++i) {
+    const demo::Character two = demo::load_character(sparse[i]);
+    REQUIRE((two.parts.size() == 2 && two.merged.mesh.indices.size() == 12));
+    if (i >= 2) CHECK((two.parts[0].mesh.positions != two.parts[1].mesh.positions) == (i == 2));
+    CHECK((two.parts[0].mesh.indices != two.parts[1].mesh.indices) == (i == 3));
+    if (i < 2)
+      CHECK((two.animations[0].channels[0].times != two.animations[0].channels[1].times) ==
+            (i == 0));
+  }
+
+  const auto box_of = [](const fs::path& file) {
+    const demo::Character character = demo::load_character(file);
+    return *skinned_bounds(character.merged.mesh, frames_of(character).back().pose());
+  };
+  const std::vector<fs::path> types = conformance("Animation_SkinType");
+  for (const fs::path& file : types)
+    CHECK((box_of(file) == box_of(types[0]) && !box_of(file).empty()));
+  CHECK(box_of(conformance("Animation_Skin")[2]) == box_of(conformance("Animation_Skin")[0]));
+}
+
+TEST_CASE("on the real levels every form agrees, and decals lie where the light falls") {
+  if (lacks_data()) return;
+  const std::array<std::size_t, 6> counts{1612, 5202, 10133, 30477, 58772, 31422};
+  Random random(28);
+  for (std::size_t l = 0; l < counts.size(); ++l) {
+    INFO(level_files[l]);
+    const EveryRay<float> level{demo::load_level(data_folder() / level_files[l]).triangles};
+    REQUIRE(level.triangles.size() == counts[l]);
+    const Ground ground = *build_ground(level.triangles);
+    CHECK((ground.memory_bytes() <= 128 * counts[l] &&
+           level.surface.memory_bytes() <= 80 * counts[l]));
+    std::vector<glm::vec3> points(150);
+    for (glm::vec3& point : points)
+      point = random.on_border(level.triangles[random.below(counts[l])]);
+    const auto hits = EveryForm<float>(level.triangles).hits(points, {0.5F, 2});
+    CHECK(std::ranges::count_if(hits, [](const auto& hit) { return hit.has_value(); }) > 50);
+    int lit = 0;
+    for (std::size_t i = 0; i < 24; ++i) {
+      const glm::vec3 way =
+          i % 3 == 0 ? glm::vec3(0, -1, 0) : random.direction() - glm::vec3(0, 1.2F, 0);
+      lit += level.cast({points[i] - way, way}) ? 1 : 0;
+      const float blur = std::max(1e-4F, glm::length(points[i]) * 4e-7F);
+      lit += check_light_rays(level.surface, level.surface, blob_shadow(points[i], 0.75F, 6, way),
+                              random, 100, blur);
+    }
+    CHECK(lit > 600);
+  }
+}
+
+TEST_CASE("real characters have tight boxes, and merge into a mesh that poses as its parts do") {
+  if (lacks_data()) return;
+  for (const fs::path& file : skinned_files()) {
+    INFO(file);
+    const demo::Character character = demo::load_character(file);
+    const Skin skin = *build_skin(character.merged.mesh);
+    for (demo::Frame& frame : frames_of(character)) {
+      std::ranges::fill(frame.morph_weights, 0.7F);
+      const auto together = posed_points(skin, frame.pose());
+      const Aabb box = skinned_bounds(skin, frame.pose());
+      Aabb around;
+      double worst = 0;
+      for (std::size_t p = 0; p < character.parts.size(); ++p) {
+        const SkinnedMesh& part = character.parts[p].mesh;
+        std::vector<glm::mat4> palette(part.joints.size());
+        compute_palette(part.joints, frame.worlds, palette);
+        std::size_t v = character.merged.parts[p].first_vertex;
+        for (const glm::dvec3& alone :
+             skin_everything<float>(part, {palette, std::vector(part.morphs.size(), 0.7F)})) {
+          around = enclose(around, together[v]);
+          worst = std::max(worst, glm::distance(alone, glm::dvec3(together[v++])));
+        }
+      }
+      REQUIRE(worst <= 2e-6 * glm::distance(box.min, box.max));
+      REQUIRE((box == around && enclose(conservative_bounds(skin, frame.pose()), box) ==
+                                    conservative_bounds(skin, frame.pose())));
+    }
+  }
+}
+
+TEST_CASE("a merged file loads again and poses as its input did") {
+  if (lacks_data()) return;
+  const fs::path out = fs::current_path() / "merged by a test.glb";
+  for (const fs::path& file : skinned_files()) {
+    INFO(file);
+    // The knight's nodes have names, so it can also be merged with a second file.
+    const std::vector<fs::path> inputs(file.stem() == "kaykit_knight" ? 2 : 1, file);
+    const demo::MergeReport report = demo::merge_files(inputs, out, false);
+    const demo::Character before = demo::load_character(file);
+    const demo::Character after = demo::load_character(out);
+    REQUIRE((report.parts == inputs.size() * before.parts.size() &&
+             after.parts.size() == report.draw_calls));
+    REQUIRE(after.merged.mesh.indices.size() == inputs.size() * before.merged.mesh.indices.size());
+    const std::array frames{frames_of(before), frames_of(after)};
+    const std::array skins{*build_skin(before.merged.mesh), *build_skin(after.merged.mesh)};
+    REQUIRE(frames[0].size() == frames[1].size());
+    for (std::size_t i = 0; i < frames[0].size(); ++i) {
+      const auto expected = moments(before, skins[0], frames[0][i]);
+      const auto found = moments(after, skins[1], frames[1][i]);
+      REQUIRE(glm::distance(found[0], expected[0]) + glm::distance(found[1], expected[1]) <
+              1e-6 * glm::length(expected[1]));
+    }
+  }
+  fs::remove(out);
+}
+
+TEST_CASE("picks agree with the pixels that the demo's renderer draws") {
+  if (lacks_data()) return;
+  const demo::Character character =
+      demo::load_character(data_folder() / "characters/mannequiny.glb");
+  const Skin skin = *build_skin(character.merged.mesh);
+  const demo::Frame frame = demo::sample(character, demo::walk_of(character), 0.3F);
+  const Pose pose = frame.pose(moved<float>(3, 0, 1) * turned<float>(50));
+  const Camera camera = demo::look_at({3, 1.5F, 4}, {3, 0.9F, 1}, 1);
+  demo::Canvas canvas(240, 240, camera);
+  demo::draw_character(canvas, character, skin, pose, {0, -1, 0}, 0);
+  int covered = 0;
+  int differ = 0;
+  for (int i = 0; i < 240 * 240; ++i) {
+    const glm::ivec2 pixel(i % 240, i / 240);
+    const auto hit = raycast(
+        skin, pose, *screen_ray(glm::vec2(pixel) + 0.5F, Viewport{{0, 0}, {240, 240}}, camera));
+    const demo::PixelOwner owner = canvas.owner_at(pixel.x, pixel.y);
+    covered += owner.unit == 0 ? 1 : 0;
+    differ += (hit ? owner.unit != 0 || owner.triangle != hit->triangle : owner.unit == 0) ? 1 : 0;
+  }
+  // A pixel's middle can be within rounding of an edge.
+  CHECK((covered > 3000 && differ <= 3));
+}

@@ -1,0 +1,76 @@
+#include "every_form.hpp"
+
+#include "support/rational.hpp"
+
+namespace {
+
+/// The highest exact height of a triangle in the mask, if any covers the point.
+template <class T>
+std::optional<double> exact_top(const Triangles<T>& level, const GroundOptions& options,
+                                std::uint32_t mask, const Vec3<T>& p) {
+  std::optional<double> top;
+  for (std::size_t id = 0; id < level.size(); ++id) {
+    const auto& [a, b, c] = level[id];
+    if (p.x < std::min({a.x, b.x, c.x}) || p.x > std::max({a.x, b.x, c.x}) ||
+        p.z < std::min({a.z, b.z, c.z}) || p.z > std::max({a.z, b.z, c.z}))
+      continue;
+    const auto hit = exact_line_hit(level[id], Vec3<T>(p.x, 0, p.z), Vec3<T>(0, -1, 0));
+    if (!hit || !(hit->front || options.two_sided) ||
+        (mask != ~0U && (mask & options.tags[id]) == 0))
+      continue;
+    top = std::max(top.value_or(-1e300), -hit->distance.get_d());
+  }
+  return top;
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("ground queries agree with exact arithmetic at every scale", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(8);
+  int hits = 0;
+  for (const auto& [size, center] :
+       {std::pair(1.0, 0.0), {1e-4, 0.0}, {30.0, 1e5}, {1e11, 0.0}, {1e-25, 0.0}, {100.0, 0.0}}) {
+    const Triangles<T> level = jumble<T>(random, 500, size, V(center, 0, -center));
+    std::vector<std::uint32_t> tags;
+    std::vector<V> points;
+    for (const auto& t : level) {
+      tags.push_back(random.below(4));
+      points.insert(points.end(), {random.on_border(t), random.inside(t)});
+    }
+    const GroundOptions options{.two_sided = size > 1, .tags = tags};
+    const EveryForm<T> forms(level, options);
+    for (const std::uint32_t mask : {~0U, 1U}) {
+      const auto found = forms.hits(points, {.mask = mask});
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        const auto expected = exact_top(level, options, mask, points[i]);
+        REQUIRE(found[i].has_value() == expected.has_value());
+        if (!expected) continue;
+        REQUIRE(close(must(found[i]).height, *expected,
+                      size * (std::is_same_v<T, float> ? 3e-5 : 3e-13)));
+        ++hits;
+      }
+      const auto reach = static_cast<T>(size / 50);
+      REQUIRE(forms.hits(points, {reach, reach, mask}).size() == points.size());
+    }
+  }
+  CHECK(hits > 5000);
+}
+
+TEMPLATE_TEST_CASE("nothing falls through the seams of a turned level far from the origin", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(9);
+  std::vector<V> corners;
+  for (const auto& t : terrain<T>(40, random)) corners.insert(corners.end(), {t.a, t.b, t.c});
+  const Triangles<T> level =
+      *extract_triangles(corners, {.transform = moved<T>(1e5, 0, -3e4) * turned<T>(31)});
+  std::vector<V> points;
+  for (std::size_t id = 0; id < level.size(); ++id) {
+    const auto inner = [](std::size_t k) { return k > 0 && k < 39; };
+    for (int i = 0; i < 20 && inner(id / 2 % 40) && inner(id / 80); ++i)
+      points.push_back(random.on_border(level[id]));
+  }
+  std::vector<std::optional<T>> heights(points.size());
+  CHECK(ground_heights(*build_ground(level), points, heights, {1, 1}) == points.size());
+}

@@ -1,0 +1,311 @@
+#include "rigs.hpp"
+
+namespace {
+
+/// The tight box, once the plain and built forms agree on it and the conservative one holds it.
+template <class T>
+BasicAabb<T> box_of(const BasicSkinnedMesh<T>& mesh, const BasicSkin<T>& skin,
+                    const BasicPose<T>& pose, const SkinOptions& options) {
+  const BasicAabb<T> box = skinned_bounds(skin, pose);
+  const BasicAabb<T> loose = conservative_bounds(skin, pose);
+  REQUIRE(skinned_bounds(mesh, pose, options).value() == box);
+  REQUIRE((enclose(loose, box) == loose && loose.empty() == box.empty()));
+  return box;
+}
+
+template <class T>
+BasicAabb<T> box_of(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
+                    const SkinOptions& options = {}) {
+  return box_of(mesh, build_skin(mesh, options).value(), pose, options);
+}
+
+constexpr SkinOptions as_given{Weights::as_given};
+constexpr SkinOptions dual{Weights::normalize, Blending::dual_quaternion};
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("the box follows a joint, in the units that are drawn", "[C27][C33]", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  const std::vector<V> positions{{0, 0, 0}, {100, 50, 0}};
+  const std::vector<glm::u8vec4> joints{{0, 0, 0, 0}, {1, 0, 0, 0}};
+  const std::vector<std::array<std::uint16_t, 4>> weights{{65535, 0, 0, 0}, {65535, 0, 0, 0}};
+  const BasicSkinnedMesh<T> arm =
+      *make_skinned_mesh(positions, joints, weights, std::vector<int>());
+  const std::array palette{M(1), moved<T>(10)};
+  CHECK(box_of<T>(arm, {palette}) == BasicAabb<T>{V(0), {110, 50, 0}});
+  CHECK(*skinned_bounds(positions, joints, weights, {palette}, as_given) ==
+        BasicAabb<T>{V(0), {110, 50, 0}});
+  const std::array metres{scaled<T>(0.01, 0.01, 0.01), scaled<T>(0.01, 0.01, 0.01)};
+  CHECK(close(box_of<T>(arm, {metres}).max, {1, 0.5, 0}));
+}
+
+TEMPLATE_TEST_CASE("morphs stack, overshoot and reverse, and turn with their joint", "[C28][C35]",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  BasicSkinnedMesh<T> mesh = small_mesh<T>({V(0)}, {{0, 0}}, {{1, 0}});
+  mesh.morphs = {{"a", {{1, 0, 0}}}, {"b", {{1, 0, 0}}, {0}}};
+  const std::array still{M(1)};
+  for (const SkinOptions& options : every_blend) {
+    for (const std::array<T, 2>& weights : {std::array<T, 2>{1, 1}, {2, 0}, {-1, -1}}) {
+      CHECK(box_of<T>(mesh, {still, weights}, options).max == V(weights[0] + weights[1], 0, 0));
+    }
+    CHECK(close(box_of<T>(mesh, {std::array{turned<T>(90)}, std::array<T, 2>{1, 0}}, options).max,
+                {0, 0, -1}));
+  }
+}
+
+TEMPLATE_TEST_CASE("weights are normalised, or summed as the shader does", "[C29][C30]", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  const std::array palette{moved<T>(1000), moved<T>(1000), moved<T>(2000)};
+  const auto vertex = [](glm::ivec2 joints, glm::dvec2 weights) {
+    return small_mesh<T>({{1, 0, 0}, {1, 0, 0}}, {{0, 0}, joints}, {{1, 0}, weights});
+  };
+  CHECK(close(box_of<T>(vertex({0, 1}, {0.5, 0.25}), {palette}).min.x, 1001, 2e-4));
+  CHECK(box_of<T>(vertex({0, 1}, {0.5, 0.25}), {palette}, as_given).min.x == T{750.75});
+  CHECK(fails(build_skin(vertex({0, 2}, {1.5, -0.5})), ErrorCode::negative_weight, 1));
+  CHECK(fails(skinned_bounds(vertex({0, 2}, {0, 0}), {palette}), ErrorCode::zero_weight_sum, 1));
+  CHECK(box_of<T>(vertex({0, 2}, {1.5, -0.5}), {palette}, as_given).min.x == 501);
+  CHECK(box_of<T>(vertex({0, 2}, {0, 0}), {palette, {}, moved<T>(7)}, as_given).min.x == 7);
+  CHECK(box_of<T>(small_mesh<T>({V(1)}, {{0, 0}}, {{0, 0}}), {}, as_given) ==
+        BasicAabb<T>{V(0), V(0)});
+}
+
+TEMPLATE_TEST_CASE("a joint with no weight has no effect", "[C31]", float, double) {
+  FOOTING_TEST_TYPES;
+  const std::vector<V> positions{V(1), V(2), V(1)};
+  const std::vector<glm::ivec2> joints{{0, 1}, {3, 65535}, {0, -1}};
+  const std::vector<glm::dvec2> weights(3, {1, 0});
+  const std::array palette{M(1), moved<T>(1e9), M(not_a_number<T>), M(1)};
+  CHECK(*skinned_bounds(positions, joints, weights, {palette}) == BasicAabb<T>{V(1), V(2)});
+  CHECK(
+      close(conservative_bounds(*build_skin(small_mesh(positions, joints, weights)), {palette}).max,
+            {2, 2, 2}, 1e-4));
+}
+
+TEMPLATE_TEST_CASE("a bad pose gives an empty box, and a short one is misuse", "", float, double) {
+  FOOTING_TEST_TYPES;
+  BasicSkinnedMesh<T> mesh = small_mesh<T>({V(1), V(2)}, {{0, 0}, {1, 0}}, {{1, 0}, {1, 0}});
+  mesh.parts = {{0, 1}, {1, 1}};
+  mesh.morphs = {{}, {}};
+  const BasicSkin<T> skin = *build_skin(mesh);
+  std::array palette{M(1), M(1)};
+  CHECK(box_of<T>(mesh, {palette, {}, M(infinite<T>)}).empty());
+  CHECK(box_of<T>(mesh, {palette, std::array<T, 2>{0, not_a_number<T>}}).empty());
+  CHECK(box_of<T>(mesh, {.palette = palette, .shown = std::array<std::uint8_t, 2>{}}).empty());
+  for (int i = 0; i < 16; ++i) {
+    palette[1] = M(1);
+    palette[1][i / 4][i % 4] = not_a_number<T>;
+    REQUIRE(box_of<T>(mesh, {palette}).empty());
+  }
+  CHECK(box_of<T>(mesh, {.palette = palette, .shown = std::array<std::uint8_t, 2>{1, 0}}) ==
+        BasicAabb<T>{V(1), V(1)});
+  CHECK(take_misuses() == 0);
+
+  const auto first = std::span(palette).first(1);
+  CHECK(fails(skinned_bounds(mesh, {first}), ErrorCode::joint_out_of_range, 1));
+  CHECK(skinned_bounds(skin, {first}).empty());
+  CHECK(conservative_bounds(skin, {palette, std::array<T, 1>{}}).empty());
+  CHECK(
+      bounding_sphere(skin, {.palette = palette, .shown = std::array<std::uint8_t, 1>{1}}).empty());
+  CHECK(take_misuses() == 3);
+  CHECK(skinned_bounds(BasicSkin<T>(), {palette}).empty());
+
+  for (const M& other : {scaled<T>(1, 2, 1), scaled<T>(-1, -1, -1), scaled<T>(0, 0, 0)}) {
+    CHECK(box_of<T>(mesh, {std::array{M(1), other}}, dual).empty());
+  }
+  CHECK(fails(build_skin(mesh, {Weights::as_given, Blending::dual_quaternion}),
+              ErrorCode::bad_options, 0));
+}
+
+TEST_CASE("a mesh that is not whole is refused with the element at fault") {
+  const std::vector<glm::vec3> points(3, glm::vec3(0));
+  const auto make = [&](const auto& joints, const auto& weights, std::vector<int> indices = {}) {
+    return make_skinned_mesh(points, joints, weights, indices);
+  };
+  const std::vector ones(3, 1.0F);
+  CHECK(fails(make(std::array{0, 0}, ones), ErrorCode::size_mismatch, 2));
+  CHECK(fails(make(std::vector(3, glm::ivec2(0)), ones), ErrorCode::size_mismatch, 0));
+  CHECK(fails(make(std::array{0, 65536, 0}, ones), ErrorCode::over_limit, 1));
+  CHECK(fails(make(std::array{0, 0, -1}, ones), ErrorCode::joint_out_of_range, 2));
+  CHECK(fails(make(std::array{0, 0, 0}, std::array{1.0F, not_a_number<float>, 1.0F}),
+              ErrorCode::not_finite, 1));
+  CHECK(fails(make(std::vector(3, std::vector(33, 0)), std::vector(3, std::vector(33, 1.0))),
+              ErrorCode::over_limit, 0));
+  CHECK(fails(make(std::array{0, 0, 0}, ones, {0, 1, 3}), ErrorCode::index_out_of_range, 2));
+  CHECK(fails(make(std::array{0, 0, 0}, ones, {0, 1}), ErrorCode::incomplete_triangle, 0));
+
+  const auto changed = [&](auto change) {
+    SkinnedMesh mesh = *make_rigid_mesh(points, std::array{0, 1, 2}, {});
+    change(mesh);
+    return build_skin(mesh);
+  };
+  CHECK(
+      fails(changed([](SkinnedMesh& m) { m.influences.pop_back(); }), ErrorCode::size_mismatch, 0));
+  CHECK(fails(changed([](SkinnedMesh& m) { m.influences[2].joint = 1; }),
+              ErrorCode::joint_out_of_range, 2));
+  CHECK(fails(changed([](SkinnedMesh& m) {
+                m.parts = {{0, 3}, {1, SIZE_MAX}};
+              }),
+              ErrorCode::bad_part, 1));
+  CHECK(fails(changed([](SkinnedMesh& m) { m.parts = {{1, 2, 0, 3}}; }), ErrorCode::bad_part, 0));
+  CHECK(fails(changed([](SkinnedMesh& m) {
+                m.morphs = {{"", {glm::vec3(1)}}};
+              }),
+              ErrorCode::size_mismatch, 0));
+  CHECK(fails(changed([](SkinnedMesh& m) {
+                m.morphs = {{"", {glm::vec3(1)}, {3}}};
+              }),
+              ErrorCode::index_out_of_range, 0));
+  CHECK(fails(changed([](SkinnedMesh& m) {
+                m.morphs = {{}, {"", {glm::vec3(infinite<float>)}, {2}}};
+              }),
+              ErrorCode::not_finite, 1));
+  CHECK(fails(changed([](SkinnedMesh& m) { m.morphs.resize(4097); }), ErrorCode::over_limit, 4096));
+}
+
+TEMPLATE_TEST_CASE("boxes, spheres and vertices agree with skinning everything in long double", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(15);
+  for (const SkinOptions& options : every_blend) {
+    for (const auto& [vertices, joints, stride] : {std::array{9U, 2U, 1U},
+                                                   {2500U, 12U, 4U},
+                                                   {1500U, 1U, 2U},
+                                                   {900U, 500U, 3U},
+                                                   {700U, 60U, 32U}}) {
+      const auto mesh =
+          random_rig<T>(random, vertices, joints, stride, options.weights == Weights::as_given);
+      const BasicSkin<T> skin = *build_skin(mesh, options);
+      for (int trial = 0; trial < 6; ++trial) {
+        const HeldPose<T> held(random, joints, options.blending);
+        const auto expected = skin_everything(mesh, held.pose(), options);
+        const BasicSphere<T> sphere = bounding_sphere(skin, held.pose());
+        std::vector<V> posed(vertices, V(-77));
+        REQUIRE(posed_vertices(skin, held.pose(), posed));
+        BasicAabb<T> around;
+        double worst = 0;
+        double radius = 0;
+        for (std::size_t p = 0; p < 3; ++p) {
+          for (std::size_t v = mesh.parts[p].first_vertex;
+               v < mesh.parts[p].first_vertex + mesh.parts[p].vertex_count; ++v) {
+            worst = std::max(worst, glm::distance(glm::dvec3(posed[v]),
+                                                  held.shows(p) ? expected[v] : glm::dvec3(-77)));
+            if (!held.shows(p)) continue;
+            around = enclose(around, posed[v]);
+            radius =
+                std::max(radius, glm::distance(glm::dvec3(posed[v]), glm::dvec3(sphere.center)));
+          }
+        }
+        REQUIRE(worst <= skin_tolerance<T>);
+        REQUIRE(box_of(mesh, skin, held.pose(), options) == around);
+        REQUIRE((sphere.radius >= radius && sphere.radius <= radius + skin_tolerance<T>));
+      }
+    }
+  }
+}
+
+TEMPLATE_TEST_CASE("dual quaternions keep a twisted joint's volume, and normals stay upright", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  const BasicSkinnedMesh<T> mesh = small_mesh<T>({{1, 0, 0}}, {{0, 1}}, {{0.5, 0.5}});
+  const std::array twist{turned<T>(-80), turned<T>(80)};
+  CHECK(close(box_of<T>(mesh, {twist}).max.x, std::cos(glm::radians(80.0))));
+  CHECK(close(box_of<T>(mesh, {twist}, dual).max.x, 1));
+
+  std::array<V, 1> position;
+  std::array<V, 1> normal;
+  const std::array mirror{scaled<T>(-3, 4, 1), scaled<T>(-3, 4, 1)};
+  REQUIRE(posed_vertices(*build_skin(mesh), {mirror, {}, turned<T>(90)}, position,
+                         std::array{V(1, 1, 0)}, normal));
+  CHECK((close(position[0], {0, 0, 3}) && close(normal[0], {0, 0.6, 0.8})));
+}
+
+TEST_CASE("fifty small morphs cost less than one more mesh") {
+  Random random(16);
+  SkinnedMesh face = random_rig<float>(random, 6000, 4, 2);
+  face.morphs.clear();
+  const std::size_t bare = build_skin(face)->memory_bytes();
+  for (std::size_t m = 0; m < 50; ++m) {
+    face.morphs.push_back({"", std::vector(6000, glm::vec3(0))});
+    std::fill_n(&face.morphs[m].offsets[100 * m], 10, glm::vec3(0.1F));
+  }
+  CHECK(build_skin(face)->memory_bytes() < 2 * bare);
+}
+
+TEMPLATE_TEST_CASE("a palette is each node's world matrix times its inverse bind", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  const std::vector<BasicJoint<T>> joints{{1, moved<T>(-1)}};
+  const std::vector<M> worlds{M(1), scaled<T>(2, 2, 2)};
+  std::array palette{M(0)};
+  compute_palette(joints, std::span(worlds).first(1), palette);
+  CHECK((take_misuses() == 1 && palette[0] == M(0)));
+  compute_palette(joints, worlds, palette);
+  CHECK(placed(palette[0], V(3, 0, 0)) == V(4, 0, 0));
+}
+
+TEMPLATE_TEST_CASE("a clip's box holds between its keys, and is not much larger", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Random random(17);
+  const std::array parents{-1, 0, 1, 2};
+  for (const SkinOptions& options : every_blend) {
+    const auto mesh = random_rig<T>(random, 200, 4, 2, options.weights == Weights::as_given);
+    const BasicSkin<T> skin = *build_skin(mesh, options);
+    std::vector<BasicNodePose<T>> keys;
+    std::vector<T> weights;
+    for (int i = 0; i < 12; ++i) {
+      const V scale = options.blending == Blending::linear ? V(1) + random.point<T>(0.2)
+                                                           : V(random.between<T>(0.9, 1.1));
+      keys.push_back({V(2.5, 0, 0) + random.point<T>(0.3),
+                      glm::quat_cast(random.motion<T>(0, 0.8)) * (random.one_in(2) ? T{-2} : T{1}),
+                      scale});
+      if (i < 9) weights.push_back(random.between<T>(-1, 1));
+    }
+    const BasicAabb<T> box = *clip_bounds(skin, parents, {keys, weights});
+    BasicAabb<T> seen;
+    BasicAabb<T> hull;
+    for (std::size_t i = 0; i < 400; ++i) {
+      const std::size_t key = i % 2;
+      const T t = std::clamp<T>(random.between<T>(-0.05, 1.05), 0, 1);
+      std::vector<M> locals;
+      for (std::size_t node = 0; node < 4; ++node) {
+        const auto& from = keys[4 * key + node];
+        const auto& to = keys[4 * key + 4 + node];
+        const auto p = glm::normalize(from.rotation);
+        const auto q = glm::normalize(to.rotation) * (glm::dot(p, to.rotation) < 0 ? T{-1} : T{1});
+        const auto turn = i % 4 < 2 ? glm::slerp(p, q, t) : glm::normalize(glm::lerp(p, q, t));
+        locals.push_back(
+            glm::scale(glm::translate(M(1), glm::mix(from.translation, to.translation, t)) *
+                           glm::mat4_cast(turn),
+                       glm::mix(from.scale, to.scale, t)));
+      }
+      std::array<M, 4> palette;
+      compute_palette(mesh.joints, *world_transforms(parents, locals), palette);
+      const auto weight = [&](std::size_t m) {
+        return glm::mix(weights[3 * key + m], weights[3 * key + 3 + m], t);
+      };
+      const std::array mixed{weight(0), weight(1), weight(2)};
+      seen = enclose(seen, skinned_bounds(skin, {palette, mixed}));
+      hull = enclose(hull, conservative_bounds(skin, {palette, mixed}));
+    }
+    CHECK(enclose(box, seen) == box);
+    // With dual quaternions it is the conservative box that is widened.
+    const BasicAabb<T>& base = options.blending == Blending::linear ? seen : hull;
+    CHECK(glm::distance(box.min, box.max) < glm::distance(base.min, base.max) * 1.25);
+    CHECK(
+        fails(clip_bounds(skin, parents, {std::span(keys).first(7)}), ErrorCode::size_mismatch, 0));
+    keys[6].translation.y = not_a_number<T>;
+    CHECK(fails(clip_bounds(skin, parents, {keys}), ErrorCode::not_finite, 2));
+  }
+}
+
+TEST_CASE("a clip's box holds a swing that no key shows") {
+  const Skin skin =
+      *build_skin(*make_rigid_mesh(std::array{glm::vec3(1, 0, 0)}, std::vector<int>(), {}));
+  const std::array<NodePose, 2> keys{{{.rotation = glm::quat_cast(turned<float>(-80))},
+                                      {.rotation = glm::quat_cast(turned<float>(80))}}};
+  CHECK(close(clip_bounds(skin, std::array{-1}, {keys})->max.x, 1.1, 0.1));
+}

@@ -1,0 +1,75 @@
+// The tests' entry point, and the count of allocations.
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+#if __has_include(<catch2/catch_all.hpp>)
+#include <catch2/catch_session.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
+#include <catch2/catch.hpp>
+#endif
+
+namespace {
+
+thread_local std::size_t allocated = 0;
+thread_local std::size_t failing = 0;
+bool skipped = false;
+
+// The block that malloc gave is noted just before the aligned one.
+[[maybe_unused]] void* allocate(std::size_t size, std::size_t alignment) {
+  ++allocated;
+  if (failing > 0 && --failing == 0) throw std::bad_alloc();
+  auto* block = static_cast<char*>(std::malloc(size + alignment));
+  if (block == nullptr) throw std::bad_alloc();
+  char* aligned = block + alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+  reinterpret_cast<void**>(aligned)[-1] = block;
+  return aligned;
+}
+
+[[maybe_unused]] void release(void* aligned) noexcept {
+  if (aligned != nullptr) std::free(static_cast<void**>(aligned)[-1]);
+}
+
+}  // namespace
+
+// Sanitizers keep their own operators, which see more.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define FOOTING_TEST_SANITIZED
+#endif
+#endif
+#if !defined(FOOTING_TEST_SANITIZED) && !defined(__SANITIZE_ADDRESS__) && \
+    !defined(__SANITIZE_THREAD__)
+constexpr bool counting = true;
+void* operator new(std::size_t size) { return allocate(size, 16); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return allocate(size, std::max<std::size_t>(static_cast<std::size_t>(alignment), 16));
+}
+void operator delete(void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*size*/) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
+  release(block);
+}
+#else
+constexpr bool counting = false;
+#endif
+
+namespace support {
+
+bool counts_allocations() { return counting; }
+std::size_t allocations() { return allocated; }
+void fail_allocation(std::size_t count) { failing = count; }
+
+void skip(const char* why) {
+  std::printf("Skipped: %s\n", why);
+  skipped = true;
+}
+
+}  // namespace support
+
+int main(int argc, char** argv) {
+  if (Catch::Session().run(argc, argv) != 0) return 1;
+  return skipped ? 77 : 0;
+}
