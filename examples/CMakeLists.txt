@@ -6,7 +6,8 @@ find_library(FOOTING_STB_LIBRARY stb REQUIRED)
 
 # The file loaders, shared with the tests.
 add_library(footing_load STATIC
-  load/animation.cpp load/character.cpp load/file.cpp load/gltf_file.cpp load/level.cpp
+  load/animation.cpp load/character.cpp load/file.cpp load/gltf_file.cpp load/height_map.cpp
+  load/level.cpp
   load/obj.cpp load/polygon.cpp)
 target_include_directories(footing_load PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(footing_load SYSTEM PUBLIC "${FOOTING_STB_INCLUDE}")
@@ -17,7 +18,7 @@ target_link_libraries(footing_load
 # The crowd and its renderer.
 add_library(footing_scene STATIC
   scene/camera.cpp scene/canvas.cpp scene/crowd.cpp scene/made_character.cpp scene/made_level.cpp
-  scene/picture.cpp)
+  scene/picture.cpp scene/shadows.cpp scene/stage.cpp)
 target_link_libraries(footing_scene PUBLIC footing_load)
 
 add_library(footing_merge STATIC merge/clips.cpp merge/glb_writer.cpp merge/merge_files.cpp)
@@ -32,6 +33,13 @@ footing_add_example(crowd footing_scene CLI11::CLI11)
 footing_add_example(merge footing_merge CLI11::CLI11)
 footing_add_example(pick footing_scene)
 footing_add_example(pictures footing_scene)
+
+find_package(meshoptimizer REQUIRED)
+footing_add_example(simplify footing_load CLI11::CLI11 meshoptimizer::meshoptimizer)
+
+if(FOOTING_BUILD_VIEWER)
+  add_subdirectory(viewer)
+endif()
 
 # GCC 12 takes the copy of an empty std::optional, inside an Error, for a read of what it would hold.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -46,18 +46,19 @@ int run(int argc, char** argv) {
 
   demo::Crowd crowd(options);
   std::printf("%zu units of %zu vertices on %zu triangles, %d frames, SIMD: %s\n",
-              crowd.units.size(), crowd.skin.vertex_count(), crowd.level.triangles.size(), frames,
+              crowd.units.size(), crowd.skin.vertex_count(), crowd.stage.triangle_count(), frames,
               footing::instruction_set());
   demo::FrameTimes total;
   for (int frame = 0; frame < frames; ++frame) {
     const demo::FrameTimes times = crowd.step();
-    total = {total.ground + times.ground / frames, total.bounds + times.bounds / frames};
+    total = {total.steps + times.steps / frames, total.ground + times.ground / frames,
+             total.bounds + times.bounds / frames};
   }
   const auto units = static_cast<double>(crowd.units.size());
-  std::printf("ground  %.3f ms a frame, %.0f ns a unit\n", total.ground * 1e3,
-              total.ground * 1e9 / units);
-  std::printf("bounds  %.3f ms a frame, %.0f ns a unit\n", total.bounds * 1e3,
-              total.bounds * 1e9 / units);
+  for (const auto& [name, seconds] :
+       {std::pair("ground", total.ground), {"steps", total.steps}, {"bounds", total.bounds}})
+    std::printf("%-7s %.3f ms a frame, %.0f ns a unit\n", name, seconds * 1e3,
+                seconds * 1e9 / units);
 
   const footing::Camera camera = demo::frame_crowd(crowd, 16.0F / 9);
   std::optional<footing::InstanceHit> picked;

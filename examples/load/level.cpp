@@ -39,7 +39,7 @@ Level load_level(const std::filesystem::path& path) {
   if (extension == ".obj") return read_obj_level(path, std::move(bytes));
   if (extension == ".gltf" || extension == ".glb")
     return read_gltf_level(GltfFile(path, std::move(bytes)));
-  throw FileError(path, "a level must be .obj, .gltf or .glb");
+  throw FileError(path, "a level mesh must be .obj, .gltf or .glb");
 }
 
 }  // namespace demo

@@ -59,6 +59,15 @@ void draw_all(const std::filesystem::path& folder) {
       .save_halved(folder / "bridge.png");
 
   draw_attached(crowd, folder / "attached.png");
+
+  options.sun = {0.5F, -1, -0.25F};
+  crowd.scatter(options);
+  for (int frame = 0; frame < 75; ++frame) crowd.step();
+  demo::draw_crowd(crowd, options, demo::look_at({9.5F, 6, 25}, {11.6F, 2, 15}, aspect), size)
+      .save_halved(folder / "lift.png");
+  const glm::vec3 truck = crowd.stage.vehicle.value().to_world[3];
+  demo::draw_crowd(crowd, options, demo::look_at(truck + glm::vec3(9, 3, 5), truck, aspect), size)
+      .save_halved(folder / "vehicle.png");
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ footing::Camera look_at(const glm::vec3& eye, const glm::vec3& target, float asp
 }
 
 footing::Camera frame_crowd(const Crowd& crowd, float aspect) {
-  const footing::Aabb level = crowd.ground.bounds();
+  const footing::Aabb level = crowd.stage.bounds;
   const glm::vec3 size = level.max - level.min;
   if (const float side = std::max(size.x, size.z);
       side < 30 * crowd.height || crowd.units.empty()) {
@@ -37,7 +37,7 @@ footing::Camera frame_crowd(const Crowd& crowd, float aspect) {
       if (seen == 100) break;
       const glm::vec3 waist = unit.position + glm::vec3(0, crowd.height / 2, 0);
       if (glm::distance(waist, target) > reach ||
-          footing::raycast_any(crowd.surface, {eye, waist - eye, 1}, {.front_only = true}))
+          footing::raycast_any(crowd.stage.world, {eye, waist - eye, 1}, {.front_only = true}))
         continue;
       ++seen;
       relief += std::min(std::abs(unit.position.y - target.y) / crowd.height, 1.0F);

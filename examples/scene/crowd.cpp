@@ -1,37 +1,49 @@
 #include "crowd.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "load/file.hpp"
 #include "made.hpp"
+#include "stopwatch.hpp"
 
 namespace demo {
 namespace {
 
 constexpr float frame_time = 1.0F / 60;
 
-template <class Work>
-double seconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+/// In heights of a unit.
+constexpr float knee = 0.25F;
+constexpr float steepest = 0.9F;
 
 /// The area of a triangle that is level enough to stand on, else zero.
 double walkable_area(const footing::Triangle& t) {
   const glm::dvec3 normal = glm::cross(glm::dvec3(t.b - t.a), glm::dvec3(t.c - t.a));
-  return normal.y > 0.75 * glm::length(normal) ? normal.y / 2 : 0;
+  return std::hypot(normal.x, normal.z) < steepest * normal.y ? normal.y / 2 : 0;
+}
+
+/// The level's triangles, or evenly chosen ones of a map.
+std::vector<footing::Triangle> triangles_of(const Stage& stage) {
+  if (stage.map.samples.empty()) return stage.level.triangles;
+  std::vector<footing::Triangle> some;
+  const std::size_t every = stage.triangle_count() / 300'000 | 1;
+  footing::for_each_near(
+      stage.field, stage.bounds,
+      [&](const footing::Triangle& triangle, std::uint32_t id, std::uint32_t /*tag*/) {
+        if (id % every == 0) some.push_back(triangle);
+      });
+  return some;
+}
+
+glm::vec3 direction_of(const Unit& unit) {
+  return {std::sin(unit.heading), 0, std::cos(unit.heading)};
 }
 
 }  // namespace
 
 Crowd::Crowd(const SceneOptions& options)
-    : level(options.level.empty() ? made_level() : load_level(options.level)),
-      ground(value_or_throw(footing::build_ground(level.triangles), options.level)),
-      surface(value_or_throw(footing::build_surface(level.triangles), options.level)),
+    : stage(options),
       character(options.character.empty() ? made_character() : load_character(options.character)),
       skin(value_or_throw(footing::build_skin(character.merged.mesh), options.character)) {
   scatter(options);
@@ -39,20 +51,24 @@ Crowd::Crowd(const SceneOptions& options)
 }
 
 void Crowd::scatter(const SceneOptions& options) {
-  std::vector<double> areas;
-  for (const footing::Triangle& triangle : level.triangles)
-    areas.push_back(walkable_area(triangle));
+  const std::vector<footing::Triangle> triangles = triangles_of(stage);
+  std::vector<double> areas(triangles.size());
+  std::ranges::transform(triangles, areas.begin(), walkable_area);
   std::vector<double> sorted = areas;
   std::erase(sorted, 0);
-  if (sorted.empty())
+  if (sorted.empty()) {
     throw FileError(
         options.level,
-        "nothing in it faces up to stand on (is y up, and do fronts wind anticlockwise?)");
+        stage.map.samples.empty()
+            ? "nothing in it faces up to stand on (is y up, and do fronts wind anticlockwise?)"
+            : "it is too steep to stand on (raise --cell-size, or lower --height-scale)");
+  }
   // A few huge triangles, such as a plain round a town, must not take the whole crowd.
   std::ranges::sort(sorted);
   const double largest = 20 * sorted[sorted.size() * 99 / 100];
   double room = 0;
   for (double& area : areas) room += area = std::min(area, largest);
+  room *= static_cast<double>(stage.triangle_count()) / static_cast<double>(triangles.size());
 
   // Files come in any units, so a unit is sized to the level and to the room that it has.
   const auto side = static_cast<float>(std::sqrt(room));
@@ -60,15 +76,19 @@ void Crowd::scatter(const SceneOptions& options) {
   height = options.height > 0 ? options.height
                               : std::min(std::clamp(1.8F, side / 300, side / 20), roomy);
 
+  units.clear();
+  for (std::size_t i = 0; stage.lift && i < std::min<std::size_t>(2, options.units / 4); ++i) {
+    const glm::vec4 aboard(i == 0 ? -0.7F : 0.7F, 0, 0.3F, 1);
+    units.push_back({.position = stage.lift->to_world * aboard, .waiting = true});
+  }
   std::discrete_distribution<std::size_t> choose(areas.begin(), areas.end());
   std::uniform_real_distribution<float> share(0, 1);
   for (std::size_t tries = 0; units.size() < options.units; ++tries) {
-    const auto& [a, b, c] = level.triangles[choose(random_)];
+    const auto& [a, b, c] = triangles[choose(random_)];
     const float along = std::sqrt(share(random_));
     const glm::vec3 place = a + (b - a) * along + (c - b) * (along * share(random_));
-    const bool headroom = !footing::raycast_any(surface, {place, {0, 1, 0}, 2 * height},
-                                                {.min_distance = height / 50});
-    if (headroom || tries > 20 * options.units)
+    if (!footing::ceiling_height(stage.world, place, {height / 50, 2 * height}) ||
+        tries > 20 * options.units)
       units.push_back({place, 6.2832F * share(random_), share(random_)});
   }
 }
@@ -89,43 +109,78 @@ void Crowd::bake_clip(const SceneOptions& options) {
   const float tall = std::max({size.y, size.x * 0.6F, size.z * 0.6F});
   if (tall <= 0) throw FileError(options.character, "it has no size");
   const glm::vec3 middle = (whole.min + whole.max) / 2.0F;
-  to_unit_ = glm::translate(glm::scale(glm::mat4(1), glm::vec3(height / tall)),
+  to_unit_ = glm::translate(glm::scale(glm::mat4(1), glm::vec3(1 / tall)),
                             -glm::vec3(middle.x, whole.min.y, middle.z));
 }
 
+std::size_t Crowd::frame_of(const Unit& unit) const {
+  return static_cast<std::size_t>(unit.phase * static_cast<float>(frames_.size())) % frames_.size();
+}
+
 footing::Pose Crowd::pose_of(const Unit& unit) const {
-  return frames_[static_cast<std::size_t>(unit.phase * static_cast<float>(frames_.size())) %
-                 frames_.size()]
-      .pose(unit.to_world);
+  return frames_[frame_of(unit)].pose(unit.to_world);
+}
+
+void Crowd::move_stage() {
+  std::vector<std::pair<Unit*, footing::Rider>> riders;
+  for (Unit& unit : units) {
+    if (!stage.lift) break;
+    const auto under = footing::ground_hit(stage.world, unit.position, {height / 50, height / 50});
+    if (under && under->placement == stage.lift->placement)
+      riders.emplace_back(&unit,
+                          footing::board(stage.world, under->placement, unit.position).value());
+  }
+  stage.advance(frame_time);
+  for (const auto& [unit, rider] : riders)
+    unit->position = footing::carry(stage.world, rider).value().position;
+}
+
+void Crowd::walk(Unit& unit) {
+  if (unit.goal && --unit.detour <= 0) {
+    const glm::vec3 left = *unit.goal - unit.position;
+    unit.waiting = std::hypot(left.x, left.z) < height / 10;
+    if (!unit.waiting) unit.heading = std::atan2(left.x, left.z);
+    unit.detour = 0;
+  }
+  if (unit.waiting) return;
+  unit.phase = glm::fract(unit.phase + frame_time / duration_);
+  // Ground has no walls, so a short ray feels for what is taller than the unit.
+  const glm::vec3 way = direction_of(unit);
+  if (!footing::raycast_any(stage.world,
+                            {unit.position + glm::vec3(0, height / 2, 0), way, height / 5})) {
+    const auto arrived = stage.with_ground([&](const auto& ground) {
+      const auto step = footing::step_along(
+          ground, unit.position, unit.position + way * (0.8F * height * frame_time),
+          {.step_up = knee * height, .max_drop = knee * height, .max_slope = steepest}, height);
+      if (step) unit.position = step->position;
+      return step && step->end == footing::StepEnd::arrived;
+    });
+    if (arrived) return;
+  }
+  unit.heading =
+      std::fmod(unit.heading + std::uniform_real_distribution<float>(1, 5)(random_), 6.2832F);
+  unit.detour = 40;
 }
 
 FrameTimes Crowd::step() {
-  targets_.resize(units.size());
+  move_stage();
   heights_.resize(units.size());
-  const float stride = 0.8F * height * frame_time;
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    targets_[i] = units[i].position +
-                  glm::vec3(std::sin(units[i].heading), 0, std::cos(units[i].heading)) * stride;
-  }
   FrameTimes times;
   times.ground = seconds_of([this] {
-    footing::ground_heights(ground, targets_, heights_,
-                            {.step_up = height, .max_drop = 0.25F * height});
+    stage.with_ground([this](const auto& ground) {
+      return footing::ground_heights(ground, footing::view(units, &Unit::position), heights_,
+                                     {.step_up = knee * height});
+    });
   });
-  std::uniform_real_distribution<float> turn(1, 5);
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    Unit& unit = units[i];
-    // Ground between the knee and the head is in the way.
-    const float found = heights_[i].value_or(footing::unlimited);
-    if (found <= unit.position.y + 0.25F * height) {
-      unit.position = {targets_[i].x, found, targets_[i].z};
-    } else {
-      unit.heading += turn(random_);
-    }
-    unit.phase = glm::fract(unit.phase + frame_time / duration_);
+  for (std::size_t i = 0; i < units.size(); ++i)
+    units[i].position.y = heights_[i].value_or(units[i].position.y);
+  times.steps = seconds_of([this] {
+    for (Unit& unit : units) walk(unit);
+  });
+  for (Unit& unit : units) {
+    const glm::mat4 standing = glm::translate(glm::mat4(1), unit.position);
     unit.to_world =
-        glm::rotate(glm::translate(glm::mat4(1), unit.position), unit.heading, {0, 1, 0}) *
-        to_unit_;
+        glm::scale(glm::rotate(standing, unit.heading, {0, 1, 0}), glm::vec3(height)) * to_unit_;
   }
   times.bounds = seconds_of([this] {
     for (Unit& unit : units) unit.box = footing::skinned_bounds(skin, pose_of(unit));
@@ -134,13 +189,9 @@ FrameTimes Crowd::step() {
 }
 
 std::optional<footing::InstanceHit> Crowd::pick(footing::Ray ray) const {
-  if (const auto wall = footing::raycast(surface, ray, {.front_only = true}))
+  if (const auto wall = footing::raycast(stage.world, ray, {.front_only = true}))
     ray.max_distance = wall->distance;
-  return footing::raycast(footing::view(units,
-                                        [this](const Unit& unit) {
-                                          return footing::Instance{&skin, pose_of(unit), unit.box};
-                                        }),
-                          ray);
+  return footing::raycast(instances(), ray);
 }
 
 }  // namespace demo

@@ -9,8 +9,8 @@
 #include <footing/footing.hpp>
 
 #include "load/character.hpp"
-#include "load/level.hpp"
 #include "options.hpp"
+#include "stage.hpp"
 
 namespace demo {
 
@@ -20,10 +20,14 @@ struct Unit {
   float phase = 0;    ///< Its place in the clip, from 0 to 1.
   glm::mat4 to_world{1};
   footing::Aabb box{};
+  std::optional<glm::vec3> goal{};  ///< Without one it wanders.
+  bool waiting = false;             ///< It stands still.
+  int detour = 0;                   ///< The frames until it turns to its goal again.
 };
 
 /// In seconds.
 struct FrameTimes {
+  double steps = 0;
   double ground = 0;
   double bounds = 0;
 };
@@ -33,30 +37,39 @@ class Crowd {
   /// Loads the files and scatters the units. Throws `FileError`.
   explicit Crowd(const SceneOptions& options);
 
-  /// Moves every unit on by a sixtieth of a second, and finds its ground and its box.
+  /// Replaces the units with `options.units` new ones.
+  void scatter(const SceneOptions& options);
+  /// Moves everything on by a sixtieth of a second, and finds each unit's ground and box.
   FrameTimes step();
 
+  /// The clip, sampled finely, and the place in that of a unit's pose.
+  [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
+  [[nodiscard]] std::size_t frame_of(const Unit& unit) const;
   [[nodiscard]] footing::Pose pose_of(const Unit& unit) const;
+  /// The units as the library's crowd queries take them.
+  [[nodiscard]] auto instances() const {
+    return footing::view(units, [this](const Unit& unit) {
+      return footing::Instance{&skin, pose_of(unit), unit.box};
+    });
+  }
   /// The unit, and the posed triangle, that a ray meets before it meets the front of the level.
   [[nodiscard]] std::optional<footing::InstanceHit> pick(footing::Ray ray) const;
 
-  Level level;
-  footing::Ground ground;
-  footing::Surface surface;
+  Stage stage;
   Character character;
   footing::Skin skin;
   float height = 0;  ///< Of a unit.
   std::vector<Unit> units;
 
  private:
-  void scatter(const SceneOptions& options);
   void bake_clip(const SceneOptions& options);
+  void move_stage();
+  void walk(Unit& unit);
 
   std::mt19937 random_{1};
-  std::vector<Frame> frames_;  ///< The clip, sampled finely.
+  std::vector<Frame> frames_;
   float duration_ = 1;
-  glm::mat4 to_unit_{1};  ///< Scales the character to `height` and stands it on the origin.
-  std::vector<glm::vec3> targets_;
+  glm::mat4 to_unit_{1};  ///< Scales the character to a height of 1 and stands it on the origin.
   std::vector<std::optional<float>> heights_;
 };
 

@@ -17,7 +17,16 @@ inline void add_scene_flags(CLI::App& app, SceneOptions& options) {
                                                {"silhouette", Shadows::silhouette},
                                                {"planar", Shadows::planar}};
   app.add_option("--level", options.level,
-                 "An OBJ, glTF or GLB file with y up; otherwise one made in code");
+                 "OBJ, glTF or GLB with y up, or a height map: grey PNG, or 16-bit .r16 or .raw; "
+                 "otherwise one made in code");
+  app.add_option("--map-size", options.map_size,
+                 "COLUMNSxROWS of a raw height map; otherwise from its name, or square");
+  app.add_option("--cell-size", options.cell_size, "The distance between a height map's samples")
+      ->check(CLI::Range(1e-6, 1e6))
+      ->capture_default_str();
+  app.add_option("--height-scale", options.height_scale,
+                 "The height of a sample of 1; otherwise one that suits the map")
+      ->check(CLI::Range(1e-9, 1e6));
   app.add_option("--character", options.character,
                  "A glTF or GLB file; otherwise one made in code");
   app.add_option("--units", options.units, "How many walk about")
@@ -33,6 +42,8 @@ inline void add_scene_flags(CLI::App& app, SceneOptions& options) {
   app.add_option("--sun", options.sun, "X,Y,Z: where the light goes, so Y is negative")
       ->delimiter(',');
   app.parse_complete_callback([&options] {
+    if (std::isnan(options.height + options.cell_size + options.height_scale))
+      throw CLI::ValidationError("--height, --cell-size and --height-scale must be numbers");
     const auto [x, y, z] = options.sun;
     if (!(y < 0) || !std::isnormal(x * x + y * y + z * z)) {
       throw CLI::ValidationError(

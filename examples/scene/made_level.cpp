@@ -53,8 +53,38 @@ Level made_level() {
     const auto up = static_cast<float>(step);
     add_block(level, {4 + 0.6F * up, 0, 10}, {4 + 0.6F * (up + 1), 0.25F * (up + 1), 15});
   }
-  add_block(level, {10, 0, 10}, {15, 2.5F, 15});
+  add_block(level, {10, 0, 10}, {15, terrace_height, 15});
   return level;
+}
+
+std::vector<footing::Triangle> made_lift() {
+  Level lift;
+  add_block(lift, {-1.5F, -3, -1.5F}, {1.5F, 0, 1.5F});
+  return lift.triangles;
+}
+
+std::vector<footing::Triangle> made_vehicle() {
+  Level truck;
+  add_block(truck, {-0.85F, 0.45F, -1.9F}, {0.85F, 1.15F, 1.9F});
+  add_block(truck, {-0.75F, 1.15F, -0.2F}, {0.75F, 1.85F, 1});
+  for (const glm::vec2 wheel : vehicle_wheels) {
+    const auto rim = [wheel](int corner, float side) {
+      const float angle = 0.5236F * static_cast<float>(corner);
+      return glm::vec3(wheel.x + side, 0.45F * (1 - std::cos(angle)),
+                       wheel.y + 0.45F * std::sin(angle));
+    };
+    for (int i = 0; i < 12; ++i) {
+      const std::array strip{glm::vec3(wheel.x - 0.2F, 0.45F, wheel.y),
+                             rim(i, -0.15F),
+                             rim(i + 1, -0.15F),
+                             rim(i, 0.15F),
+                             rim(i + 1, 0.15F),
+                             glm::vec3(wheel.x + 0.2F, 0.45F, wheel.y)};
+      truck.parts.push_back(*footing::append_triangles(truck.triangles, strip,
+                                                       {.topology = footing::Topology::strip}));
+    }
+  }
+  return truck.triangles;
 }
 
 }  // namespace demo

@@ -3,40 +3,28 @@
 #include <algorithm>
 #include <cmath>
 
+#include "shadows.hpp"
+
 namespace demo {
 namespace {
 
 constexpr glm::vec3 marker(1, 0.1F, 0.9F);
-constexpr glm::vec4 shade(0.02F, 0.03F, 0.1F, 0.6F);
+
 constexpr std::size_t texture_side = 96;
 
 float brightness(const glm::vec3& normal, const glm::vec3& sun) {
   return 0.5F + 0.1F * normal.y + 0.08F * normal.z + 0.45F * std::max(-glm::dot(normal, sun), 0.0F);
 }
 
-void draw_shadow(Canvas& canvas, const Crowd& crowd, const Unit& unit, Shadows kind,
-                 const glm::vec3& sun, footing::DecalBuffer& buffer) {
+/// `lay(pixels)` puts a shadow in the buffer, and its texture in the pixels if it has one.
+template <class Lay>
+void draw_shadow(Canvas& canvas, Shadows kind, footing::DecalBuffer& buffer, Lay lay) {
+  if (kind == Shadows::none) return;
   buffer.clear();
-  std::vector<std::uint8_t> texture(kind == Shadows::planar ? 0 : texture_side * texture_side);
-  const footing::Pixels pixels{texture, texture_side, texture_side};
-  const auto caster = footing::posed(crowd.skin, crowd.pose_of(unit));
-  if (kind == Shadows::blob) {
-    footing::draw_blob(pixels);
-    footing::project_decal(
-        crowd.surface, footing::blob_shadow(unit.position, 0.4F * crowd.height, 3 * crowd.height),
-        buffer);
-  } else if (kind == Shadows::silhouette) {
-    const footing::Decal decal = footing::fit_shadow(
-        unit.box, sun, {.drop = 3 * crowd.height, .max_length = 20 * crowd.height});
-    footing::draw_silhouette(caster, decal, pixels, 2);
-    footing::project_decal(crowd.surface, decal, buffer);
-  } else if (const auto under =
-                 footing::ground_hit(crowd.ground, unit.position, {.step_up = crowd.height / 50})) {
-    footing::planar_shadow(caster,
-                           {under->point, under->normal, 20 * crowd.height, crowd.height / 100},
-                           {sun}, buffer);
-  }
-  draw_decals(canvas, buffer, texture, shade);
+  std::vector<std::uint8_t> texture(texture_side * texture_side);
+  lay(footing::Pixels{texture, texture_side, texture_side});
+  if (kind == Shadows::planar) texture.clear();
+  draw_decals(canvas, buffer, texture, shadow_tint);
 }
 
 /// The level from above, with a mark for each unit and a box round what the camera looks at.
@@ -66,20 +54,30 @@ Canvas draw_map(const Crowd& crowd, const glm::vec3& sun, const footing::Aabb& s
 }  // namespace
 
 void draw_level(Canvas& canvas, const Crowd& crowd, const glm::vec3& sun) {
-  for (const footing::Triangle& t : crowd.level.triangles) {
-    const glm::vec3 normal = footing::front_normal(t).value_or(glm::vec3(0));
-    const glm::vec3 grass = glm::mix(glm::vec3(0.62F, 0.56F, 0.42F), glm::vec3(0.48F, 0.66F, 0.36F),
-                                     glm::smoothstep(0.75F, 0.97F, normal.y));
-    const glm::vec3 color =
-        (normal.y == 1 || normal.y < 0.3F ? glm::vec3(0.8F, 0.77F, 0.7F) : grass) *
-        brightness(normal, sun);
+  const auto draw = [&](const footing::Triangle& t, std::uint32_t /*id*/, std::uint32_t /*tag*/) {
+    std::optional<glm::vec3> normal;
     canvas.draw_triangle(t, Canvas::Mode::solid_front, [&](const glm::vec3& weights) {
+      if (!normal) normal = footing::front_normal(t).value_or(glm::vec3(0));
+      const glm::vec3 grass =
+          glm::mix(glm::vec3(0.62F, 0.56F, 0.42F), glm::vec3(0.48F, 0.66F, 0.36F),
+                   glm::smoothstep(0.75F, 0.97F, normal->y));
+      const bool stone = crowd.stage.map.samples.empty() && (normal->y == 1 || normal->y < 0.3F);
       // A faint chequer shows the lie of the ground.
       const glm::vec3 cell =
           glm::floor(footing::interpolate(t.a, t.b, t.c, weights) / crowd.height + 0.013F);
+      const float chequer = normal->y > 0.3F && std::fmod(cell.x + cell.z, 2.0F) != 0 ? 0.95F : 1;
       return glm::vec4(
-          color * (normal.y > 0.3F && std::fmod(cell.x + cell.z, 2.0F) != 0 ? 0.95F : 1), 1);
+          (stone ? glm::vec3(0.8F, 0.77F, 0.7F) : grass) * brightness(*normal, sun) * chequer, 1);
     });
+  };
+  for (const footing::Triangle& t : crowd.stage.level.triangles) draw(t, 0, 0);
+  footing::for_each_near(crowd.stage.field, crowd.stage.bounds, draw);
+  for (const Prop& prop : crowd.stage.props()) {
+    for (const footing::Triangle& t : prop.triangles) {
+      const glm::vec4 lit(prop.color * brightness(footing::front_normal(t).value_or(-sun), sun), 1);
+      canvas.draw_triangle(t, Canvas::Mode::solid,
+                           [&lit](const glm::vec3& /*weights*/) { return lit; });
+    }
   }
 }
 
@@ -149,11 +147,8 @@ Canvas draw_crowd(const Crowd& crowd, const SceneOptions& options, const footing
   draw_level(canvas, crowd, sun);
 
   std::vector<std::size_t> visible(crowd.units.size());
-  const auto instances = footing::view(crowd.units, [&crowd](const Unit& unit) {
-    return footing::Instance{&crowd.skin, crowd.pose_of(unit), unit.box};
-  });
   visible.resize(
-      footing::select_instances(instances, *footing::view_frustum(camera), visible).count);
+      footing::select_instances(crowd.instances(), *footing::view_frustum(camera), visible).count);
   const glm::vec3 eye = glm::inverse(camera.view)[3];
   const auto is_close = [&](std::size_t i) {
     return glm::distance(crowd.units[i].position, eye) < 32 * crowd.height;
@@ -161,9 +156,14 @@ Canvas draw_crowd(const Crowd& crowd, const SceneOptions& options, const footing
 
   footing::DecalBuffer buffer(2 * crowd.character.merged.mesh.indices.size() + 200'000);
   for (const std::size_t i : visible) {
-    if (options.shadows != Shadows::none)
-      draw_shadow(canvas, crowd, crowd.units[i], options.shadows, sun, buffer);
+    draw_shadow(canvas, options.shadows, buffer, [&](const footing::Pixels& pixels) {
+      if (options.shadows == Shadows::blob) footing::draw_blob(pixels);
+      lay_shadow(crowd, crowd.units[i], options.shadows, sun, pixels, buffer);
+    });
   }
+  draw_shadow(
+      canvas, options.shadows == Shadows::none ? Shadows::none : Shadows::silhouette, buffer,
+      [&](const footing::Pixels& pixels) { lay_vehicle_shadow(crowd.stage, sun, pixels, buffer); });
   footing::Aabb seen;
   for (const std::size_t i : visible) {
     const bool chosen = picked && picked->instance == i;
@@ -175,7 +175,7 @@ Canvas draw_crowd(const Crowd& crowd, const SceneOptions& options, const footing
     const bool chosen = picked && picked->instance == i;
     canvas.draw_box(crowd.units[i].box, chosen ? marker : glm::vec3(1, 0.95F, 0.2F));
   }
-  const glm::vec3 extent = crowd.ground.bounds().max - crowd.ground.bounds().min;
+  const glm::vec3 extent = crowd.stage.bounds.max - crowd.stage.bounds.min;
   if (std::max(extent.x, extent.z) >= 30 * crowd.height && !crowd.units.empty())
     canvas.inset(draw_map(crowd, sun, seen, size / 4));
   return canvas;

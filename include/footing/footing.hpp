@@ -7,3 +7,4 @@
 #include "mesh.hpp"
 #include "skin.hpp"
 #include "surface.hpp"
+#include "world.hpp"

@@ -1,12 +1,17 @@
-// The height of the ground under a point.
+// The ground under a unit: on triangles, a Ground or a Heightfield.
 #pragma once
 
 #include "core.hpp"
-#include "ground/batch.hpp"
 #include "ground/build.hpp"
-#include "ground/layout.hpp"
+#include "ground/built.hpp"
+#include "ground/floors.hpp"
+#include "ground/footprint.hpp"
+#include "ground/gap.hpp"
+#include "ground/heightfield/make.hpp"
+#include "ground/heightfield/rays.hpp"
+#include "ground/heightfield/triangles.hpp"
+#include "ground/heights.hpp"
 #include "ground/plain.hpp"
-#include "ground/query.hpp"
-#include "ground/receiver.hpp"
 #include "ground/stance.hpp"
+#include "ground/step.hpp"
 #include "ground/types.hpp"

@@ -23,6 +23,14 @@ template <Scalar T>
   return enclose(box, BasicAabb<T>{point, point});
 }
 
+/// The points that are in both boxes; empty if there are none.
+template <Scalar T>
+[[nodiscard]] constexpr BasicAabb<T> intersection(const BasicAabb<T>& a,
+                                                  const BasicAabb<T>& b) noexcept {
+  const BasicAabb<T> inside_out = enclose<T>({a.max, a.min}, {b.max, b.min});
+  return {inside_out.max, inside_out.min};
+}
+
 /// The smallest box that holds a triangle.
 template <Scalar T>
 [[nodiscard]] constexpr BasicAabb<T> bounds(const BasicTriangle<T>& triangle) noexcept {

@@ -33,6 +33,8 @@ enum class ErrorCode {
   name_not_found,       ///< A joint's name is not among the nodes.
   ambiguous_name,       ///< A joint's name belongs to several nodes.
   does_not_fit,         ///< A value is too large for the type or the piece that was asked for.
+  bad_layout,    ///< A heightfield has a side under 2, a zero scale or too short a row stride.
+  no_placement,  ///< A handle names no placement of this world.
 };
 
 /// Why a call refused its input. Trivially copyable.

@@ -24,7 +24,11 @@ inline namespace FOOTING_ISA {
 template <class R, Scalar T, TriangleVisitor<T> Visit>
 void for_each_near(const PlacedReceiver<R, T>& placed, const BasicAabb<T>& box, Visit&& visit) {
   if (placed.receiver == nullptr || has_nan(box) || box.empty()) return;
-  for_each_near(*placed.receiver, box_before<T>(placed.placement, box),
+  const BasicAabb<T> wanted = within_limits(box);
+  const double reach = reach_of(box_before(placed.placement, wanted, Point3(0)));
+  const auto [low, high] =
+      box_before(placed.placement, wanted, 2.0 * drift_of(placed.placement, reach));
+  for_each_near(*placed.receiver, BasicAabb<T>{narrowed<T>(low), narrowed<T>(high)},
                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
                   if (in_range(triangle))
                     visit(triangle_after(placed.placement, triangle), id, tag);

@@ -68,6 +68,31 @@ class [[nodiscard]] Result {
   bool has_value_ = false;
 };
 
+/// Success, or the reason for failure.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  using value_type = void;   ///< Success holds nothing.
+  using error_type = Error;  ///< What failure holds.
+
+  /// Success.
+  Result() noexcept : result_(true) {}
+  /// Failure.
+  Result(const Error& error) noexcept : result_(error) {}
+
+  /// Whether the call succeeded.
+  [[nodiscard]] bool has_value() const noexcept { return result_.has_value(); }
+  /// Whether the call succeeded.
+  explicit operator bool() const noexcept { return has_value(); }
+  /// Insists on success: a failure is misuse.
+  void value() const { static_cast<void>(result_.value()); }
+  /// The error. Asking a successful result for it is misuse.
+  [[nodiscard]] const Error& error() const noexcept { return result_.error(); }
+
+ private:
+  Result<bool> result_;
+};
+
 /// How much of its output a query filled.
 struct Filled {
   std::size_t count = 0;   ///< The elements written.

@@ -55,9 +55,7 @@ template <Scalar T>
   const Point3 way = to_unit<double>(Point3(light_direction));
   const auto [u, v] = axes_across(way, lockstep_cross(way, above));
   const Point3 half = (Point3(caster.max) - Point3(caster.min)) * 0.5;
-  const auto extent = [&half](const Point3& axis) {
-    return quick_dot(RoughNormal::magnitudes(axis), half);
-  };
+  const auto extent = [&half](const Point3& axis) { return quick_dot(magnitudes(axis), half); };
   // A little before the caster, so that rounding cannot cut it, nor a floor that it lies flat on.
   const double lead =
       extent(way) + largest_magnitude(half) / 64 + 4 * roundoff<T> * reach_of(caster);

@@ -63,7 +63,7 @@ struct DecalSpace {
     const auto [u, v] = axes_across(way, Point3(decal.tangent));
     const Point2 half(decal.half_size);
     const Point2 scale = 1.0 / half;
-    across = RoughNormal::magnitudes(u) * half.x + RoughNormal::magnitudes(v) * half.y;
+    across = magnitudes(u) * half.x + magnitudes(v) * half.y;
     into = {to_corner({u.x * scale.x, v.x * scale.y, way.x}),
             to_corner({u.y * scale.x, v.y * scale.y, way.y}),
             to_corner({u.z * scale.x, v.z * scale.y, way.z})};
@@ -83,7 +83,7 @@ struct DecalSpace {
   /// A box in the world that holds the decal's.
   template <Scalar T>
   [[nodiscard]] FOOTING_INLINE BasicAabb<T> world_box() const noexcept {
-    const Point3 extent = across + (across + RoughNormal::magnitudes(origin)) * (4.0 * roundoff<T>);
+    const Point3 extent = across + (across + magnitudes(origin)) * (4.0 * roundoff<T>);
     const auto box = enclose(BasicAabb<double>{origin, origin},
                              origin + way * (depth * (1 + 4.0 * roundoff<T>)));
     return {Vec3<T>(box.min - extent), Vec3<T>(box.max + extent)};

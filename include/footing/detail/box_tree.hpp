@@ -97,8 +97,9 @@ FOOTING_INLINE void walk_box(const BoxNode<T>* nodes, const BasicAabb<T>& box, V
 ///
 /// `gauge.enters(node, lane, depth)` says which children matter and how near they are, and nothing
 /// beyond `gauge.last_depth()` matters any more. `fetch(code)` hears of a child that may come next.
-template <Scalar T, class Gauge, class Fetch, class Visit>
-FOOTING_INLINE void walk_nearest(const BoxNode<T>* nodes, const Gauge& gauge, Fetch fetch,
+/// `nodes[code]` may make its node as it is asked.
+template <Scalar T, class Nodes, class Gauge, class Fetch, class Visit>
+FOOTING_INLINE void walk_nearest(const Nodes& nodes, const Gauge& gauge, Fetch fetch,
                                  Visit visit) noexcept {
   // An entry has the leading bits of its depth above its code, so it sorts as one integer.
   const auto entry = [](T depth, std::uint32_t code) {

@@ -17,7 +17,7 @@ std::size_t bytes_of(const Array<E>&... arrays) noexcept {
   return (... + (arrays.capacity() * sizeof(E)));
 }
 
-/// Data that never changes, so copies share it. With none, the object is empty and always misses.
+/// Data that copies share. With none, the object is empty and always misses.
 template <class Data>
 class Built {
  public:
@@ -28,13 +28,19 @@ class Built {
 
  private:
   friend struct Access;
-  std::shared_ptr<const Data> data_;
+  std::shared_ptr<Data> data_;
 };
 
 /// The library's way into a built object.
 struct Access {
   template <class Data>
   static const Data* data(const Built<Data>& object) noexcept {
+    return object.data_.get();
+  }
+
+  /// For the two kinds of data that change: a heightfield's ranges, and a world.
+  template <class Data>
+  static Data* changing(Built<Data>& object) noexcept {
     return object.data_.get();
   }
 

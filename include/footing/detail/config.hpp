@@ -71,6 +71,10 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// A member of a stored type that runs kernels takes this as a template argument, so that each
+/// instruction set has its own copy.
+struct ThisIsa {};
+
 /// Gives `holds` back, after reporting misuse if it is false.
 [[nodiscard]] inline bool expect(bool holds, [[maybe_unused]] const char* message) noexcept {
   if (!holds) [[unlikely]] {

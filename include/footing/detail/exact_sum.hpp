@@ -20,6 +20,10 @@ struct Scaled {
   int exponent = 0;
 };
 
+inline double value_of(Scaled x) noexcept {
+  return x.exponent == 0 ? x.fraction : std::ldexp(x.fraction, x.exponent);
+}
+
 /// a / b for a non-zero `b`, moved into ±2^1001 if it is beyond.
 inline double ratio(Scaled a, Scaled b) noexcept {
   if (a.exponent == b.exponent && abs_of(a.fraction) * 0x1p-900 < abs_of(b.fraction))

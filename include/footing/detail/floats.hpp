@@ -40,8 +40,8 @@ constexpr bool is_within(const Vec3<T>& p, std::type_identity_t<T> limit) noexce
   return is_within(p.x, limit) && is_within(p.y, limit) && is_within(p.z, limit);
 }
 
-/// Whether every number of some vectors or matrices is within `limit`. It has no branch, and so
-/// vectorises.
+/// Whether every number of some scalars, vectors or matrices is within `limit`. It has no branch,
+/// and so vectorises.
 template <class V, Scalar T = typename V::value_type>
 bool all_within(const V* items, std::size_t count, std::type_identity_t<T> limit) noexcept {
   // An aligned vector has a fourth number that is not its own.
@@ -132,6 +132,12 @@ FOOTING_INLINE T sqrt_of(T x) noexcept {
   return std::sqrt(x);
 }
 
+/// For `x` from 0 to 2^31.
+template <Scalar T>
+constexpr T whole_part(T x) noexcept {
+  return static_cast<T>(static_cast<int>(x));
+}
+
 template <Scalar T>
 constexpr T select(bool condition, T yes, T no) noexcept {
   return condition ? yes : no;
@@ -161,13 +167,46 @@ FOOTING_INLINE T largest_magnitude(const Vec3<T>& p) noexcept {
   return max_of(max_of(abs_of(p.x), abs_of(p.y)), abs_of(p.z));
 }
 
-/// A dot product whose bits do not depend on the compiler.
+template <Scalar T>
+FOOTING_INLINE Vec3<T> magnitudes(const Vec3<T>& p) noexcept {
+  return {abs_of(p.x), abs_of(p.y), abs_of(p.z)};
+}
+
+/// The largest normal number, or zero, below a finite `x`. Denormals may be flushed, and so will
+/// not do.
+template <Scalar T>
+constexpr T next_below(T x) noexcept {
+  constexpr T least = (std::numeric_limits<T>::min)();
+  if (magnitude_bits(x) < magnitude_bits(least)) return -least;
+  if (x == least || x == -unlimited_v<T>) return min_of(x, T{0});
+  return std::bit_cast<T>(x > 0 ? std::bit_cast<Bits<T>>(x) - 1 : std::bit_cast<Bits<T>>(x) + 1);
+}
+
+// The bits of these do not depend on the compiler.
+
+template <Scalar T>
+FOOTING_INLINE Vec3<T> lockstep_difference(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+  return {rounded(a.x - b.x), rounded(a.y - b.y), rounded(a.z - b.z)};
+}
+
+/// from + along * share.
+template <glm::length_t N, Scalar T>
+FOOTING_INLINE glm::vec<N, T> lockstep_step(glm::vec<N, T> from, const glm::vec<N, T>& along,
+                                            T share) noexcept {
+  for (int i = 0; i < N; ++i) from[i] += rounded(along[i] * share);
+  return from;
+}
+
+template <Scalar T>
+FOOTING_INLINE T lockstep_dot(const Vec2<T>& a, const Vec2<T>& b) noexcept {
+  return rounded(rounded(a.x * b.x) + rounded(a.y * b.y));
+}
+
 template <Scalar T>
 FOOTING_INLINE T lockstep_dot(const Vec3<T>& a, const Vec3<T>& b) noexcept {
   return rounded(rounded(rounded(a.x * b.x) + rounded(a.y * b.y)) + rounded(a.z * b.z));
 }
 
-/// A cross product whose bits do not depend on the compiler.
 template <Scalar T>
 FOOTING_INLINE Vec3<T> lockstep_cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
   return {rounded(a.y * b.z) - rounded(a.z * b.y), rounded(a.z * b.x) - rounded(a.x * b.z),

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <concepts>
 #include <cstddef>
 
 #include "../core/shapes.hpp"
@@ -164,7 +166,8 @@ Lanes<T> lanes_of_bits(unsigned bits) noexcept {
 }
 
 /// Takes the lowest bit out of `bits`, and returns its place.
-FOOTING_INLINE std::size_t take_lowest(unsigned& bits) noexcept {
+template <std::unsigned_integral Set>
+FOOTING_INLINE std::size_t take_lowest(Set& bits) noexcept {
   const auto place = static_cast<std::size_t>(std::countr_zero(bits));
   bits &= bits - 1;
   return place;

@@ -67,6 +67,7 @@ struct Lanes {
   friend Lanes max_of(Lanes a, Lanes b) noexcept { return wrap(S::greater(a.raw, b.raw)); }
   friend Lanes abs_of(Lanes a) noexcept { return wrap(S::magnitude(a.raw)); }
   friend Lanes sqrt_of(Lanes a) noexcept { return wrap(S::root(a.raw)); }
+  friend Lanes whole_part(Lanes a) noexcept { return wrap(S::truncate(a.raw)); }
   friend T lowest(Lanes a) noexcept { return S::lowest(a.raw); }
   friend T highest(Lanes a) noexcept { return S::highest(a.raw); }
 

@@ -7,7 +7,8 @@
 #include <optional>
 
 #include "lanes.hpp"
-#include "predicates.hpp"
+#include "nearest.hpp"
+#include "validate.hpp"
 
 namespace footing::detail {
 
@@ -46,6 +47,24 @@ constexpr Vec3<T> as_vector(const Spot<T>& s) noexcept {
   return {s.u, s.v, s.h};
 }
 
+/// The facet as a triangle in (u, v, h).
+template <Scalar T>
+constexpr BasicTriangle<T> as_triangle(const Facet<T>& f) noexcept {
+  return {as_vector(f.a), as_vector(f.b), as_vector(f.c)};
+}
+
+/// A box in (u, v, h), and back.
+template <Scalar T>
+constexpr BasicAabb<T> to_spot_box(const BasicAabb<T>& box, Up up) noexcept {
+  return {as_vector(to_spot(box.min, up)), as_vector(to_spot(box.max, up))};
+}
+
+template <Scalar T>
+constexpr BasicAabb<T> to_point_box(const BasicAabb<T>& box, Up up) noexcept {
+  return {to_point(Spot<T>{box.min.x, box.min.y, box.min.z}, up),
+          to_point(Spot<T>{box.max.x, box.max.y, box.max.z}, up)};
+}
+
 template <Scalar T>
 constexpr Facet<T> to_facet(const BasicTriangle<T>& t, Up up) noexcept {
   return {to_spot(t.a, up), to_spot(t.b, up), to_spot(t.c, up)};
@@ -72,6 +91,21 @@ FOOTING_INLINE V highest_height(const Facet<V>& f) noexcept {
   return max_of(max_of(f.a.h, f.b.h), f.c.h);
 }
 
+/// Along the front normal, in (u, v, h).
+template <Scalar T>
+Point3 facet_normal(const Facet<T>& f) noexcept {
+  return normal_direction(as_triangle(f));
+}
+
+/// The rise over the run of a facet that faces up, along its steepest line.
+template <Scalar T>
+double slope_of(const Facet<T>& f) noexcept {
+  Point3 normal = facet_normal(f);
+  if (largest_magnitude(normal) < 0x1p-400) normal = unit_or_zero(normal);
+  const double rise = sqrt_of(lockstep_dot(Point2(normal), Point2(normal)));
+  return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
+}
+
 /// The height of a facet at a point, and the weights of its corners there.
 template <class V>
 struct Footing {
@@ -82,6 +116,21 @@ struct Footing {
 /// The quick test's weights are off by less than this, in all, for a point inside.
 template <Scalar T>
 inline constexpr T weight_doubt = 160 * roundoff<T>;
+
+/// Two facets that share an edge give heights on it that are nearer than this.
+template <Scalar T>
+T height_doubt(const Facet<T>& f) noexcept {
+  const T rise = highest_height(f) - lowest_height(f);
+  const T size = max_of(abs_of(lowest_height(f)), abs_of(highest_height(f)));
+  return rise == 0 ? 0 : rounded(16 * roundoff<T> * size) + rounded(2 * weight_doubt<T> * rise);
+}
+
+/// The height between three corners, where b and c have these weights.
+template <class V>
+FOOTING_INLINE V blended_height(V a, V b, V c, V b_weight, V c_weight) noexcept {
+  const V rise = rounded(rounded(b_weight * (b - a)) + rounded(c_weight * (c - a)));
+  return clamp_to(a + rise, min_of(min_of(a, b), c), max_of(max_of(a, b), c));
+}
 
 /// The weights of a plate's corners b and c at a point, or at a register of them, without a branch.
 template <Scalar T, class V>
@@ -105,8 +154,7 @@ struct QuickWeights {
 
   /// For a point that is `inside`.
   [[nodiscard]] FOOTING_INLINE V height(const Facet<V>& f) const noexcept {
-    const V rise = rounded(rounded(b * (f.b.h - f.a.h)) + rounded(c * (f.c.h - f.a.h)));
-    return clamp_to(f.a.h + rise, lowest_height(f), highest_height(f));
+    return blended_height(f.a.h, f.b.h, f.c.h, b, c);
   }
 };
 
@@ -124,11 +172,14 @@ FOOTING_INLINE Plate<T> to_plate(const Facet<T>& f, Scaled area) noexcept {
   };
   const double products = rounded(width(ab.x, ac.x) * (abs_of(ab.y) + abs_of(ac.y))) +
                           rounded(width(ab.y, ac.y) * (abs_of(ab.x) + abs_of(ac.x)));
-  const double twice =
-      area.exponent == 0 ? area.fraction : std::ldexp(area.fraction, area.exponent);
+  const double twice = value_of(area);
   // The least area keeps weights finite for the farthest point. In double, the area has errors too.
   const bool quick = twice > 0x1p-36 && products <= (std::same_as<T, float> ? 48 : 16) * twice;
-  return {f, quick ? static_cast<T>(1 / twice) : T{0}};
+  if (!quick) return {f, 0};
+  // Half a grid cell takes a form that a heightfield can work out as it goes.
+  if (ab.y == 0 && ac.x == 0) return {f, 1 / rounded((f.b.u - f.a.u) * (f.c.v - f.a.v))};
+  if (ab.x == 0 && ac.y == 0) return {f, 1 / rounded((f.a.v - f.b.v) * (f.c.u - f.a.u))};
+  return {f, static_cast<T>(1 / twice)};
 }
 
 /// The height that `weights` give. It starts from the heaviest corner, so a corner gives its own.
@@ -184,6 +235,14 @@ template <Scalar T>
 FOOTING_INLINE bool spans(const Facet<T>& f, T u, T v) noexcept {
   return u >= min_of(min_of(f.a.u, f.b.u), f.c.u) && u <= max_of(max_of(f.a.u, f.b.u), f.c.u) &&
          v >= min_of(min_of(f.a.v, f.b.v), f.c.v) && v <= max_of(max_of(f.a.v, f.b.v), f.c.v);
+}
+
+/// The triangle that an `UpwardFacet` was made from.
+template <Scalar T>
+FOOTING_INLINE BasicTriangle<T> to_triangle(const UpwardFacet<T>& from, Up up) noexcept {
+  const Facet<T>& f = from.plate.facet;
+  return {to_point(f.a, up), to_point(from.turned ? f.c : f.b, up),
+          to_point(from.turned ? f.b : f.c, up)};
 }
 
 }  // namespace FOOTING_ISA

@@ -12,8 +12,9 @@ template <Scalar T>
 struct Placement {
   Mat4<T> transform{1};
   std::array<std::array<double, 3>, 3> inverse{};  ///< The rows of the inverse, without its move.
-  /// A placed vertex, taken back, is off by less than this times the vertex's size in the world.
-  double doubt = 0;
+  /// A placed vertex, taken back, is off by less than `drift + drift_rate * reach` on each axis,
+  /// where `reach` bounds its coordinates before it was placed.
+  std::array<double, 3> drift{}, drift_rate{};
   bool mirrored = false;
 };
 
@@ -39,11 +40,42 @@ Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
         ErrorCode::singular_matrix, 0, 0, 0,
         "the transform flattens space, by a factor of a million or more (is a scale zero?)"};
   }
-  const double inverse_gain = back / abs_of(determinant);
-  return Placement<T>{transform, each_axis([&](std::size_t r) {
-                        return spread<double>(cofactors[r] / determinant);
-                      }),
-                      32 * roundoff<T> * inverse_gain * (gain * inverse_gain), determinant < 0};
+  const Affine<double> inverse{
+      each_axis([&](std::size_t r) { return spread<double>(cofactors[r] / determinant); }), {}};
+  const double condition = gain * back / abs_of(determinant);
+  const Point3 row_sums = magnitudes(columns[0]) + magnitudes(columns[1]) + magnitudes(columns[2]);
+  // Placing rounds the products and their sums, and the way back has errors of its own.
+  const Point3 rate = to_vec3(inverse.turn_extent(spread<double>(row_sums))) *
+                      (5.0 * roundoff<T>)+256 * roundoff<double> * condition * condition;
+  const Point3 drift =
+      to_vec3(inverse.turn_extent(spread<double>(magnitudes(Point3(transform[3]))))) *
+      (1.01 * roundoff<T> + 8 * roundoff<double>)+double{underflow_guard<T>} * back /
+      abs_of(determinant);
+  return Placement<T>{transform, inverse.rows, spread<double>(drift), spread<double>(rate),
+                      determinant < 0};
+}
+
+template <Scalar T>
+FOOTING_INLINE Point3 drift_of(const Placement<T>& placement, double reach) noexcept {
+  return to_vec3(placement.drift) + to_vec3(placement.drift_rate) * reach;
+}
+
+/// A direction, or with `transform[3]` taken off it a point, before it was placed. Lockstep.
+template <Scalar T>
+FOOTING_INLINE Point3 direction_before(const Placement<T>& placement, const Point3& p) noexcept {
+  return to_vec3(each_axis([&](std::size_t r) FOOTING_LAMBDA {
+    return lockstep_dot(to_vec3(placement.inverse[r]), p);
+  }));
+}
+
+template <Scalar T>
+FOOTING_INLINE Point3 point_before(const Placement<T>& placement, const Point3& p) noexcept {
+  return direction_before(placement, p - Point3(placement.transform[3]));
+}
+
+template <Scalar T>
+FOOTING_INLINE Point3 extent_before(const Placement<T>& placement, const Point3& extent) noexcept {
+  return to_vec3(Affine<double>{placement.inverse, {}}.turn_extent(spread<double>(extent)));
 }
 
 template <Scalar T, Scalar Local>
@@ -56,31 +88,52 @@ FOOTING_INLINE BasicTriangle<T> triangle_after(const Placement<T>& placement,
           corner(placement.mirrored ? t.b : t.c)};
 }
 
-/// A box that holds every point whose image is in `box`, or is rounded into it.
-template <Scalar Local, Scalar T>
-FOOTING_INLINE BasicAabb<Local> box_before(const Placement<T>& placement,
-                                           const BasicAabb<T>& box) noexcept {
+/// The box of every point of `box` once placed. Rounding never reverses an order, so it is exact.
+template <Scalar T, Scalar Local>
+BasicAabb<T> box_after(const Placement<T>& placement, const BasicAabb<Local>& box) noexcept {
+  const Mat4<T>& m = placement.transform;
+  BasicAabb<T> out;
+  for (int r = 0; r < 3 && !box.empty(); ++r) {
+    const Vec3<T> row(m[0][r], m[1][r], m[2][r]);
+    const auto face = [&](bool high) {
+      const auto corner = [&](int c) -> T {
+        return (row[c] < 0) == high ? box.min[c] : box.max[c];
+      };
+      return lockstep_dot(row, {corner(0), corner(1), corner(2)}) + m[3][r];
+    };
+    out.min[r] = face(false);
+    out.max[r] = face(true);
+  }
+  return out;
+}
+
+/// A box that holds every point whose image is in a finite `box`, and `drift` more on each side.
+template <Scalar T>
+FOOTING_INLINE BasicAabb<double> box_before(const Placement<T>& placement, const BasicAabb<T>& box,
+                                            const Point3& drift) noexcept {
+  const Point3 low(box.min);
+  const Point3 high(box.max);
+  const Point3 center = point_before(placement, (low + high) * 0.5);
+  const Point3 extent = extent_before(placement, (high - low) * 0.5) + drift;
+  return {center - extent, center + extent};
+}
+
+/// `p` moved to within ±1e30, so that it fits any scalar.
+template <Scalar T>
+FOOTING_INLINE Vec3<T> narrowed(const Point3& p) noexcept {
+  const auto held = [](double x) { return static_cast<T>(clamp_to(x, -1e30, 1e30)); };
+  return {held(p.x), held(p.y), held(p.z)};
+}
+
+/// The part of a box that has no NaN which is within ±2e12, where all geometry is.
+template <Scalar T>
+BasicAabb<T> within_limits(const BasicAabb<T>& box) noexcept {
   const auto held = [](const Vec3<T>& p) {
-    return each_axis([&](std::size_t a) {
-      return clamp_to<double>(finite_limit(p[static_cast<int>(a)]), -1e18, 1e18);
-    });
+    return to_vec3(each_axis([&](std::size_t a) {
+      return clamp_to<T>(finite_limit(p[static_cast<int>(a)]), -2e12F, 2e12F);
+    }));
   };
-  const Point3 low = to_vec3(held(box.min));
-  const Point3 high = to_vec3(held(box.max));
-  const Point3 move(placement.transform[3]);
-  const Affine<double> back{placement.inverse, {}};
-  const Point3 center = to_vec3(back.turn(spread<double>((low + high) * 0.5 - move)));
-  const double size =
-      max_of(largest_magnitude(low), largest_magnitude(high)) + largest_magnitude(move);
-  const Point3 extent =
-      to_vec3(back.turn_extent(spread<double>((high - low) * 0.5))) + placement.doubt * size;
-  const Point3 wider =
-      extent + (RoughNormal::magnitudes(center) + extent) * (2.0 * roundoff<Local>);
-  const auto narrow = [](const Point3& p) {
-    return Vec3<Local>(to_vec3(
-        each_axis([&](std::size_t a) { return clamp_to(p[static_cast<int>(a)], -1e30, 1e30); })));
-  };
-  return {narrow(center - wider), narrow(center + wider)};
+  return {held(box.min), held(box.max)};
 }
 
 }  // namespace FOOTING_ISA

@@ -70,19 +70,12 @@ struct RoughNormal {
   Point3 magnitude;
 
   FOOTING_INLINE RoughNormal(const Point3& a, const Point3& b, const Point3& c) noexcept {
-    const Point3 p = difference(b, a);
-    const Point3 q = difference(c, a);
+    const Point3 p = lockstep_difference(b, a);
+    const Point3 q = lockstep_difference(c, a);
     const Point3 left(rounded(p.y * q.z), rounded(p.z * q.x), rounded(p.x * q.y));
     const Point3 right(rounded(p.z * q.y), rounded(p.x * q.z), rounded(p.y * q.x));
     value = left - right;
     magnitude = magnitudes(left) + magnitudes(right);
-  }
-
-  static FOOTING_INLINE Point3 difference(const Point3& a, const Point3& b) noexcept {
-    return {rounded(a.x - b.x), rounded(a.y - b.y), rounded(a.z - b.z)};
-  }
-  static FOOTING_INLINE Point3 magnitudes(const Point3& p) noexcept {
-    return {abs_of(p.x), abs_of(p.y), abs_of(p.z)};
   }
 };
 
@@ -91,10 +84,9 @@ template <Scalar T>
 FOOTING_INLINE Scaled normal_along(const Point3& a, const Point3& b, const Point3& c,
                                    const Point3& from, const Point3& to) noexcept {
   const RoughNormal normal(a, b, c);
-  const Point3 step = RoughNormal::difference(to, from);
+  const Point3 step = lockstep_difference(to, from);
   const double value = lockstep_dot(normal.value, step);
-  if (is_accurate<T>(value, lockstep_dot(normal.magnitude, RoughNormal::magnitudes(step)),
-                     cancellation_3d<T>)) {
+  if (is_accurate<T>(value, lockstep_dot(normal.magnitude, magnitudes(step)), cancellation_3d<T>)) {
     return {value, 0};
   }
   return exact_determinants<6>(

@@ -43,9 +43,9 @@ FOOTING_NOINLINE bool careful_crossing(const BasicTriangle<T>& t, const Point3& 
 template <Scalar T>
 FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& origin,
                                     const Point3& direction, Crossing& out) noexcept {
-  const Point3 ab = RoughNormal::difference(Point3(t.b), Point3(t.a));
-  const Point3 ac = RoughNormal::difference(Point3(t.c), Point3(t.a));
-  const Point3 start = RoughNormal::difference(origin, Point3(t.a));
+  const Point3 ab = lockstep_difference(Point3(t.b), Point3(t.a));
+  const Point3 ac = lockstep_difference(Point3(t.c), Point3(t.a));
+  const Point3 start = lockstep_difference(origin, Point3(t.a));
   const Point3 normal = lockstep_cross(ab, ac);
   const Point3 swept = lockstep_cross(direction, start);
   const double whole = lockstep_dot(normal, direction);
@@ -96,7 +96,7 @@ struct RaySearch {
   Point3 origin, direction;
   T least, most;
   bool front_only;
-  std::uint32_t id = no_triangle;
+  Rank rank = no_rank;
   // Of the best hit, and not set before there is one.
   std::array<Vec3<T>, 3> corners;
   std::array<Crossing, 2> crossings;  ///< The other is scratch.
@@ -109,7 +109,7 @@ struct RaySearch {
         most(finite_limit(ray.max_distance)),
         front_only(options.front_only) {}
 
-  [[nodiscard]] bool found() const noexcept { return id != no_triangle; }
+  [[nodiscard]] bool found() const noexcept { return rank != no_rank; }
 
   /// Whether a distance, once rounded to `T`, is within the limits.
   [[nodiscard]] FOOTING_INLINE bool accepts(double distance) const noexcept {
@@ -117,17 +117,16 @@ struct RaySearch {
            static_cast<T>(distance) >= least && static_cast<T>(distance) <= most;
   }
 
-  /// Takes a triangle if it is hit and is the nearest so far. The lower id wins a tie.
-  FOOTING_INLINE bool offer(const BasicTriangle<T>& candidate,
-                            std::uint32_t candidate_id) noexcept {
+  /// Takes a triangle if it is hit and is the nearest so far. The lower rank wins a tie.
+  FOOTING_INLINE bool offer(const BasicTriangle<T>& candidate, Rank candidate_rank) noexcept {
     Crossing& through = crossings[1 - best];
     if (!find_crossing(candidate, origin, direction, through) || (front_only && !through.front) ||
         !accepts(through.distance))
       return false;
     const auto distance = static_cast<T>(abs_of(through.distance));
-    if (distance == most && candidate_id > id) return false;
+    if (distance == most && candidate_rank > rank) return false;
     most = distance;
-    id = candidate_id;
+    rank = candidate_rank;
     corners = {candidate.a, candidate.b, candidate.c};
     best = 1 - best;
     return true;
@@ -141,7 +140,7 @@ struct RaySearch {
                           point_at<T>({corners[0], corners[1], corners[2]}, crossing.weights),
                           to_unit<T>(crossing.normal),
                           Vec3<T>(crossing.weights),
-                          id,
+                          triangle_of(rank),
                           tag,
                           crossing.front};
   }

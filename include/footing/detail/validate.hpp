@@ -14,6 +14,18 @@ namespace footing::detail::inline FOOTING_ISA {
 
 inline constexpr std::uint32_t no_triangle = ~0U;
 
+/// Of two equal hits the lower rank wins. It is a triangle's id, under its placement's slot if any.
+using Rank = std::uint64_t;
+inline constexpr Rank no_rank = ~Rank{0};
+
+constexpr Rank rank_of(std::uint32_t slot, std::uint32_t id) noexcept {
+  return Rank{slot} << 32 | id;
+}
+constexpr std::uint32_t slot_of(Rank rank) noexcept {
+  return static_cast<std::uint32_t>(rank >> 32);
+}
+constexpr std::uint32_t triangle_of(Rank rank) noexcept { return static_cast<std::uint32_t>(rank); }
+
 /// An error, or nothing if all is well.
 using Fault = std::optional<Error>;
 

@@ -9,10 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "../detail/box_tree.hpp"
-#include "../detail/built.hpp"
-#include "../detail/overhead.hpp"
-#include "types.hpp"
+#include "plates.hpp"
 
 namespace footing {
 namespace detail {
@@ -67,18 +64,15 @@ struct GroundData {
   GridEntry root{};
   Up up = Up::y;
   bool two_sided = false;
-  BasicAabb<T> bounds{};
   Array<GridEntry> entries{memory};
   Array<std::int16_t> packets{memory};
-  Array<Plate<T>> plates{memory};  ///< By slot, neighbours together.
-  Array<std::uint32_t> codes{
-      memory};  ///< By slot: twice the id, plus one if b and c changed places.
-  Array<std::uint32_t> tags{memory};  ///< By slot, or none.
-  Array<BoxNode<T>> runs{
-      memory};  ///< A tree over runs of slots, in (u, v, h), for queries that are not points.
+  PlateStore<T> floors{memory};
+  PlateStore<T> undersides{memory};  ///< What faces down and is not ground, for ceilings.
+  BasicAabb<T> bounds{};
+  std::uint64_t fingerprint = 0;  ///< Of the input.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(entries, packets, plates, codes, tags, runs);
+    return bytes_of(entries, packets) + floors.array_bytes() + undersides.array_bytes();
   }
 };
 
@@ -183,16 +177,21 @@ class Grid {
     return entries_ + ((u >> shift_u_) << (grid_bits - shift_v_) | v >> shift_v_);
   }
 
-  [[nodiscard]] FOOTING_INLINE Landing descend(const GridEntry* entry, std::int64_t u,
-                                               std::int64_t v) const noexcept {
+  [[nodiscard]] FOOTING_INLINE const GridEntry& cell(const GridEntry* entry, std::int64_t u,
+                                                     std::int64_t v) const noexcept {
     while (entry->bits != 0) [[unlikely]] {
         const int bits_v = entry->bits & 15;
         const std::int64_t column = (u >> entry->shift_u) & ((1 << (entry->bits >> 4)) - 1);
         const std::int64_t row = (v >> entry->shift_v) & ((1 << bits_v) - 1);
         entry = entries_ + entry->first + (column << bits_v | row);
       }
-    return {{packets_ + 2 * std::size_t{entry->first}, entry->count},
-            static_cast<int>((u >> entry->shift_u & 255) | (v >> entry->shift_v & 255) << 8)};
+    return *entry;
+  }
+
+  [[nodiscard]] FOOTING_INLINE Landing landing(const GridEntry& cell, std::int64_t u,
+                                               std::int64_t v) const noexcept {
+    return {{packets_ + 2 * std::size_t{cell.first}, cell.count},
+            static_cast<int>((u >> cell.shift_u & 255) | (v >> cell.shift_v & 255) << 8)};
   }
 
  private:

@@ -1,68 +1,102 @@
-// Ground queries on a buffer of triangles, with no set-up. Each looks at every triangle.
+// A buffer of triangles as ground, with no set-up. Each query looks at every triangle.
 #pragma once
 
 #include <cstddef>
 #include <optional>
 #include <span>
 
-#include "search.hpp"
-#include "types.hpp"
+#include "heights.hpp"
 
-namespace footing::inline FOOTING_ISA {
+namespace footing {
+namespace detail {
 
-/// The highest ground under or over `point` that `probe` can reach, with its triangle and normal.
+template <class Triangles>
+struct PlainGround {
+  const Triangles* triangles;
+  GroundOptions options;
+};
+
+inline namespace FOOTING_ISA {
+
+template <TriangleBuffer Triangles, Scalar T, class Visit>
+void for_each_plain_floor(const Triangles& triangles, const GroundOptions& options,
+                          const BasicAabb<T>& box, Sides sides, const Visit& visit) noexcept {
+  const std::size_t count = size_of(triangles);
+  if (!expect(!tags_fault(options.tags, count),
+              "ground query: give a tag for each triangle, or none") ||
+      !expect(count < no_triangle, "ground query: too many triangles for 32-bit ids"))
+    return;
+  for (std::uint32_t id = 0; id < count; ++id) {
+    const BasicTriangle<T>& triangle = element(triangles, id);
+    if (!in_range(triangle)) continue;
+    const Facet<T> facet = to_facet(triangle, options.up);
+    if (!overlaps(bounds(as_triangle(facet)), box)) continue;
+    if (const auto up = upward(facet, options.two_sided || sides == Sides::with_undersides))
+      visit(Floor<T>{*up, id, tag_of(options.tags, id)});
+  }
+}
+
+template <TriangleBuffer Triangles>
+struct GroundKind<Triangles> : OnePiece<TrianglesScalar<Triangles>> {
+  static Up up(const Triangles& /*triangles*/) noexcept { return Up::y; }
+  static void for_each(const Triangles& triangles, const auto& box, Sides sides,
+                       const auto& visit) noexcept {
+    for_each_plain_floor(triangles, {}, box, sides, visit);
+  }
+};
+
+template <TriangleBuffer Triangles>
+struct GroundKind<PlainGround<Triangles>> : OnePiece<TrianglesScalar<Triangles>> {
+  static Up up(const PlainGround<Triangles>& plain) noexcept { return plain.options.up; }
+  static void for_each(const PlainGround<Triangles>& plain, const auto& box, Sides sides,
+                       const auto& visit) noexcept {
+    for_each_plain_floor(*plain.triangles, plain.options, box, sides, visit);
+  }
+};
+
+}  // namespace FOOTING_ISA
+}  // namespace detail
+
+inline namespace FOOTING_ISA {
+
+/// A buffer of triangles with its options, for any ground query. It borrows them and their tags.
 ///
 /// A triangle with a coordinate that is not finite or over the limit is skipped. Tags that are
 /// neither none nor one for each triangle are misuse.
-template <TriangleBuffer Triangles, Scalar T = detail::TrianglesScalar<Triangles>>
-[[nodiscard]] std::optional<BasicGroundHit<T>> ground_hit(
-    const Triangles& triangles, const Vec3<T>& point, const BasicProbe<T>& probe = {},
-    const GroundOptions& options = {}) noexcept {
-  using namespace detail;
-  const std::size_t count = size_of(triangles);
-  const auto reach = Reach<T>::of(probe);
-  if (!expect(!tags_fault(options.tags, count),
-              "ground query: give a tag for each triangle, or none") ||
-      !expect(count < no_triangle, "ground query: too many triangles for 32-bit ids") || !reach ||
-      !is_finite(point)) {
-    return std::nullopt;
-  }
-  auto search = Search<T>::from(to_spot(point, options.up), *reach);
-  UpwardFacet<T> winner{};
-  for (std::uint32_t id = 0; id < count; ++id) {
-    const BasicTriangle<T>& triangle = element(triangles, id);
-    if (!in_range(triangle) || !mask_takes(probe.mask, tag_of(options.tags, id))) continue;
-    const Facet<T> facet = to_facet(triangle, options.up);
-    if (!spans(facet, search.u, search.v)) continue;
-    const auto ground = upward(facet, options.two_sided);
-    if (!ground) continue;
-    const auto footing = footing_on(ground->plate, search.u, search.v);
-    if (footing && search.offer(footing->height, id)) winner = *ground;
-  }
-  if (!search.found()) return std::nullopt;
-  return describe_hit(search, winner, tag_of(options.tags, search.id), options.up);
+template <TriangleBuffer Triangles>
+[[nodiscard]] auto as_ground(const Triangles& triangles, const GroundOptions& options) noexcept {
+  return detail::PlainGround<Triangles>{&triangles, options};
 }
 
-/// The height alone. The same bits as a `Ground` built from these triangles gives.
+/// Refused: the result would outlive the triangles.
+template <TriangleBuffer Triangles>
+void as_ground(const Triangles&&, const GroundOptions&) = delete;
+
+/// `ground_hit` on `as_ground(triangles, options)`.
+template <TriangleBuffer Triangles, Scalar T = detail::TrianglesScalar<Triangles>>
+[[nodiscard]] std::optional<BasicGroundHit<T>> ground_hit(const Triangles& triangles,
+                                                          const Vec3<T>& point,
+                                                          const BasicProbe<T>& probe,
+                                                          const GroundOptions& options) noexcept {
+  return ground_hit(as_ground(triangles, options), point, probe);
+}
+
+/// `ground_height` on `as_ground(triangles, options)`.
 template <TriangleBuffer Triangles, Scalar T = detail::TrianglesScalar<Triangles>>
 [[nodiscard]] std::optional<T> ground_height(const Triangles& triangles, const Vec3<T>& point,
-                                             const BasicProbe<T>& probe = {},
-                                             const GroundOptions& options = {}) noexcept {
-  const auto hit = ground_hit(triangles, point, probe, options);
-  return hit ? std::optional(hit->height) : std::nullopt;
+                                             const BasicProbe<T>& probe,
+                                             const GroundOptions& options) noexcept {
+  return ground_height(as_ground(triangles, options), point, probe);
 }
 
-/// `ground_height` for each of `points`, into `out`, which must be as long. Returns the hits.
+/// `ground_heights` on `as_ground(triangles, options)`.
 template <TriangleBuffer Triangles, Scalar T = detail::TrianglesScalar<Triangles>,
           PointBufferOf<T> Points>
 std::size_t ground_heights(const Triangles& triangles, const Points& points,
                            std::span<std::optional<std::type_identity_t<T>>> out,
-                           const BasicProbe<T>& probe = {},
-                           const GroundOptions& options = {}) noexcept {
-  if (!detail::expect(out.size() >= detail::size_of(points), detail::short_heights)) return 0;
-  return detail::answer_each(points, out, [&](const Vec3<T>& point) {
-    return ground_height(triangles, point, probe, options);
-  });
+                           const BasicProbe<T>& probe, const GroundOptions& options) noexcept {
+  return ground_heights(as_ground(triangles, options), points, out, probe);
 }
 
-}  // namespace footing::inline FOOTING_ISA
+}  // namespace FOOTING_ISA
+}  // namespace footing

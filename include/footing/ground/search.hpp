@@ -9,19 +9,24 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// A probe's limits, made finite.
+/// Stands for a miss where an optional would go through memory. No ground is this high.
 template <Scalar T>
-struct Reach {
-  T up;
-  T down;
+inline constexpr T no_height = unlimited_v<T>;
 
-  /// Gives no value for a probe with a NaN.
-  static FOOTING_INLINE std::optional<Reach> of(const BasicProbe<T>& probe) noexcept {
-    if (is_nan(probe.step_up) || is_nan(probe.max_drop)) [[unlikely]]
-      return std::nullopt;
-    return Reach{finite_limit(probe.step_up), finite_limit(probe.max_drop)};
-  }
-};
+template <Scalar T>
+FOOTING_INLINE std::optional<T> as_optional(T height) noexcept {
+  return height < no_height<T> ? std::optional(height) : std::nullopt;
+}
+
+/// Whether the quick paths can take a probe: it is a point with no slope limit and a finite reach.
+template <Scalar T>
+FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
+  constexpr Bits<T> least = magnitude_bits(T{unlimited});
+  constexpr Bits<T> infinity = magnitude_bits(unlimited_v<T>) + 1;
+  return is_finite(probe.step_up) && is_finite(probe.max_drop) &&
+         magnitude_bits(probe.radius) == 0 &&
+         std::bit_cast<Bits<T>>(probe.max_slope) - least <= infinity - least;
+}
 
 /// Up to this height, adding any finite limit cannot overflow.
 inline constexpr float usual_height = 0x1p100F;
@@ -42,55 +47,36 @@ struct Search {
   T u, v;
   T low;   ///< The bottom of the reach, then the best height.
   T high;  ///< The top of the reach.
-  std::uint32_t id = no_triangle;
+  Rank rank = no_rank;
 
-  static FOOTING_INLINE Search from(const Spot<T>& spot, const Reach<T>& reach) noexcept {
-    return {spot.u, spot.v, -reach_from(-spot.h, reach.down), reach_from(spot.h, reach.up)};
+  /// Gives no value for a query that must miss.
+  static std::optional<Search> of(const Vec3<T>& point, const BasicProbe<T>& probe,
+                                  Up up) noexcept {
+    const Spot<T> spot = to_spot(point, up);
+    if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(spot.u) || !in_range(spot.v) ||
+        !is_finite(spot.h))
+      return std::nullopt;
+    return Search{spot.u, spot.v, -reach_from(-spot.h, finite_limit(probe.max_drop)),
+                  reach_from(spot.h, finite_limit(probe.step_up))};
   }
 
-  [[nodiscard]] FOOTING_INLINE std::optional<T> height() const noexcept {
-    return found() ? std::optional(low) : std::nullopt;
+  /// The same for a point that is `in_range` and a probe that `is_simple`.
+  static FOOTING_INLINE Search simple(const Spot<T>& spot, const BasicProbe<T>& probe) noexcept {
+    return {spot.u, spot.v, spot.h - probe.max_drop, spot.h + probe.step_up};
   }
-  [[nodiscard]] bool found() const noexcept { return id != no_triangle; }
 
-  /// Takes a triangle's height if it is in reach and the best so far. The lower id wins a tie.
-  FOOTING_INLINE bool offer(T height, std::uint32_t triangle) noexcept {
+  [[nodiscard]] bool found() const noexcept { return rank != no_rank; }
+  [[nodiscard]] T height() const noexcept { return found() ? low : no_height<T>; }
+
+  /// Takes a triangle's height if it is in reach and the best so far. The lower rank wins a tie.
+  FOOTING_INLINE bool offer(T height, Rank triangle) noexcept {
     if (height > high) return false;
-    if (height <= low && (height < low || triangle > id)) [[unlikely]]
+    if (height <= low && (height < low || triangle >= rank)) [[unlikely]]
       return false;
     low = height;
-    id = triangle;
+    rank = triangle;
     return true;
   }
 };
-
-/// The whole hit of a finished search, on the facet that won it.
-template <Scalar T>
-BasicGroundHit<T> describe_hit(const Search<T>& search, const UpwardFacet<T>& ground,
-                               std::uint32_t tag, Up up) noexcept {
-  const Facet<T>& f = ground.plate.facet;
-  const auto [a, b, c] =
-      footing_on(ground.plate, search.u, search.v).value_or(Footing<T>{}).weights;
-  return {search.low,
-          unit_normal(BasicTriangle<T>{to_point(f.a, up), to_point(f.b, up), to_point(f.c, up)}),
-          ground.turned ? Vec3<T>(a, c, b) : Vec3<T>(a, b, c),
-          search.id,
-          to_point(Spot<T>{search.u, search.v, search.low}, up),
-          tag};
-}
-
-/// Writes `query(point)` for each point, and counts the hits.
-template <class Points, class Answer, class Query>
-std::size_t answer_each(const Points& points, std::span<std::optional<Answer>> out,
-                        Query query) noexcept {
-  std::size_t hits = 0;
-  for (std::size_t i = 0; i < size_of(points); ++i) {
-    out[i] = query(element(points, i));
-    hits += out[i] ? 1U : 0U;
-  }
-  return hits;
-}
-
-inline constexpr const char* short_heights = "ground_heights: out is shorter than points";
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -26,6 +26,10 @@ struct BasicProbe {
   /// A triangle counts if its tag shares a bit with this; `all_tags` takes all, tag 0 too.
   /// With no tags given, every triangle has every bit.
   std::uint32_t mask = all_tags;
+  /// A flat foot: the highest ground in reach under a disc this wide. Below zero gives a miss.
+  T radius = 0;
+  /// Steeper triangles do not count. It is rise over run, so 1 is 45°. Below zero gives a miss.
+  T max_slope = unlimited_v<T>;
 };
 
 /// The ground that a probe found.
@@ -35,7 +39,7 @@ struct BasicGroundHit {
   Vec3<T> normal{0};             ///< Of unit length, on the upper side even if that is the back.
   Vec3<T> barycentric{0};        ///< The weights of the corners a, b and c.
   std::uint32_t triangle = 0;    ///< The triangle's place in the input.
-  Vec3<T> point{0};              ///< The query point, moved to `height`.
+  Vec3<T> point{0};              ///< The query point moved to `height`, or where a foot touches.
   std::uint32_t tag = all_tags;  ///< The triangle's tag.
 };
 

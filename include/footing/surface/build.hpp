@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "../detail/box_tree_build.hpp"
+#include "../detail/fingerprint.hpp"
 #include "layout.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -29,9 +30,11 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
   std::vector<BoxItem<T>> items;
   items.reserve(input.size());
+  std::uint64_t print = 0;
   for (std::uint32_t id = 0; id < input.size(); ++id) {
     const BasicTriangle<T> triangle = input[id];
     if (const Fault fault = triangle_fault(triangle, id)) return *fault;
+    print = fingerprint(print, triangle, tag_of(options.tags, id));
     if (normal_direction(triangle) != Point3(0)) items.push_back({bounds(triangle), id});
   }
   BasicSurface<T> surface;
@@ -39,6 +42,7 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
   const BoxTreeBuilder<T> tree(items, row_size);
 
   SurfaceData<T>& data = Access::create(surface, memory);
+  data.fingerprint = print;
   data.nodes.assign(tree.nodes.begin(), tree.nodes.end());
   data.ids.reserve(items.size());
   data.tags.reserve(options.tags.empty() ? 0 : items.size());

@@ -29,7 +29,7 @@ template <Scalar T>
   filter.shorten(search->most());
   walk_boxes(*data, RayGauge<T>{filter},
              [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-               if (search->offer(triangle, id, tag, id)) filter.shorten(search->most());
+               if (search->offer(triangle, id, tag)) filter.shorten(search->most());
                return true;
              });
   return search->hit();

@@ -16,7 +16,8 @@ template <Scalar T>
 struct SurfaceData {
   std::pmr::memory_resource* memory;
   BasicAabb<T> bounds{};
-  T reach = 0;  ///< The largest magnitude of a coordinate.
+  T reach = 0;                    ///< The largest magnitude of a coordinate.
+  std::uint64_t fingerprint = 0;  ///< Of the input.
   Array<BoxNode<T>> nodes{memory};
   /// A leaf of n triangles is nine rows of n: by corner, then by axis. Rows are read eight wide.
   Array<T> coordinates{memory};

@@ -1,31 +1,33 @@
 // Rays on a level.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <tuple>
+
 #include <type_traits>
 
+#include "../detail/ray_target.hpp"
 #include "walk.hpp"
 
 namespace footing {
 
 namespace detail::inline FOOTING_ISA {
 
-/// Calls `visit(filter, triangle, id, tag)` for each triangle in the mask that the ray may hit,
-/// until it returns false.
-template <Scalar T, class Visit>
-FOOTING_INLINE void search_surface(const SurfaceData<T>& data, const BasicRay<T>& ray,
-                                   std::uint32_t mask, Visit visit) noexcept {
-  RayFilter<T> filter(ray.origin, ray.direction, data.reach);
-  filter.shorten(finite_limit(ray.max_distance));
-  walk_ray(
-      data, filter,
-      [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
-          FOOTING_LAMBDA { return !mask_takes(mask, tag) || visit(filter, triangle, id, tag); });
+/// The walk that ray_target.hpp asks for.
+template <Scalar T>
+FOOTING_INLINE auto along(const SurfaceData<T>& data, const BasicRay<T>& ray,
+                          std::uint32_t mask) noexcept {
+  return [&data, &ray, mask](auto visit) FOOTING_LAMBDA {
+    RayFilter<T> filter(ray.origin, ray.direction, data.reach);
+    const auto reach = [&filter](T distance) FOOTING_LAMBDA { filter.shorten(distance); };
+    reach(finite_limit(ray.max_distance));
+    walk_ray(
+        data, filter,
+        [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
+            FOOTING_LAMBDA { return !mask_takes(mask, tag) || visit(triangle, id, tag, reach); });
+  };
 }
 
 }  // namespace detail::inline FOOTING_ISA
@@ -53,7 +55,8 @@ template <TriangleBuffer Triangles, Scalar T = detail::TrianglesScalar<Triangles
     if (in_range(triangle) && mask_takes(options.mask, tag_of(surface_options.tags, id)))
       search.offer(triangle, id);
   }
-  return search.found() ? search.hit(tag_of(surface_options.tags, search.id)) : std::nullopt;
+  return search.found() ? search.hit(tag_of(surface_options.tags, triangle_of(search.rank)))
+                        : std::nullopt;
 }
 
 /// The nearest triangle that `ray` hits, on either side. Of two at one distance, the lower id wins.
@@ -66,18 +69,8 @@ template <Scalar T>
     const BasicRayOptions<T>& options = {}) noexcept {
   const auto* data = detail::Access::data(surface);
   if (data == nullptr || !detail::can_cast(ray, options)) return std::nullopt;
-  std::uint32_t best_tag = 0;
   detail::RaySearch<T> search(ray, options);
-  detail::search_surface(
-      *data, ray, options.mask,
-      [&](auto& filter, const auto& triangle, std::uint32_t id, std::uint32_t tag) FOOTING_LAMBDA {
-        if (search.offer(triangle, id)) {
-          filter.shorten(search.most);
-          best_tag = tag;
-        }
-        return true;
-      });
-  return search.hit(best_tag);
+  return search.hit(detail::find_nearest(search, detail::along(*data, ray, options.mask)));
 }
 
 /// Whether `ray` hits anything; sooner than `raycast`. For a line of sight, pass `{eye, target -
@@ -86,12 +79,9 @@ template <Scalar T>
 [[nodiscard]] bool raycast_any(const BasicSurface<T>& surface, const BasicRay<T>& ray,
                                const BasicRayOptions<T>& options = {}) noexcept {
   const auto* data = detail::Access::data(surface);
-  if (data == nullptr || !detail::can_cast(ray, options)) return false;
-  detail::RaySearch<T> search(ray, options);
-  detail::search_surface(*data, ray, options.mask,
-                         [&](auto& /*filter*/, const auto& triangle, std::uint32_t id,
-                             std::uint32_t /*tag*/) { return !search.offer(triangle, id); });
-  return search.found();
+  return data != nullptr && detail::can_cast(ray, options) &&
+         detail::find_any(detail::RaySearch<T>(ray, options),
+                          detail::along(*data, ray, options.mask));
 }
 
 /// Writes every hit of `ray` by rising distance, then id; or the nearest that fit in `out`.
@@ -102,32 +92,8 @@ Filled raycast_all(const BasicSurface<T>& surface, const BasicRay<T>& ray,
                    std::span<BasicRayHit<std::type_identity_t<T>>> out,
                    const BasicRayOptions<T>& options = {}) noexcept {
   const auto* data = detail::Access::data(surface);
-  Filled filled;
-  if (data == nullptr || !detail::can_cast(ray, options)) return filled;
-  const auto nearer = [](const BasicRayHit<T>& a, const BasicRayHit<T>& b) {
-    return std::tie(a.distance, a.triangle) < std::tie(b.distance, b.triangle);
-  };
-  detail::search_surface(
-      *data, ray, options.mask,
-      [&](auto& filter, const auto& triangle, std::uint32_t id, std::uint32_t tag) {
-        detail::RaySearch<T> search(ray, options);
-        search.offer(triangle, id);
-        const auto hit = search.hit(tag);
-        if (!hit) return true;
-        filled.truncated = filled.count == out.size();
-        if (out.empty()) return false;
-        // Until the end, `out` is a heap with the farthest hit on top.
-        if (filled.truncated) {
-          filter.shorten(out[0].distance);
-          if (!nearer(*hit, out[0])) return true;
-          std::ranges::pop_heap(out.first(filled.count--), nearer);
-        }
-        out[filled.count++] = *hit;
-        std::ranges::push_heap(out.first(filled.count), nearer);
-        return true;
-      });
-  std::ranges::sort_heap(out.first(filled.count), nearer);
-  return filled;
+  if (data == nullptr || !detail::can_cast(ray, options)) return {};
+  return detail::find_all(ray, options, out, detail::along(*data, ray, options.mask));
 }
 
 }  // namespace FOOTING_ISA

@@ -80,10 +80,11 @@ class CastSearch {
   /// The middle of the shape's box, and half its size, rounded up.
   [[nodiscard]] Vec3<T> middle() const noexcept { return Vec3<T>(start_ + axis_ * 0.5); }
   [[nodiscard]] Vec3<T> half_size() const noexcept {
-    const Point3 half = RoughNormal::magnitudes(axis_) * 0.5 + radius_;
+    const Point3 half = magnitudes(axis_) * 0.5 + radius_;
     return Vec3<T>(half + (largest_magnitude(half) + largest_magnitude(start_)) *
                               (4 * roundoff<T> + 0x1p-38));
   }
+  [[nodiscard]] Rank rank() const noexcept { return rank_; }
   [[nodiscard]] T most() const noexcept { return best_.distance; }
 
   /// Takes a triangle if it is touched, and sooner than the best so far. The lower `rank` wins a
@@ -91,8 +92,7 @@ class CastSearch {
   ///
   /// The gap is a convex function of the distance moved, so Newton's steps approach its first zero
   /// from below and never pass it. Against a face, one step is exact.
-  bool offer(const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag,
-             std::uint64_t rank) noexcept {
+  bool offer(const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) noexcept {
     if (!mask_takes(options_.mask, tag) || normal_direction(triangle) == Point3(0)) return false;
     const double size = max_of<double>(reach_of(bounds(triangle)), largest_magnitude(start_)) +
                         largest_magnitude(axis_) + radius_;
@@ -129,7 +129,7 @@ class CastSearch {
                point_at(triangle, nearest.weights),
                Vec3<T>(normal),
                Vec3<T>(nearest.weights),
-               id,
+               triangle_of(rank),
                tag,
                depth};
       rank_ = rank;
@@ -143,7 +143,6 @@ class CastSearch {
 
  private:
   static constexpr int max_steps = 64;  ///< A graze halves the distance that is left with each.
-  static constexpr std::uint64_t no_rank = ~std::uint64_t{0};
 
   CastSearch(const BasicCapsule<T>& capsule, const Vec3<T>& direction, T max_distance,
              const CastOptions& options) noexcept
@@ -159,7 +158,7 @@ class CastSearch {
   double speed_, radius_;
   CastOptions options_;
   BasicCastHit<T> best_;
-  std::uint64_t rank_ = no_rank;
+  Rank rank_ = no_rank;
 };
 
 }  // namespace detail::inline FOOTING_ISA

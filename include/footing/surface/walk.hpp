@@ -22,7 +22,7 @@ FOOTING_INLINE void fetch_child(const SurfaceData<T>& data, std::uint32_t code) 
 template <Scalar T, class Visit>
 FOOTING_INLINE void walk_ray(const SurfaceData<T>& data, const RayFilter<T>& filter,
                              Visit visit) noexcept {
-  walk_nearest(
+  walk_nearest<T>(
       data.nodes.data(), RayGauge<T>{filter},
       [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
       [&](std::uint32_t code) FOOTING_LAMBDA {
@@ -38,7 +38,7 @@ FOOTING_INLINE void walk_ray(const SurfaceData<T>& data, const RayFilter<T>& fil
 template <Scalar T, class Gauge, class Visit>
 FOOTING_INLINE void walk_boxes(const SurfaceData<T>& data, const Gauge& gauge,
                                Visit visit) noexcept {
-  walk_nearest(
+  walk_nearest<T>(
       data.nodes.data(), gauge, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
       [&](std::uint32_t code) FOOTING_LAMBDA {
         const SurfaceLeaf<T> leaf(data, code);

@@ -34,6 +34,7 @@ struct Simd<float> {
   static Register greater(Register a, Register b) { return _mm256_max_ps(a, b); }
   static Register magnitude(Register a) { return _mm256_andnot_ps(splat(-0.0F), a); }
   static Register root(Register a) { return _mm256_sqrt_ps(a); }
+  static Register truncate(Register a) { return _mm256_floor_ps(a); }
 #if defined(FOOTING_DETAIL_FMA)
   static Register fused(Register a, Register b, Register c) { return _mm256_fmadd_ps(a, b, c); }
 #endif
@@ -90,6 +91,7 @@ struct Simd<double> {
   static Register greater(Register a, Register b) { return _mm256_max_pd(a, b); }
   static Register magnitude(Register a) { return _mm256_andnot_pd(splat(-0.0), a); }
   static Register root(Register a) { return _mm256_sqrt_pd(a); }
+  static Register truncate(Register a) { return _mm256_floor_pd(a); }
 #if defined(FOOTING_DETAIL_FMA)
   static Register fused(Register a, Register b, Register c) { return _mm256_fmadd_pd(a, b, c); }
 #endif

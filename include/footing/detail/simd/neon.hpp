@@ -36,6 +36,7 @@ struct Simd<float> {
   static Register greater(Register a, Register b) { return select(below(b, a), a, b); }
   static Register magnitude(Register a) { return vabsq_f32(a); }
   static Register root(Register a) { return vsqrtq_f32(a); }
+  static Register truncate(Register a) { return vrndq_f32(a); }
 #if defined(FOOTING_DETAIL_FMA)
   static Register fused(Register a, Register b, Register c) { return vfmaq_f32(c, a, b); }
 #endif
@@ -87,6 +88,7 @@ struct Simd<double> {
   static Register greater(Register a, Register b) { return select(below(b, a), a, b); }
   static Register magnitude(Register a) { return vabsq_f64(a); }
   static Register root(Register a) { return vsqrtq_f64(a); }
+  static Register truncate(Register a) { return vrndq_f64(a); }
 #if defined(FOOTING_DETAIL_FMA)
   static Register fused(Register a, Register b, Register c) { return vfmaq_f64(c, a, b); }
 #endif

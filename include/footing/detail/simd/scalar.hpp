@@ -32,6 +32,7 @@ struct Simd {
   static T greater(T a, T b) { return max_of(a, b); }
   static T magnitude(T a) { return abs_of(a); }
   static T root(T a) { return sqrt_of(a); }
+  static T truncate(T a) { return whole_part(a); }
   static T fused(T a, T b, T c) { return mul_add(a, b, c); }
 
   static bool below(T a, T b) { return a < b; }

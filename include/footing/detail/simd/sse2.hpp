@@ -38,6 +38,7 @@ struct Simd<float> {
   static Register greater(Register a, Register b) { return _mm_max_ps(a, b); }
   static Register magnitude(Register a) { return _mm_andnot_ps(splat(-0.0F), a); }
   static Register root(Register a) { return _mm_sqrt_ps(a); }
+  static Register truncate(Register a) { return _mm_cvtepi32_ps(_mm_cvttps_epi32(a)); }
 #if defined(FOOTING_DETAIL_FMA)
   static Register fused(Register a, Register b, Register c) { return _mm_fmadd_ps(a, b, c); }
 #endif
@@ -94,6 +95,7 @@ struct Simd<double> {
   static Register greater(Register a, Register b) { return _mm_max_pd(a, b); }
   static Register magnitude(Register a) { return _mm_andnot_pd(splat(-0.0), a); }
   static Register root(Register a) { return _mm_sqrt_pd(a); }
+  static Register truncate(Register a) { return _mm_cvtepi32_pd(_mm_cvttpd_epi32(a)); }
 #if defined(FOOTING_DETAIL_FMA)
   static Register fused(Register a, Register b, Register c) { return _mm_fmadd_pd(a, b, c); }
 #endif

@@ -1,0 +1,20 @@
+// The shadow meshes of a scene.
+#pragma once
+
+#include "crowd.hpp"
+
+namespace demo {
+
+inline constexpr glm::vec4 shadow_tint(0.02F, 0.03F, 0.1F, 0.6F);
+
+/// Appends a unit's shadow. A silhouette's texture goes to `pixels`; all blobs share one, and
+/// planar shadows have none.
+footing::DecalRange lay_shadow(const Crowd& crowd, const Unit& unit, Shadows kind,
+                               const glm::vec3& sun, const footing::Pixels& pixels,
+                               footing::DecalBuffer& buffer);
+
+/// Appends the vehicle's silhouette, if there is a vehicle.
+void lay_vehicle_shadow(const Stage& stage, const glm::vec3& sun, const footing::Pixels& pixels,
+                        footing::DecalBuffer& buffer);
+
+}  // namespace demo

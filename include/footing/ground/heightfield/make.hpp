@@ -1,0 +1,215 @@
+// A heightfield, and the checks that make one.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory_resource>
+#include <ranges>
+
+#include "ranges.hpp"
+
+namespace footing {
+
+/// The most samples along one side of a heightfield.
+inline constexpr std::size_t max_heightfield_side = std::size_t{1} << 22;
+
+/// Ground on a grid of samples, which it borrows. Made by `make_heightfield`.
+///
+/// Ground queries read the samples as they are. Rays, decals, `bounds` and worlds see an edit after
+/// `refresh`. Any number of threads may query it, while none edits or refreshes it. Copies are
+/// cheap and are the same heightfield: refreshing one refreshes all. A default or moved-from one is
+/// empty.
+template <Scalar T>
+class BasicHeightfield : public detail::Built<detail::HeightfieldData<T>> {
+ public:
+  /// The box of the samples, as of the last refresh.
+  [[nodiscard]] BasicAabb<T> bounds() const noexcept {
+    const auto* data = detail::Access::data(*this);
+    return data != nullptr ? data->bounds : BasicAabb<T>{};
+  }
+
+  /// The layout that it was made with.
+  [[nodiscard]] BasicHeightfieldLayout<T> layout() const noexcept {
+    const auto* data = detail::Access::data(*this);
+    return data != nullptr ? data->layout : BasicHeightfieldLayout<T>{};
+  }
+
+  /// Takes note of the edited samples in a rectangle, in time that grows with its area.
+  ///
+  /// A sample that was edited to NaN, or to beyond the limit, leaves out the triangles round it.
+  template <class = detail::ThisIsa>
+  void refresh(const SampleRectangle& edited) noexcept {
+    using namespace detail;
+    HeightfieldData<T>* data = Access::changing(*this);
+    if (data == nullptr || edited.columns == 0 || edited.rows == 0 ||
+        edited.column >= data->layout.columns || edited.row >= data->layout.rows)
+      return;
+    const auto before = [](std::size_t first) {
+      return static_cast<std::uint32_t>(first > 0 ? first - 1 : 0);
+    };
+    const auto last = [](std::size_t first, std::size_t count, std::size_t cells) {
+      return static_cast<std::uint32_t>(min_of(first + min_of(count - 1, cells), cells - 1));
+    };
+    refresh_ranges(*data, {before(edited.column), before(edited.row)},
+                   {last(edited.column, edited.columns, data->axes[0].cells),
+                    last(edited.row, edited.rows, data->axes[1].cells)});
+  }
+};
+using Heightfield = BasicHeightfield<float>;  ///< In `float`.
+
+/// The types of sample that a heightfield reads.
+template <class S>
+concept HeightSample = std::same_as<S, std::uint8_t> || std::same_as<S, std::uint16_t> ||
+    std::same_as<S, std::int16_t> || Scalar<S>;
+
+/// A vector, array or span of a `HeightSample` that is not a temporary that owns its data.
+template <class R>
+concept SampleBuffer = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
+    std::ranges::borrowed_range<R> && HeightSample<std::ranges::range_value_t<R>>;
+
+namespace detail::inline FOOTING_ISA {
+
+template <HeightSample S>
+inline constexpr SampleFormat format_of = std::same_as<S, std::uint8_t>    ? SampleFormat::u8
+                                          : std::same_as<S, std::uint16_t> ? SampleFormat::u16
+                                          : std::same_as<S, std::int16_t>  ? SampleFormat::i16
+                                          : std::same_as<S, float>         ? SampleFormat::f32
+                                                                           : SampleFormat::f64;
+
+template <Scalar T>
+Fault layout_fault(const BasicHeightfieldLayout<T>& layout, std::size_t samples) noexcept {
+  const auto error = [](ErrorCode code, std::size_t value, std::size_t limit, const char* text) {
+    return Error{code, 0, static_cast<double>(value), limit, text};
+  };
+  const std::size_t columns = layout.columns;
+  const std::size_t rows = layout.rows;
+  if (columns < 2 || rows < 2) {
+    return error(
+        ErrorCode::bad_layout, columns, rows,
+        "the heightfield has {value} columns and {limit} rows (it needs 2 or more of each)");
+  }
+  if (max_of(columns, rows) > max_heightfield_side ||
+      2 * std::uint64_t{columns - 1} * (rows - 1) > max_elements) {
+    return error(ErrorCode::over_limit, columns, rows,
+                 "{value} by {limit} samples are over the limit of 2^27 triangles, or 2^22 a side "
+                 "(place several tiles in a World)");
+  }
+  if (!in_range(layout.origin) || !in_range(layout.scale)) {
+    return error(ErrorCode::not_finite, 0, 0,
+                 "the heightfield's origin or scale is NaN, infinite or beyond 1e12 (is it set?)");
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (layout.scale[axis] != 0) continue;
+    return Error{ErrorCode::bad_layout, static_cast<std::size_t>(axis), 0, 0,
+                 "part {index} of the heightfield's scale is zero (it is a cell's width, or the "
+                 "height of a sample of 1)"};
+  }
+  const std::size_t stride = layout.row_stride == 0 ? columns : layout.row_stride;
+  if (stride < columns) {
+    return error(ErrorCode::bad_layout, stride, columns,
+                 "the row stride is {value} samples, but a row has {limit} (give zero for packed "
+                 "rows)");
+  }
+  if (samples < columns || (samples - columns) / stride < rows - 1) {
+    return Error{
+        ErrorCode::size_mismatch, samples < columns ? 0 : (samples - columns) / stride + 1,
+        static_cast<double>(samples), rows,
+        "the {value} samples end in row {index} of {limit} (are columns and rows right, and "
+        "is the row stride in samples, not bytes?)"};
+  }
+  if (!layout.holes.empty() && layout.holes.size() != (columns - 1) * (rows - 1)) {
+    return error(ErrorCode::size_mismatch, layout.holes.size(), (columns - 1) * (rows - 1),
+                 "holes has {value} bytes for {limit} cells (give one for each cell, not for each "
+                 "sample)");
+  }
+  return std::nullopt;
+}
+
+template <Scalar T>
+void set_layout(HeightfieldData<T>& data, const BasicHeightfieldLayout<T>& layout) noexcept {
+  const Triple<T> origin = space_to_grid(layout.origin, layout.up);
+  const Triple<T> scale = space_to_grid(layout.scale, layout.up);
+  const std::array sides{layout.columns, layout.rows};
+  // The quick test needs cells that rounding leaves most of, and that `to_plate` takes.
+  bool quick = abs_of(double{scale[0]} * scale[1]) > 0x1p-33;
+  for (std::size_t a = 0; a < 2; ++a) {
+    const auto cells = static_cast<std::uint32_t>(sides[a] - 1);
+    data.axes[a] = {origin[a], scale[a], 0, static_cast<T>(cells - 1), cells};
+    const double reach = abs_of(origin[a]) + rounded(abs_of(double{scale[a]}) * cells);
+    quick = quick && abs_of(scale[a]) > max_of(8 * roundoff<T> * reach, 0x1p-60);
+  }
+  for (GridAxis<T>& axis : data.axes) axis.inverse = quick ? 1 / axis.scale : 0;
+  data.stride = layout.row_stride == 0 ? layout.columns : layout.row_stride;
+  data.height_origin = origin[2];
+  data.height_scale = scale[2];
+  data.sample_limit = static_cast<T>(2 * max_coordinate / max_of<double>(abs_of(scale[2]), 1e-26));
+  data.anti = layout.diagonal == Diagonal::anti || layout.diagonal == Diagonal::alternating_anti;
+  data.chequer = layout.diagonal != Diagonal::main && layout.diagonal != Diagonal::anti;
+  data.layout = layout;
+}
+
+template <Scalar T, class Sample>
+Fault samples_fault(const HeightfieldData<T>& data, const Sample* samples) noexcept {
+  const T most = std::integral<Sample> ? height_of(data, (std::numeric_limits<Sample>::max)()) : 0;
+  const T least = std::integral<Sample> ? height_of(data, (std::numeric_limits<Sample>::min)()) : 0;
+  if (!in_range(sample_point(data, {data.axes[0].cells, data.axes[1].cells}, most)) ||
+      !in_range(least)) {
+    return Error{ErrorCode::over_limit, 0, 0, 0,
+                 "with this origin and scale the heightfield can reach beyond the limit of 1e12 "
+                 "(use larger units)"};
+  }
+  for (std::size_t row = 0; row < data.layout.rows && std::floating_point<Sample>; ++row) {
+    for (std::size_t i = row * data.stride; i < row * data.stride + data.layout.columns; ++i) {
+      if (height_of(data, samples[i]) < bad_height<T>) continue;
+      return Error{is_finite(static_cast<double>(samples[i])) ? ErrorCode::over_limit
+                                                              : ErrorCode::not_finite,
+                   i, 0, 0,
+                   "sample {index} is NaN or infinite, or gives a height beyond 1e12 (mark missing "
+                   "ground in holes)"};
+    }
+  }
+  return std::nullopt;
+}
+
+template <Scalar T>
+Result<BasicHeightfield<T>> heightfield_of(const void* samples, std::size_t count,
+                                           SampleFormat format,
+                                           const BasicHeightfieldLayout<T>& layout,
+                                           std::pmr::memory_resource* memory) {
+  if (const Fault fault = layout_fault(layout, count)) return *fault;
+  BasicHeightfield<T> field;
+  HeightfieldData<T>& data = Access::create(field, memory);
+  data.samples = samples;
+  data.format = format;
+  set_layout(data, layout);
+  if (const Fault fault =
+          with_samples(data, [&data](const auto* typed) { return samples_fault(data, typed); }))
+    return *fault;
+  plan_ranges(data);
+  field.refresh({0, 0, layout.columns, layout.rows});
+  return field;
+}
+
+}  // namespace detail::inline FOOTING_ISA
+
+inline namespace FOOTING_ISA {
+
+/// A heightfield over `samples`, row by row. It borrows them and `layout.holes`, which must outlive
+/// it, its copies and its placements; so an owning temporary does not compile.
+///
+/// It keeps about a byte a sample in `memory`, or two in `double`, for rays. Gives an `Error` for
+/// too few samples, a side under 2, a zero scale, and a number that is not finite or is over the
+/// limit.
+template <SampleBuffer Samples, Scalar T = float>
+Result<BasicHeightfield<T>> make_heightfield(Samples&& samples,
+                                             const BasicHeightfieldLayout<T>& layout,
+                                             std::pmr::memory_resource* memory = nullptr) {
+  return detail::heightfield_of(std::ranges::data(samples), std::ranges::size(samples),
+                                detail::format_of<std::ranges::range_value_t<Samples>>, layout,
+                                memory);
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing

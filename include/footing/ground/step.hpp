@@ -1,0 +1,246 @@
+// A step along the ground, as far as a unit can go.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <tuple>
+
+#include "path.hpp"
+
+namespace footing {
+
+/// Why a step ended.
+enum class StepEnd {
+  arrived,    ///< It reached its target.
+  ledge,      ///< Ahead there is no ground within `max_drop`.
+  too_high,   ///< Ahead there is ground above `step_up` and within the body's height.
+  too_steep,  ///< The ground ahead is steeper than `max_slope`.
+};
+
+/// Where a step ended, and why. `Hit` is that of its kind of ground.
+template <Scalar T, class Hit = BasicGroundHit<T>>
+struct BasicStep {
+  Vec3<T> position{0};             ///< On the ground: the target, or just short of the obstacle.
+  StepEnd end = StepEnd::arrived;  ///< Why it went no further.
+  Hit ground{};                    ///< What the unit stands on there.
+};
+using Step = BasicStep<float>;  ///< In `float`.
+
+namespace detail::inline FOOTING_ISA {
+
+/// Follows a path from one place where the floors under it change to the next.
+template <Scalar T>
+class Walk {
+ public:
+  Walk(const Path<T>& path, double start_height, double start_doubt, const BasicProbe<T>& probe,
+       T body) noexcept
+      : height(start_height),
+        path_(path),
+        step_up_(bounded(probe.step_up)),
+        max_drop_(bounded(probe.max_drop)),
+        body_(max_of(bounded(body), step_up_)),
+        doubt_(start_doubt) {}
+
+  /// Walks to the end of the path or to an obstacle.
+  StepEnd run() noexcept {
+    for (double look = 1; place < 1;) {
+      if (const StepEnd end = choose_floor(); end != StepEnd::arrived) return end;
+      const double limit = min_of(max_of(place + look, place * (1 + 0x1p-50)), 1.0);
+      const double next = first_surprise(next_change(min_of(limit, floor_.leave)));
+      look = max_of(max_of(look / 2, 2 * (next - place)), path_.grain());
+      const Outlook there = outlook(next);
+      height = there.height;
+      doubt_ = there.doubt;
+      rounding_ = there.rounding;
+      place = next;
+    }
+    return StepEnd::arrived;
+  }
+
+  /// The heights that the unit can step to, `back` from where it is, and the top of its body.
+  [[nodiscard]] std::array<T, 3> reach(double back) const noexcept {
+    const double slack = rounded(doubt_ * (2 + back / path_.grain())) + rounding_;
+    return {static_cast<T>(height - max_drop_ - slack), static_cast<T>(height + step_up_ + slack),
+            static_cast<T>(height + body_ + slack)};
+  }
+
+  double place = 0;
+  double height;
+
+ private:
+  static double bounded(T limit) noexcept {
+    return clamp_to<double>(finite_limit(limit), 0, 4 * max_coordinate);
+  }
+
+  [[nodiscard]] bool is_ahead(const Stretch<T>& s) const noexcept {
+    return s.enter <= place + path_.grain() && s.leave > place;
+  }
+
+  /// Takes the floor that the unit is on just beyond `place`; `arrived` stands for no obstacle.
+  StepEnd choose_floor() noexcept {
+    constexpr double none = unlimited_v<double>;
+    double gentle = -none;
+    double steep = -none;
+    double over = none;
+    double doubt = 0;
+    path_.for_each(place, place, height - max_drop_ - doubt_, [&](const Stretch<T>& s) {
+      if (!is_ahead(s)) return;
+      const double own = path_.height(s, place);
+      const double slack = s.doubt + doubt_;
+      if (own > top_of(step_up_) + slack) {
+        if (s.leave > place + path_.grain()) over = min_of(over, own);
+      } else if (own < -rounded_sum(-height, max_drop_) - slack) {
+        return;
+      } else if (s.steep) {
+        steep = max_of(steep, own - s.doubt);
+      } else if (std::tuple(own, s.leave, s.leave_height, s.doubt) >
+                 std::tuple(gentle, floor_.leave, floor_.leave_height, doubt)) {
+        gentle = own;
+        doubt = s.doubt;
+        floor_ = s;
+      }
+    });
+    if (over <= rounded_sum(max_of(height, gentle), body_)) return StepEnd::too_high;
+    if (steep > gentle + doubt) return StepEnd::too_steep;
+    if (gentle == -none) return StepEnd::ledge;
+    underfoot_ = top_of(step_up_) + doubt_;
+    height = gentle;
+    doubt_ = doubt;
+    return StepEnd::arrived;
+  }
+
+  /// A sum as a probe rounds it.
+  static double rounded_sum(double from, double limit) noexcept {
+    const double sum = from + limit;
+    return static_cast<T>(from) == from ? static_cast<T>(sum) : sum;
+  }
+  [[nodiscard]] double top_of(double limit) const noexcept { return rounded_sum(height, limit); }
+
+  /// The next place, up to `limit`, where a floor that could matter starts or ends.
+  [[nodiscard]] double next_change(double limit) const noexcept {
+    double next = limit;
+    path_.for_each(place, limit, lowest_height(floor_.facet), [&](const Stretch<T>& s) {
+      if (highest_height(s.facet) < lowest_height(floor_.facet) || s.leave <= place) return;
+      next = min_of(next, is_ahead(s) ? s.leave : s.enter);
+    });
+    return next;
+  }
+
+  struct Outlook {
+    double height, doubt, rounding;
+    bool surprise;  ///< Whether a steep floor has risen through, or one overhead has come down.
+  };
+
+  /// How things stand at a later place, before any floor starts or ends.
+  [[nodiscard]] Outlook outlook(double later) const noexcept {
+    const double own = path_.height(floor_, later);
+    Outlook out{own, floor_.doubt, height_doubt(floor_.facet), false};
+    double over = unlimited_v<double>;
+    path_.for_each(place, place, lowest_height(floor_.facet), [&](const Stretch<T>& s) {
+      if (!is_ahead(s) || highest_height(s.facet) <= own) return;
+      const double there = path_.height(s, later);
+      if (path_.height(s, place) > max_of(underfoot_, height) + s.doubt) {
+        over = min_of(over, there);
+      } else if (s.steep) {
+        out.surprise = out.surprise || there > own + 2 * (s.doubt + doubt_);
+      } else if (there > out.height) {
+        out = {there, s.doubt, height_doubt(s.facet), out.surprise};
+      }
+    });
+    out.surprise = out.surprise || over <= rounded_sum(out.height, body_);
+    return out;
+  }
+
+  [[nodiscard]] double first_surprise(double limit) const noexcept {
+    if (!outlook(limit).surprise) return limit;
+    for (double clear = place; limit - clear > max_of(path_.grain() / 4, 0x1p-50);) {
+      const double middle = (clear + limit) / 2;
+      (outlook(middle).surprise ? limit : clear) = middle;
+    }
+    return limit;
+  }
+
+  const Path<T>& path_;
+  double step_up_, max_drop_, body_;
+  Stretch<T> floor_{};
+  double doubt_;
+  double rounding_ = 0;   ///< Of a height in `T`, on the floor underfoot.
+  double underfoot_ = 0;  ///< At `place`, floors above this are overhead.
+};
+
+template <Scalar T>
+struct StepFound {
+  Vec2<T> place;
+  StepEnd end;
+  Found<T> found;
+};
+
+template <Scalar T>
+FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const Floors<T>& floors, const Vec3<T>& from,
+                                                       const Vec3<T>& to,
+                                                       const BasicProbe<T>& probe,
+                                                       T body) noexcept {
+  const auto foot = Foot<T>::of(probe);
+  const auto search = Search<T>::of(from, probe, floors.up);
+  const auto target = Search<T>::of(to, probe, floors.up);
+  if (!foot || !search || !target || is_nan(body)) return std::nullopt;
+  const Foot<T> any_slope{.radius = foot->radius, .mask = foot->mask};
+  const auto start = find_floor(floors, *search, any_slope);
+  if (!start) return std::nullopt;
+  const Vec2<T> first(search->u, search->v);
+  const Vec2<T> last(target->u, target->v);
+  if (first == last) return StepFound<T>{first, StepEnd::arrived, *start};
+
+  const Path<T> path(floors, *foot, Point2(first), Point2(last));
+  Walk<T> walk(path, start->spot.h, height_doubt(start->floor.upward.plate.facet), probe, body);
+  StepEnd end = walk.run();
+  // The place must survive rounding to `T`: on the ground, on this side of the obstacle.
+  for (double back = end == StepEnd::arrived ? 0 : 4 * path.grain(); back < walk.place;
+       back = max_of(4 * back, 4 * path.grain())) {
+    const Vec2<T> place(path.at(walk.place - back));
+    const auto [low, knee, head] = walk.reach(back);
+    const auto top = find_floor(floors, {place.x, place.y, low, head}, any_slope);
+    const bool too_high = top && top->spot.h > knee;
+    const bool slips = top && foot->slips_on(top->floor.upward.plate.facet);
+    const auto found =
+        slips ? find_floor(floors,
+                           {place.x, place.y,
+                            top->spot.h - height_doubt(top->floor.upward.plate.facet), knee},
+                           *foot)
+              : top;
+    if (found && !too_high) return StepFound<T>{place, end, *found};
+    if (end == StepEnd::arrived)
+      end = too_high ? StepEnd::too_high : slips ? StepEnd::too_steep : StepEnd::ledge;
+  }
+  return StepFound<T>{first, end, *start};
+}
+
+}  // namespace detail::inline FOOTING_ISA
+
+inline namespace FOOTING_ISA {
+
+/// Walks from the ground that `probe` finds at `from`, straight towards `to` as seen from above,
+/// and stops short of a ledge, too high a step or too steep a slope.
+///
+/// Every triangle on the way counts, so no step is long enough to skip a gap, unless that is
+/// narrower than the foot or than the rounding of the coordinates. `step_up` and `max_drop` limit
+/// each sudden change in height; `max_slope` limits slopes, up or down. Ground above `step_up` and
+/// within `body_height` is in the way, as the top of a crate is. Walls are not ground: stop at
+/// taller things with `capsule_cast`. Gives no value if there is no ground at `from`, or if a
+/// number is not finite.
+template <class G, Scalar T = detail::GroundScalar<G>>
+requires AnyGround<G, T>
+[[nodiscard]] std::optional<BasicStep<T, GroundHitOf<G>>> step_along(
+    const G& ground, const Vec3<T>& from, const Vec3<T>& to, const BasicProbe<T>& probe,
+    detail::GroundScalar<G> body_height) noexcept {
+  using namespace detail;
+  const Floors<T> floors(ground);
+  const auto step = take_step(floors, from, to, probe, body_height);
+  if (!step) return std::nullopt;
+  return BasicStep<T, GroundHitOf<G>>{
+      to_point(Spot<T>{step->place.x, step->place.y, step->found.spot.h}, floors.up), step->end,
+      *hit_on(ground, std::optional(step->found))};
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing

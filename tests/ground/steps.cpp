@@ -1,0 +1,170 @@
+#include "every_form.hpp"
+
+namespace {
+
+/// Steps on plain triangles and on a Ground, which must agree.
+template <class T>
+BasicStep<T> walk(const Triangles<T>& level, Vec3<T> from, Vec3<T> to, const BasicProbe<T>& probe,
+                  double body = 2) {
+  const auto plain = must(step_along(level, from, to, probe, static_cast<T>(body)));
+  const auto built =
+      must(step_along(build_ground(level).value(), from, to, probe, static_cast<T>(body)));
+  REQUIRE((plain.position == built.position && plain.end == built.end &&
+           same_hit<T>(plain.ground, built.ground)));
+  REQUIRE(ground_height(level, plain.position, {0, 0, ~0U, probe.radius}) == plain.position.y);
+  return built;
+}
+
+template <class T>
+bool ends(const BasicStep<T>& step, StepEnd end, const glm::dvec3& position) {
+  return step.end == end && close(step.position, position, 1e-3);
+}
+
+/// Terrain whose cells are missing, or raised, here and there.
+Triangles<float> broken_terrain(Random& random) {
+  Triangles<float> level;
+  for (Triangle t : terrain(14, random)) {
+    if (random.one_in(40)) continue;
+    level.push_back(t);
+    const glm::vec3 lift(0, random.between(0.1, 3), 0);
+    if (random.one_in(12))
+      level.push_back({t.a + lift, t.b + lift, t.c + lift * random.between(-1, 1)});
+  }
+  return level;
+}
+
+/// Creeps along with point queries, and returns how far it got.
+float creep(const Ground& ground, glm::vec3 at, const glm::vec3& to, const Probe& probe,
+            float body) {
+  const glm::vec3 from = at;
+  for (int i = 1; i <= 2000; ++i) {
+    const float share = static_cast<float>(i) / 2000;
+    const glm::vec3 next(glm::mix(from.x, to.x, share), at.y, glm::mix(from.z, to.z, share));
+    const auto hit = ground_hit(ground, next, {body, probe.max_drop});
+    if (!hit || hit->height > at.y + probe.step_up ||
+        std::hypot(hit->normal.x, hit->normal.z) > probe.max_slope * hit->normal.y)
+      return share;
+    at = hit->point;
+  }
+  return 1;
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("a fast unit stops at a gap, unless its foot is wider", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Triangles<T> level;
+  add_floor(level, 0, -50, -5, 1, 5);
+  add_floor(level, 0, 1.01, -5, 50, 5);
+  const BasicProbe<T> probe{0.5, 0.5};
+  auto step = walk(level, V(-40, 0.2, 1), V(40, 9, 1), probe);
+  CHECK(ends(step, StepEnd::ledge, {1, 0, 1}));
+  for (int i = 0; i < 20; ++i)
+    step = walk(level, step.position, step.position + V(0.1, 0, 0.05), probe);
+  CHECK((step.end == StepEnd::ledge && step.position.x <= 1));
+  CHECK(ends(walk(level, V(1, 0, 0), V(-3, 0, 2), probe), StepEnd::arrived, {-3, 0, 2}));
+  CHECK(ends(walk(level, V(1, 0, 0), V(1, 0, 5), probe), StepEnd::arrived, {1, 0, 5}));
+  CHECK(ends(walk<T>(level, V(-40, 0, 1), V(40, 0, 1), {0.5, 0.5, ~0U, T(0.006)}), StepEnd::arrived,
+             {40, 0, 1}));
+  CHECK(ends(walk<T>(level, V(-40, 0, 1), V(40, 0, 1), {0.5, 0.5, ~0U, T(0.004)}), StepEnd::ledge,
+             {1.004, 0, 1}));
+  CHECK(!step_along(level, V(0, 3, 0), V(1), probe, 2));
+  CHECK((!step_along(level, V(0), V(not_a_number<T>), probe, 2) &&
+         !step_along(level, V(0), V(1), probe, not_a_number<T>)));
+}
+
+TEMPLATE_TEST_CASE("a unit climbs stairs and comes down them within its limits", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Triangles<T> level;
+  for (int i = 0; i < 40; ++i) add_floor(level, 0.5 * i, i, -i - 1, i + 1, i + 1);
+  CHECK(ends(walk<T>(level, V(0.5, 0, 0), V(39.5, 0, 3), {0.5, 0}), StepEnd::arrived,
+             {39.5, 19.5, 3}));
+  CHECK(ends(walk<T>(level, V(0.5, 0, 0), V(39.5, 0, 0), {std::nextafter(T(0.5), T{0}), 0}),
+             StepEnd::too_high, {1, 0, 0}));
+  CHECK(ends(walk<T>(level, V(39.5, 19.5, 3), V(0.5, 0, 0), {0, 0.5}), StepEnd::arrived,
+             {0.5, 0, 0}));
+  CHECK(ends(walk<T>(level, V(39.5, 19.5, 0), V(0.5, 0, 0), {0, 0.25}), StepEnd::ledge,
+             {39, 19.5, 0}));
+  CHECK(ends(walk<T>(level, V(0.5, 0, 0), V(30.9, 0, 0), {0.5, 0, ~0U, 0.25}), StepEnd::arrived,
+             {30.9, 15.5, 0}));
+}
+
+TEMPLATE_TEST_CASE("a crate on an unbroken floor blocks a unit, and a bridge does not", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Triangles<T> level;
+  add_floor(level, 0, -20, -20, 20, 20);
+  add_floor(level, 3, -4, -9, -2, 9);
+  add_floor(level, 1, 2, -1, 3, 1);
+  CHECK(ends(walk<T>(level, V(-9, 0, 0), V(9, 0, 0), {0.5, 0.5}), StepEnd::too_high, {2, 0, 0}));
+  CHECK(ends(walk<T>(level, V(-9, 0, 0), V(2, 0, 0), {0.5, 0.5}), StepEnd::too_high, {2, 0, 0}));
+  CHECK(
+      ends(walk<T>(level, V(-9, 0, 0), V(9, 0, 0), {0.5, 0.5}, 3), StepEnd::too_high, {-4, 0, 0}));
+  CHECK(ends(walk<T>(level, V(-9, 0, 0), V(9, 0, 0), {1, 1}, 1.5), StepEnd::arrived, {9, 0, 0}));
+  CHECK(ends(walk<T>(level, V(0, 0, 1.3), V(9, 0, 1.3), {0.5, 0.5, ~0U, 0.5}), StepEnd::too_high,
+             {1.6, 0, 1.3}));
+  // Under a ramp, until it comes down to the head.
+  add_quad<T>(level, {10, 4, -9}, {10, 4, 9}, {18, 0, 9}, {18, 0, -9});
+  CHECK(ends(walk<T>(level, V(9, 0, 5), V(19, 0, 5), {0.5, 0.5}), StepEnd::too_high, {14, 0, 5}));
+  CHECK(ends(walk<T>(level, V(19, 0, 5), V(11, 0, 5), {0, 0}), StepEnd::arrived, {11, 3.5, 5}));
+}
+
+TEMPLATE_TEST_CASE("a unit stops where a steep slope rises through the floor", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Triangles<T> level;
+  add_floor(level, 0, -20, -20, 20, 20);
+  add_quad<T>(level, {0, -4, -9}, {0, -4, 9}, {4, 4, 9}, {4, 4, -9});
+  CHECK(ends(walk<T>(level, V(-9, 0, 5), V(3, 0, 5), {0.5, 0.5, ~0U, 0, 1}), StepEnd::too_steep,
+             {2, 0, 5}));
+  CHECK(ends(walk<T>(level, V(-9, 0, 5), V(3, 0, 5), {0.5, 0.5, ~0U, 0.5, 1}), StepEnd::too_steep,
+             {1.5, 0, 5}));
+  CHECK(ends(walk<T>(level, V(-9, 0, 5), V(3, 0, 5), {0.5, 0.5, ~0U, 0, 2}), StepEnd::arrived,
+             {3, 2, 5}));
+}
+
+TEMPLATE_TEST_CASE("no edge or corner of unbroken hills stops a unit", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(67);
+  std::vector<V> corners;
+  for (const auto& t : terrain<T>(12, random)) corners.insert(corners.end(), {t.a, t.b, t.c});
+  for (const double away : {0.0, 3e4}) {
+    const M place = moved<T>(away, 0, -away) * turned<T>(17);
+    const Triangles<T> level = *extract_triangles(corners, {.transform = place});
+    const auto ground = build_ground(level).value();
+    const auto inner = [&] {
+      return level[2 * (12 * (1 + random.below(10)) + 1 + random.below(10))];
+    };
+    for (int i = 0; i < 200; ++i) {
+      const T radius = i % 4 == 0 ? T(0.3) : 0;
+      V from = random.on_border(inner());
+      from.y = must(ground_height(ground, from, {.radius = radius}));
+      const V to = random.on_border(inner());
+      const auto step = must(step_along(ground, from, to, {0, 0, ~0U, radius}, 2));
+      REQUIRE((step.end == StepEnd::arrived && step.position.x == to.x && step.position.z == to.z));
+      REQUIRE(close(ground_height(ground, to, {.radius = radius}), step.position.y));
+    }
+  }
+}
+
+TEST_CASE("a step ends where a unit that creeps along would stop") {
+  Random random(68);
+  const Ground ground = build_ground(broken_terrain(random)).value();
+  const Probe probe{0.6F, 0.8F, ~0U, 0, 0.9F};
+  std::array<int, 4> ends{};
+  int sooner = 0;
+  for (int i = 0; i < 300; ++i) {
+    const auto start = ground_hit(ground, random.inside(ground.bounds()));
+    if (!start) continue;
+    const glm::vec3 to = start->point + random.point(3) * glm::vec3(1, 0, 1);
+    const Step step = must(step_along(ground, start->point, to, probe, 1.8F));
+    const float share = glm::length((step.position - start->point) * glm::vec3(1, 0, 1)) /
+                        glm::distance(start->point, to);
+    const float crept = creep(ground, start->point, to, probe, 1.8F);
+    REQUIRE(share <= crept + 1e-3F);
+    // Creeping can still jump over the very tip of an obstacle.
+    sooner += share < crept - 2e-3F ? 1 : 0;
+    ++ends.at(static_cast<std::size_t>(step.end));
+  }
+  CHECK((sooner <= 2 && std::ranges::min(ends) >= 5));
+}
