@@ -1,6 +1,6 @@
 # Sourced by the run scripts: the Debian packages that each needs, and a way to get those that are missing.
 
-example_packages=(g++ cmake ninja-build libglm-dev libtinygltf-dev libtinyobjloader-dev libstb-dev libcli11-dev)
+example_packages=(g++ cmake ninja-build libglm-dev libtinygltf-dev libtinyobjloader-dev libstb-dev libcli11-dev libmeshoptimizer-dev)
 test_packages=("${example_packages[@]}" catch2 libgmp-dev assimp-utils)
 benchmark_packages=("${example_packages[@]}" libembree-dev libbullet-dev)
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Sets up, builds and runs the crowd demo with the flags given. --help lists them.
-# With the name of another example first (merge, pick), runs that.
+# With the name of another example first (merge, pick, simplify), runs that.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/cmake/packages.sh"

@@ -74,6 +74,8 @@ struct NamedCharacter {
 const std::vector<NamedCharacter>& characters();
 
 void ground();
+void heightfields();
+void worlds();
 void skin();
 void rays();
 void merge();

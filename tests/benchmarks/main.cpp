@@ -7,11 +7,11 @@
 #include "support/data.hpp"
 
 int main(int argc, char** argv) {
-  const std::vector<std::pair<std::string, void (*)()>> topics{{"ground", bench::ground},
-                                                               {"skin", bench::skin},
-                                                               {"rays", bench::rays},
-                                                               {"decals", bench::decals},
-                                                               {"merge", bench::merge}};
+  const std::vector<std::pair<std::string, void (*)()>> topics{
+      {"ground", bench::ground}, {"heightfields", bench::heightfields},
+      {"worlds", bench::worlds}, {"skin", bench::skin},
+      {"rays", bench::rays},     {"decals", bench::decals},
+      {"merge", bench::merge}};
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {
     if (std::ranges::any_of(topics, [&](const auto& topic) { return topic.first == name; }))

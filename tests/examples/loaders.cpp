@@ -1,7 +1,9 @@
 #include "support/test.hpp"
 
+#include "load/character.hpp"
 #include "load/gltf_file.hpp"
-#include "scene/crowd.hpp"
+#include "load/height_map.hpp"
+#include "load/level.hpp"
 
 namespace {
 
@@ -104,17 +106,25 @@ TEST_CASE("a bad glTF file is refused with the file and the cause") {
   CHECK(refused(small_gltf("\"attributes\"", R"("mode": 1, "attributes")"), "no triangles"));
 }
 
-TEST_CASE("the built-in crowd walks, and stays on the ground inside its boxes") {
-  demo::Crowd crowd({});
-  const std::vector<demo::Unit> start = crowd.units;
-  for (int frame = 0; frame < 120; ++frame) crowd.step();
-  double walked = 0;
-  for (std::size_t i = 0; i < start.size(); ++i) {
-    const demo::Unit& unit = crowd.units[i];
-    REQUIRE(close(unit.box.min.y, unit.position.y, 0.15));
-    REQUIRE(close(unit.box.max.y, unit.position.y + crowd.height, 0.05));
-    REQUIRE(closest_point(crowd.surface, unit.position, 1e-4F));
-    walked += glm::distance(unit.position, start[i].position);
-  }
-  CHECK(walked > static_cast<double>(start.size()));
+TEST_CASE("a raw height map takes its size from a flag, from its name, or is square") {
+  const std::string six("\1\0\2\0\3\0\4\0\5\0\0\1", 12);
+  const demo::HeightMap map = demo::read_height_map("file_3x2.r16", six);
+  CHECK((map.columns == 3 && map.samples == std::vector<std::uint16_t>{1, 2, 3, 4, 5, 256}));
+  CHECK(demo::read_height_map("file_3x2.RAW", six, "2x3").columns == 2);
+  CHECK(demo::read_height_map("file.raw", six.substr(4)).rows == 2);
+  CHECK(is_refused([&] { demo::read_height_map("file.r16", six); }, "--map-size"));
+  CHECK(is_refused([&] { demo::read_height_map("file.r16", six, "4x2"); }, "not 4 by 2"));
+}
+
+TEST_CASE("a PNG height map keeps all 16 bits") {
+  using namespace std::string_literals;
+  const std::string png =
+      "\x89\x50\x4E\x47\x0D\x0A\x1A\x0A\x00\x00\x00\x0D\x49\x48\x44\x52\x00\x00\x00\x02\x00\x00"
+      "\x00\x02\x10\x00\x00\x00\x00\x07\x4D\x8E\xBB\x00\x00\x00\x12\x49\x44\x41\x54\x78\x9C\x63"
+      "\x60\x60\x64\x64\x62\x98\xE3\xF0\xFF\x3F\x00\x06\x52\x02\xDF\x3F\x26\x75\xB0\x00\x00\x00"
+      "\x00\x49\x45\x4E\x44\xAE\x42\x60\x82"s;
+  const demo::HeightMap map = demo::read_height_map("file.png", png);
+  CHECK((map.columns == 2 && map.samples == std::vector<std::uint16_t>{1, 258, 40000, 65535}));
+  CHECK(is_refused([&] { demo::read_height_map("file.png", png.substr(0, 45)); }, "cut off"));
+  CHECK(is_refused([] { demo::read_height_map("file.png", "text"); }, "not a PNG"));
 }

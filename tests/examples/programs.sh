@@ -31,6 +31,15 @@ says 1 'Y below zero' "$bin/crowd" --sun 0,0,0
 says 1 'outside the picture' "$bin/crowd" --pick 1280,0
 says 0 '\(200, 80\): head' "$bin/pick"
 says 1 'absent.glb: no such file' "$bin/merge" absent.glb
+head -c 96 /dev/zero >flat.r16
+says 0 'on 70 triangles' "$bin/crowd" --level flat.r16 --map-size 8x6 --units 3 --frames 2
+says 1 'flat.r16: its size is not known' "$bin/crowd" --level flat.r16
+# A pyramid of height 1, which may become its base.
+printf 'v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nv 0 1 0\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n' >pyramid.obj
+says 0 'largest gap +1, at 0 1 0' "$bin/simplify" pyramid.obj --keep 0.5 --error 5
+says 0 'on 2 triangles' "$bin/crowd" --level ground.obj --units 1 --frames 1
+says 0 'holes +none' "$bin/simplify" pyramid.obj
+says 1 'the level itself' "$bin/simplify" ground.obj
 
 if [[ ! -d $data/characters ]]; then
   echo "Skipped: merging real characters, which needs FOOTING_DATA"

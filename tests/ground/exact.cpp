@@ -23,7 +23,45 @@ std::optional<double> exact_top(const Triangles<T>& level, const GroundOptions& 
   return top;
 }
 
+/// Whether a disc meets a triangle that faces up, seen from above.
+template <class T>
+bool exact_disc_meets(const BasicTriangle<T>& t, const Vec3<T>& center, T radius) {
+  const auto flat = [](const Vec3<T>& p) { return Q3(Vec3<T>(p.x, 0, p.z)); };
+  if ((flat(t.b) - flat(t.a)).cross(flat(t.c) - flat(t.a)).y <= 0) return false;
+  for (const auto& [from, to] : {std::pair(t.a, t.b), {t.b, t.c}, {t.c, t.a}}) {
+    const Q3 edge = flat(to) - flat(from);
+    const Q3 offset = flat(center) - flat(from);
+    const Q share = std::clamp<Q>(offset.dot(edge) / edge.dot(edge), 0, 1);
+    const Q3 gap = offset - Q3(edge.x * share, 0, edge.z * share);
+    if (gap.dot(gap) <= Q(double{radius}) * double{radius}) return true;
+  }
+  return exact_line_hit(t, flat(center), Vec3<T>(0, -1, 0)).has_value();
+}
+
 }  // namespace
+
+TEMPLATE_TEST_CASE("a foot that grazes a triangle finds it exactly when it touches", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Random random(10);
+  std::array<int, 2> outcomes{};
+  for (const auto& t : jumble<T>(random, 1500, 5, V(300, 0, 0))) {
+    const V center = t.a + random.point<T>(3);
+    const auto flat = [](const V& p) { return V(p.x, 0, p.z); };
+    const T radius = glm::distance(
+        flat(center),
+        closest_point(BasicTriangle<T>{flat(t.a), flat(t.b), flat(t.c)}, flat(center)));
+    const auto hit = ground_hit(std::array{t}, center, {.radius = radius});
+    REQUIRE(hit.has_value() == exact_disc_meets(t, center, radius));
+    ++outcomes[hit ? 1 : 0];
+    // No point under a wider foot is higher than what that finds.
+    const V inner = random.inside(t);
+    const auto top = ground_height(std::array{t}, center,
+                                   {.radius = glm::distance(flat(center), flat(inner)) + T(0.01F)});
+    REQUIRE((!hit || must(top) >= inner.y - T(1e-4F)));
+  }
+  CHECK((outcomes[0] > 200 && outcomes[1] > 200));
+}
 
 TEMPLATE_TEST_CASE("ground queries agree with exact arithmetic at every scale", "", float, double) {
   FOOTING_TEST_TYPES;

@@ -35,9 +35,9 @@ class [[nodiscard]] Result {
 
   /// The value. A temporary result gives it up, so no reference can dangle.
   /// @{
-  [[nodiscard]] V& value() & { return expect_value(), value_; }
-  [[nodiscard]] const V& value() const& { return expect_value(), value_; }
-  [[nodiscard]] V value() && { return std::move(value()); }
+  V& value() & { return expect_value(), value_; }
+  const V& value() const& { return expect_value(), value_; }
+  V value() && { return std::move(value()); }
   V& operator*() & { return value(); }
   const V& operator*() const& { return value(); }
   V operator*() && { return std::move(value()); }

@@ -50,7 +50,16 @@
 #define FOOTING_UNROLL
 #endif
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+// Under a sanitizer, forced inlining multiplies the time to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define FOOTING_DETAIL_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define FOOTING_DETAIL_SANITIZED
+#endif
+#endif
+
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(FOOTING_DETAIL_SANITIZED)
 #define FOOTING_INLINE inline __attribute__((always_inline))
 #define FOOTING_LAMBDA __attribute__((always_inline))
 #elif defined(_MSC_VER)

@@ -37,7 +37,8 @@ constexpr bool is_within(T x, std::type_identity_t<T> limit) noexcept {
 
 template <Scalar T>
 constexpr bool is_within(const Vec3<T>& p, std::type_identity_t<T> limit) noexcept {
-  return is_within(p.x, limit) && is_within(p.y, limit) && is_within(p.z, limit);
+  const auto room = [limit](T x) { return magnitude_bits(limit) - magnitude_bits(x); };
+  return (room(p.x) | room(p.y) | room(p.z)) >> (8 * sizeof(T) - 1) == 0;
 }
 
 /// Whether every number of some scalars, vectors or matrices is within `limit`. It has no branch,

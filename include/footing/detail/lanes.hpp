@@ -103,6 +103,15 @@ struct Lanes {
   }
 };
 
+/// Hides where a pointer came from, so that the compiler keeps it as a base for addresses.
+template <class E>
+FOOTING_INLINE const E* opaque(const E* pointer) noexcept {
+#if defined(__GNUC__) && defined(__x86_64__)
+  __asm__("" : "+r"(pointer));
+#endif
+  return pointer;
+}
+
 FOOTING_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #if defined(__GNUC__)
   __builtin_prefetch(address);

@@ -125,44 +125,66 @@ T height_doubt(const Facet<T>& f) noexcept {
   return rise == 0 ? 0 : rounded(16 * roundoff<T> * size) + rounded(2 * weight_doubt<T> * rise);
 }
 
-/// The height between three corners, where b and c have these weights.
+/// Twice the area that two corners span with a point, from their offsets to it along u and v.
 template <class V>
-FOOTING_INLINE V blended_height(V a, V b, V c, V b_weight, V c_weight) noexcept {
-  const V rise = rounded(rounded(b_weight * (b - a)) + rounded(c_weight * (c - a)));
-  return clamp_to(a + rise, min_of(min_of(a, b), c), max_of(max_of(a, b), c));
+FOOTING_INLINE V spanned_area(const std::array<V, 2>& p, const std::array<V, 2>& q) noexcept {
+  return rounded(rounded(p[0] * q[1]) - rounded(p[1] * q[0]));
 }
 
-/// The weights of a plate's corners b and c at a point, or at a register of them, without a branch.
+/// The weights of a plate's corners at a point, or at a register of them, without a branch.
+///
+/// No bit depends on which corner is first, nor on turning the plate over and negating its scale.
+/// That lets two triangles share their stored corners.
 template <Scalar T, class V>
 struct QuickWeights {
-  V b, c, least;
+  V a, b, c;
 
-  FOOTING_INLINE QuickWeights(const Plate<V>& plate, V u, V v) noexcept {
-    const Facet<V>& f = plate.facet;
-    const V du = rounded(u - f.a.u);
-    const V dv = rounded(v - f.a.v);
-    b = rounded(rounded(rounded(du * (f.c.v - f.a.v)) - rounded(dv * (f.c.u - f.a.u))) *
-                plate.scale);
-    c = rounded(rounded(rounded(dv * (f.b.u - f.a.u)) - rounded(du * (f.b.v - f.a.v))) *
-                plate.scale);
-    least = min_of(min_of(b, c), V(1) - b - c);
+  /// From each corner's offset to the point.
+  static FOOTING_INLINE QuickWeights of(const std::array<std::array<V, 2>, 3>& to,
+                                        V scale) noexcept {
+    return {rounded(spanned_area(to[1], to[2]) * scale),
+            rounded(spanned_area(to[2], to[0]) * scale),
+            rounded(spanned_area(to[0], to[1]) * scale)};
+  }
+
+  static FOOTING_INLINE QuickWeights of(const Plate<V>& plate, V u, V v) noexcept {
+    const auto from = [&](const Spot<V>& corner) FOOTING_LAMBDA {
+      return std::array{rounded(u - corner.u), rounded(v - corner.v)};
+    };
+    return of({from(plate.facet.a), from(plate.facet.b), from(plate.facet.c)}, plate.scale);
   }
 
   /// If the point is neither surely inside nor surely outside, ask `careful_footing`.
-  [[nodiscard]] FOOTING_INLINE auto inside() const noexcept { return least > V(weight_doubt<T>); }
-  [[nodiscard]] FOOTING_INLINE auto outside() const noexcept { return least < V(-weight_doubt<T>); }
+  [[nodiscard]] FOOTING_INLINE auto inside() const noexcept {
+    return min_of(min_of(a, b), c) > V(weight_doubt<T>);
+  }
+  [[nodiscard]] FOOTING_INLINE auto outside() const noexcept {
+    return min_of(min_of(a, b), c) < V(-weight_doubt<T>);
+  }
 
-  /// For a point that is `inside`.
+  /// Zero where the point is not `inside`. Far outside, a height could overflow.
+  [[nodiscard]] FOOTING_INLINE QuickWeights tamed() const noexcept {
+    return {select(inside(), a, V(0)), select(inside(), b, V(0)), select(inside(), c, V(0))};
+  }
+
+  /// For a point that is `inside`, and then between the corners' heights. One of the three rises is
+  /// zero, so their order does not matter.
+  [[nodiscard]] FOOTING_INLINE V height(V at_a, V at_b, V at_c) const noexcept {
+    const V base = min_of(min_of(at_a, at_b), at_c);
+    const auto rise = [&](V weight, V top)
+                          FOOTING_LAMBDA { return rounded(weight * rounded(top - base)); };
+    return base + rounded(rise(a, at_a) + rise(b, at_b) + rise(c, at_c));
+  }
   [[nodiscard]] FOOTING_INLINE V height(const Facet<V>& f) const noexcept {
-    return blended_height(f.a.h, f.b.h, f.c.h, b, c);
+    return height(f.a.h, f.b.h, f.c.h);
   }
 };
 
 /// The plate of a facet with this positive `facing`.
 ///
-/// Inside the facet each product in a weight is at most the facet's width times an edge's, and
-/// takes three roundings. With their sum under 48 areas, the weights are off by under 150u between
-/// them.
+/// Weights that are all positive put the point in the facet's rectangle. There their products add
+/// up to at most three rectangles, and each takes three roundings. With a rectangle of at most 16
+/// times `facing`, the weights are off by under 155u between them.
 template <Scalar T>
 FOOTING_INLINE Plate<T> to_plate(const Facet<T>& f, Scaled area) noexcept {
   const Point2 ab = level_part(f.b) - level_part(f.a);
@@ -170,12 +192,11 @@ FOOTING_INLINE Plate<T> to_plate(const Facet<T>& f, Scaled area) noexcept {
   const auto width = [](double p, double q) {
     return max_of(max_of(abs_of(p), abs_of(q)), abs_of(p - q));
   };
-  const double products = rounded(width(ab.x, ac.x) * (abs_of(ab.y) + abs_of(ac.y))) +
-                          rounded(width(ab.y, ac.y) * (abs_of(ab.x) + abs_of(ac.x)));
   const double twice = value_of(area);
   // The least area keeps weights finite for the farthest point. In double, the area has errors too.
-  const bool quick = twice > 0x1p-36 && products <= (std::same_as<T, float> ? 48 : 16) * twice;
-  if (!quick) return {f, 0};
+  if (twice <= 0x1p-36 ||
+      width(ab.x, ac.x) * width(ab.y, ac.y) > (std::same_as<T, float> ? 16 : 8) * twice)
+    return {f, 0};
   // Half a grid cell takes a form that a heightfield can work out as it goes.
   if (ab.y == 0 && ac.x == 0) return {f, 1 / rounded((f.b.u - f.a.u) * (f.c.v - f.a.v))};
   if (ab.x == 0 && ac.y == 0) return {f, 1 / rounded((f.a.v - f.b.v) * (f.c.u - f.a.u))};
@@ -207,7 +228,7 @@ FOOTING_NOINLINE std::optional<Footing<T>> careful_footing(const Facet<T>& f, T 
 /// Where a plate is under or over (u, v), which must be within `max_coordinate`.
 template <Scalar T>
 FOOTING_INLINE std::optional<Footing<T>> footing_on(const Plate<T>& plate, T u, T v) noexcept {
-  const QuickWeights<T, T> quick(plate, u, v);
+  const auto quick = QuickWeights<T, T>::of(plate, u, v);
   if (quick.inside())
     return Footing<T>{quick.height(plate.facet), {1 - quick.b - quick.c, quick.b, quick.c}};
   if (quick.outside()) return std::nullopt;

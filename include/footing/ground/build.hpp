@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory_resource>
+#include <utility>
 #include <vector>
 
 #include "../detail/box_tree_build.hpp"
@@ -10,6 +11,7 @@
 #include "../detail/spatial_order.hpp"
 #include "cells.hpp"
 #include "layout.hpp"
+#include "pairing.hpp"
 #include "tables.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -23,45 +25,37 @@ GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
   };
   return {low,
           high,
-          {low.u, low.v, grid_scale(low.u, high.u), grid_scale(low.v, high.v)},
+          {{low.u, low.v}, {grid_scale(low.u, high.u), grid_scale(low.v, high.v)}},
           T{32766} / max_of(high.h - low.h, static_cast<T>(1e-30))};
 }
 
-/// The bytes that cells may take: what is left of 120 an input triangle, but no more than is
-/// useful.
+/// The bytes that cells may take: what is left of 78 an input triangle, but no more than is useful,
+/// and no less than is needed where few triangles pair up.
 inline std::size_t cell_budget(std::size_t input, std::size_t floors, std::size_t undersides,
                                bool tagged) noexcept {
-  const std::size_t stored = (floors + undersides) * (sizeof(Plate<float>) + (tagged ? 16 : 12));
-  return min_of(120 * input - stored, 200 * floors);
+  const std::size_t stored = (floors + undersides) * (sizeof(PlatePair<float>) + (tagged ? 10 : 6));
+  return clamp_to(78 * input - stored, 48 * floors, 300 * floors);
 }
 
-/// Triangles on their way into a store.
 template <Scalar T>
-struct Gathered {
-  std::vector<Plate<T>> plates;
-  std::vector<std::uint32_t> codes;
+std::vector<std::uint32_t> spatial_order(std::span<const PlatePair<T>> pairs) {
+  std::vector<Placed<T>> placed(pairs.size());
+  for (std::uint32_t i = 0; i < pairs.size(); ++i)
+    placed[i] = {box_of(pairs[i]).min + box_of(pairs[i]).max, i};
+  order_in_space(std::span(placed), row_size);
+  std::vector<std::uint32_t> order(placed.size());
+  std::ranges::transform(placed, order.begin(), &Placed<T>::item);
+  return order;
+}
 
-  [[nodiscard]] std::vector<std::uint32_t> spatial_order() const {
-    std::vector<Placed<T>> placed;
-    placed.reserve(plates.size());
-    for (std::uint32_t i = 0; i < plates.size(); ++i) {
-      const BasicAabb<T> box = bounds(as_triangle(plates[i].facet));
-      placed.push_back({box.min + box.max, i});
-    }
-    order_in_space(std::span(placed), row_size);
-    std::vector<std::uint32_t> order(placed.size());
-    for (std::size_t i = 0; i < order.size(); ++i) order[i] = placed[i].item;
-    return order;
-  }
-};
-
+/// Builds the tree over the slots from 1 on.
 template <Scalar T>
-void add_runs(PlateStore<T>& store) {
-  const std::size_t count = store.plates.size();
+void add_runs(PairStore<T>& store) {
+  const std::size_t count = store.pairs.size();
   std::vector<BoxItem<T>> runs;
-  for (std::uint32_t slot = 0; slot < count; ++slot) {
-    if (slot % row_size == 0) runs.push_back({{}, slot});
-    runs.back().box = enclose(runs.back().box, bounds(as_triangle(store.plates[slot].facet)));
+  for (std::uint32_t slot = 1; slot < count; ++slot) {
+    if (slot % row_size == 1) runs.push_back({{}, slot});
+    runs.back().box = enclose(runs.back().box, box_of(store.pairs[slot]));
   }
   if (runs.empty()) return;
   const BoxTreeBuilder<T> tree(runs, 1);
@@ -76,22 +70,21 @@ void add_runs(PlateStore<T>& store) {
 }
 
 template <Scalar T>
-void fill_store(PlateStore<T>& store, const Gathered<T>& from, std::span<const std::uint32_t> order,
-                std::span<const std::uint32_t> tags) {
-  store.plates.reserve(order.size() + 1 + row_size);
-  store.codes.reserve(order.size());
-  store.tags.reserve(tags.empty() ? 0 : order.size());
+void fill_store(PairStore<T>& store, const Paired<T>& from, std::span<const std::uint32_t> order,
+                bool tagged) {
+  store.pairs.reserve(order.size() + row_size);
+  store.tags.reserve(tagged ? order.size() + 1 : 0);
+  // Where a query has no pair to test, it tests this one, which is beyond every point.
+  constexpr T away = 0x1p41F;
+  constexpr T scale = 1 / (away * away);
+  store.pairs.push_back({{away, 2 * away, away, away, 0, 0, away, away, 0, 0, 0, 0, scale, scale}});
+  if (tagged) store.tags.push_back(all_tags);
   for (const std::uint32_t i : order) {
-    store.plates.push_back(from.plates[i]);
-    store.codes.push_back(from.codes[i]);
-    if (!tags.empty()) store.tags.push_back(tags[from.codes[i] / 2]);
+    store.pairs.push_back(from.pairs[i]);
+    if (tagged) store.tags.push_back(from.tags[i]);
   }
   add_runs(store);
-  // Where a batch has no triangle to test, it tests this one, which is beyond every point.
-  constexpr T away = 0x1p41F;
-  store.plates.push_back({{{away, 0, 0}, {2 * away, 0, 0}, {away, away, 0}}, 1 / (away * away)});
-  // Plates are read a row at a time, twelve scalars wide.
-  store.plates.resize(store.plates.size() + row_size);
+  store.pairs.resize(order.size() + row_size);  // Pairs are read a row at a time.
 }
 
 template <Scalar T>
@@ -100,9 +93,9 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
                                    std::pmr::memory_resource* memory) {
   if (const Fault fault = count_fault(input.size())) return *fault;
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
-  Gathered<T> floors;
-  Gathered<T> undersides;
-  floors.plates.reserve(input.size());
+  std::vector<Floor<T>> facing_up;
+  std::vector<Floor<T>> facing_down;
+  facing_up.reserve(input.size());
   BasicAabb<T> box;
   std::uint64_t print = 0;
   for (std::uint32_t id = 0; id < input.size(); ++id) {
@@ -112,19 +105,20 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
     const auto facet = upward(to_facet(triangle, options.up), true);
     if (!facet) continue;
     const bool is_ground = !facet->turned || options.two_sided;
-    Gathered<T>& side = is_ground ? floors : undersides;
-    side.plates.push_back(facet->plate);
-    side.codes.push_back(2 * id + (facet->turned ? 1 : 0));
+    (is_ground ? facing_up : facing_down).push_back({*facet, id, tag_of(options.tags, id)});
     if (is_ground) box = enclose(box, bounds(triangle));
   }
   BasicGround<T> ground;
-  if (floors.plates.empty() && undersides.plates.empty()) return ground;
+  if (facing_up.empty() && facing_down.empty()) return ground;
+  const Paired<T> floors = PairFinder<T>(std::exchange(facing_up, {})).pair_up();
+  const Paired<T> undersides = PairFinder<T>(facing_down).pair_up();
+  const bool tagged = !options.tags.empty();
 
   const GridFrame<T> frame =
       grid_frame(box.empty() ? BasicAabb<T>{Vec3<T>(0), Vec3<T>(1)} : box, options.up);
-  const std::size_t budget = cell_budget(input.size(), floors.plates.size(),
-                                         undersides.plates.size(), !options.tags.empty());
-  const CellTree tree = CellBuilder<T>(floors.plates, frame).build(budget);
+  const std::size_t budget =
+      cell_budget(input.size(), floors.pairs.size(), undersides.pairs.size(), tagged);
+  const CellTree tree = CellBuilder<T>(floors.pairs, frame).build(budget);
   const TableBuilder tables(tree.nodes,
                             budget - min_of(budget, tree.packets.size() * sizeof(std::int16_t)));
 
@@ -137,8 +131,9 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
   data.fingerprint = print;
   data.entries.assign(tables.entries.begin(), tables.entries.end());
   data.packets.assign(tree.packets.begin(), tree.packets.end());
-  fill_store(data.floors, floors, tree.by_slot, options.tags);
-  fill_store(data.undersides, undersides, undersides.spatial_order(), options.tags);
+  fill_store(data.floors, floors, tree.by_slot, tagged);
+  TangleBuilder<T>(data.floors, tree.tangled, data.tangle);
+  fill_store(data.undersides, undersides, spatial_order<T>(undersides.pairs), tagged);
   return ground;
 }
 

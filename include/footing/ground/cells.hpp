@@ -24,58 +24,63 @@ struct CellNode {
 struct CellTree {
   std::vector<CellNode> nodes;
   std::vector<std::int16_t> packets;
-  std::vector<std::uint32_t> by_slot;  ///< The triangles in the order of their first use.
+  std::vector<std::uint32_t> by_slot;  ///< The pairs in the order of their first use, from slot 1.
+  std::vector<std::uint32_t> tangled;  ///< The slots of those in crowded cells.
 };
 
 template <Scalar T>
 class CellBuilder {
  public:
-  CellBuilder(std::span<const Plate<T>> triangles, const GridFrame<T>& frame)
-      : triangles_(triangles), frame_(frame), slots_(triangles.size(), no_slot) {}
+  CellBuilder(std::span<const PlatePair<T>> pairs, const GridFrame<T>& frame)
+      : pairs_(pairs), frame_(frame), slots_(pairs.size()), tangled_(pairs.size()) {}
 
   /// Stops cutting before packets and tables outgrow about `budget` bytes.
   CellTree build(std::size_t budget) && {
-    members_.reserve(3 * triangles_.size());
-    for (std::uint32_t i = 0; i < triangles_.size(); ++i) members_.push_back(member(i));
+    members_.reserve(3 * pairs_.size());
+    for (std::uint32_t i = 0; i < pairs_.size(); ++i) members_.push_back(member(i));
     members_top_ = members_.size();
     tree_.nodes.resize(1);
-    tree_.by_slot.reserve(triangles_.size());
-    tree_.packets = {-1, 0};  // The packet of every empty cell.
-    divide(0, {{0, 0}, {grid_bits, grid_bits}}, 0, triangles_.size(), static_cast<double>(budget));
+    tree_.by_slot.reserve(pairs_.size());
+    // The packet of every empty cell, and that of every crowded one.
+    tree_.packets = {-1, 0, 0, 0, 0x7FFF, 0, 0, 0};
+    divide(0, {{0, 0}, {grid_bits, grid_bits}}, 0, pairs_.size(), static_cast<double>(budget));
     tree_.packets.resize(tree_.packets.size() + 2 * packet_size);  // Rows are read at full width.
+    for (std::uint32_t i = 0; i < pairs_.size(); ++i) {
+      if (tangled_[i]) tree_.tangled.push_back(slot_of(i));
+    }
     return std::move(tree_);
   }
 
  private:
-  static constexpr std::uint32_t no_slot = ~0U;
-  static constexpr double member_bytes = 2 * (row_count + 2) + 0.25;
+  static constexpr std::size_t crowd = 8 * packet_size;  ///< A cell with more gets no packets.
+  static constexpr double member_bytes = 2 * (row_count + 3) + 0.75;
   static constexpr double cut_bytes = 6 * sizeof(GridEntry);
 
-  /// A triangle in a cell, with its rectangle in units of the smallest cell.
+  /// A pair in a cell, with its rectangle in units of the smallest cell.
   struct Member {
     std::array<std::uint32_t, 2> low, high;
-    std::uint32_t triangle;
+    std::uint32_t pair;
   };
 
-  [[nodiscard]] GridTriangle on_grid(std::uint32_t triangle) const noexcept {
-    return GridTriangle::of(triangles_[triangle].facet, frame_);
+  [[nodiscard]] GridQuad on_grid(std::uint32_t pair) const noexcept {
+    return GridQuad::of(pairs_[pair], frame_.map);
   }
 
-  [[nodiscard]] Member member(std::uint32_t triangle) const noexcept {
-    const auto [a, b, c] = on_grid(triangle).corners;
+  [[nodiscard]] Member member(std::uint32_t pair) const noexcept {
+    const auto [a, b, c, d] = on_grid(pair).corners;
     const auto coarse = [](double place) {
       return static_cast<std::uint32_t>(static_cast<std::int64_t>(place) >> min_cell_bits);
     };
-    return {{coarse(min_of(min_of(a.x, b.x), c.x)), coarse(min_of(min_of(a.y, b.y), c.y))},
-            {coarse(max_of(max_of(a.x, b.x), c.x)), coarse(max_of(max_of(a.y, b.y), c.y))},
-            triangle};
+    return {{coarse(std::min({a.x, b.x, c.x, d.x})), coarse(std::min({a.y, b.y, c.y, d.y}))},
+            {coarse(std::max({a.x, b.x, c.x, d.x})), coarse(std::max({a.y, b.y, c.y, d.y}))},
+            pair};
   }
 
   static std::uint32_t cut_place(const GridCell& cell, std::size_t axis) noexcept {
     return static_cast<std::uint32_t>(cell.half(axis, 1).low[axis] >> min_cell_bits);
   }
 
-  /// Across the longer side, unless the other way cuts far fewer triangles.
+  /// Across the longer side, unless the other way cuts far fewer pairs.
   [[nodiscard]] std::size_t choose_axis(const GridCell& cell,
                                         std::span<const Member> members) const noexcept {
     const std::array cuts{cut_place(cell, 0), cut_place(cell, 1)};
@@ -87,7 +92,7 @@ class CellBuilder {
                      static_cast<std::size_t>(m.high[1] >= cuts[1]);
     }
     const std::size_t longer =
-        cell.size().x / frame_.map.scale_u < cell.size().y / frame_.map.scale_v ? 1 : 0;
+        cell.size().x / frame_.map.scale[0] < cell.size().y / frame_.map.scale[1] ? 1 : 0;
     const std::size_t other = 1 - longer;
     if (cell.bits[longer] == min_cell_bits) return other;
     const bool better = 3 * crossing[other] + members.size() / 4 < 2 * crossing[longer];
@@ -108,11 +113,11 @@ class CellBuilder {
     for (const Member& m : members) {
       bool lower = m.low[axis] < cut;
       bool upper = m.high[axis] >= cut;
-      // A triangle that crosses the cut, and stays between the cell's sides, is in both halves.
+      // A pair that crosses the cut, and stays between the cell's sides, is in both halves.
       if (lower && upper && (m.low[1 - axis] < side_low || m.high[1 - axis] >= side_end)) {
-        const GridTriangle triangle = on_grid(m.triangle);
-        lower = triangle.may_touch(middles[0], half_size);
-        upper = triangle.may_touch(middles[1], half_size);
+        const GridQuad pair = on_grid(m.pair);
+        lower = pair.may_touch(middles[0], half_size);
+        upper = pair.may_touch(middles[1], half_size);
       }
       out[0][counts[0]] = m;
       out[1][counts[1]] = m;
@@ -157,26 +162,46 @@ class CellBuilder {
         return spent;
       }
     }
-    tree_.nodes[node].cell = write_cell(cell, std::span(members_).subspan(first, count));
+    if (count > crowd) {
+      for (const Member& m : std::span(members_).subspan(first, count)) {
+        slot_of(m.pair);
+        tangled_[m.pair] = true;
+      }
+      tree_.nodes[node].cell = entry(cell, packet_words(0), 0);
+    } else
+      tree_.nodes[node].cell = write_cell(cell, std::span(members_).subspan(first, count));
     return static_cast<double>(count) * member_bytes;
+  }
+
+  std::uint32_t slot_of(std::uint32_t pair) {
+    if (slots_[pair] == 0) {
+      tree_.by_slot.push_back(pair);
+      slots_[pair] = static_cast<std::uint32_t>(tree_.by_slot.size());
+    }
+    return slots_[pair];
   }
 
   GridEntry write_cell(const GridCell& cell, std::span<const Member> members) {
     order_.clear();
     for (const Member& m : members) {
-      const int top = height_level(frame_, highest_height(triangles_[m.triangle].facet));
-      order_.push_back(static_cast<std::uint64_t>(0x7FFF - top) << 32 | m.triangle);
+      const int top = height_level(frame_, box_of(pairs_[m.pair]).max.z);
+      order_.push_back(static_cast<std::uint64_t>(0x7FFF - top) << 32 | m.pair);
     }
     std::sort(order_.begin(), order_.end());
-    const auto start = static_cast<std::uint32_t>(members.empty() ? 0 : tree_.packets.size() / 2);
+    const std::size_t start = members.empty() ? 0 : tree_.packets.size();
     for (std::size_t at = 0; at < order_.size(); at += packet_size)
       write_packet(cell, std::span(order_).subspan(at));
-    return {start, static_cast<std::uint8_t>(cell.bits[0] - pixel_bits),
-            static_cast<std::uint8_t>(cell.bits[1] - pixel_bits),
-            static_cast<std::uint8_t>(min_of(members.size(), packet_size)), 0};
+    return entry(cell, start, min_of(members.size(), packet_size));
   }
 
-  /// Writes the first of the triangles that are `left` in a cell.
+  static GridEntry entry(const GridCell& cell, std::size_t first_word, std::size_t count) noexcept {
+    return {static_cast<std::uint32_t>(first_word / 2),
+            static_cast<std::uint8_t>(cell.bits[0] - pixel_bits),
+            static_cast<std::uint8_t>(cell.bits[1] - pixel_bits), static_cast<std::uint8_t>(count),
+            0};
+  }
+
+  /// Writes the first of the pairs that are `left` in a cell.
   void write_packet(const GridCell& cell, std::span<const std::uint64_t> left) {
     const std::size_t count = min_of(left.size(), packet_size);
     const auto top_of = [&left](std::size_t i) {
@@ -184,36 +209,34 @@ class CellBuilder {
     };
     tree_.packets.resize(tree_.packets.size() + packet_words(count));
     std::int16_t* words = &tree_.packets[tree_.packets.size() - packet_words(count)];
+    std::int16_t* rows = words + first_row_word(count);
     const Point2 middle = cell.middle();
     const Point2 pixel = cell.size() / double{1 << pixel_bits};
     for (std::size_t i = 0; i < count; ++i) {
-      const auto triangle = static_cast<std::uint32_t>(left[i]);
+      const auto pair = static_cast<std::uint32_t>(left[i]);
       std::size_t row = edge_rows;
-      for (const HalfPlane& edge : on_grid(triangle).edges(middle)) {
+      for (const HalfPlane& edge : on_grid(pair).edges(middle)) {
         const OutlineEdge outline = outline_edge(edge, pixel);
-        words[row++ * count + i] = outline.slopes;
-        words[row++ * count + i] = outline.threshold;
+        rows[row++ * count + i] = outline.slopes;
+        rows[row++ * count + i] = outline.threshold;
       }
-      words[bottom_row * count + i] = static_cast<std::int16_t>(
-          height_level(frame_, lowest_height(triangles_[triangle].facet)));
-      words[top_row * count + i] = top_of(i);
-      if (slots_[triangle] == no_slot) {
-        slots_[triangle] = static_cast<std::uint32_t>(tree_.by_slot.size());
-        tree_.by_slot.push_back(triangle);
-      }
-      std::memcpy(words + row_count * count + 2 + 2 * i, &slots_[triangle], sizeof(std::uint32_t));
+      rows[under_row * count + i] =
+          static_cast<std::int16_t>(height_level(frame_, box_of(pairs_[pair]).min.z) - 1);
+      words[i] = top_of(i);
+      const std::uint32_t slot = slot_of(pair);
+      std::memcpy(words + first_slot_word(count) + 2 * i, &slot, sizeof slot);
     }
-    words[row_count * count] = left.size() > count ? top_of(count) : std::int16_t{-1};
-    words[row_count * count + 1] =
-        static_cast<std::int16_t>(min_of(left.size() - count, packet_size));
+    words[count] = left.size() > count ? top_of(count) : std::int16_t{-1};
+    words[count + 1] = static_cast<std::int16_t>(min_of(left.size() - count, packet_size));
   }
 
-  std::span<const Plate<T>> triangles_;
+  std::span<const PlatePair<T>> pairs_;
   GridFrame<T> frame_;
-  std::vector<std::uint32_t> slots_;
+  std::vector<std::uint32_t> slots_;  ///< Zero until the first use.
+  std::vector<bool> tangled_;
   std::vector<Member> members_;  ///< A stack: the members of each cell on the way down.
   std::size_t members_top_ = 0;
-  std::vector<std::uint64_t> order_;  ///< A cell's triangles, under their tops counted downwards.
+  std::vector<std::uint64_t> order_;  ///< A cell's pairs, under their tops counted downwards.
   CellTree tree_;
 };
 

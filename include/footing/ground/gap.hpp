@@ -45,9 +45,12 @@ class GapMeter {
     origin_ = level_part(drawn.a);
     drawn_ = plane_of(drawn);
     BasicAabb<T> box = bounds(as_triangle(drawn));
-    grain_ =
-        4 * roundoff<T> *
-        largest_magnitude(Point3(max_of(-box.min.x, box.max.x), max_of(-box.min.y, box.max.y), 0));
+    const auto level_size = [](const Vec3<T>& p) {
+      return max_of<double>(abs_of(p.x), abs_of(p.y));
+    };
+    // Narrower than this, the coordinates' rounding or that of the cuts could have made a piece.
+    grain_ = roundoff<T> / 16 * max_of(level_size(box.min), level_size(box.max)) +
+             0x1p-36 * level_size(box.max - box.min);
     box.min.z -= static_cast<T>(max_gap_);
     box.max.z += static_cast<T>(max_gap_);
     Piece whole;
@@ -116,7 +119,7 @@ class GapMeter {
       area += lockstep_cross(from, to).z / 2;
       size = max_of(size, max_of(largest_magnitude(from), largest_magnitude(to)));
     }
-    return area > 0x1p-30 * size * size + grain_ * size / 64 ? area : 0;
+    return area > 0x1p-30 * size * size + grain_ * size ? area : 0;
   }
 
   /// Tries one floor, on each side of the drawn facet in turn.

@@ -22,7 +22,7 @@ requires AnyGround<G, T>
     const G& ground, const Vec3<T>& point, const BasicProbe<T>& probe = {}) noexcept {
   using namespace detail;
   if constexpr (requires { GroundKind<G>::height(ground, point, probe); }) {
-    if (in_range(point) && is_simple(probe)) [[likely]]
+    if (is_simple(probe)) [[likely]]
       return as_optional(GroundKind<G>::height(ground, point, probe));
   }
   return as_optional(find_height(ground, point, probe));

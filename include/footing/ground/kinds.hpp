@@ -29,8 +29,8 @@ inline namespace FOOTING_ISA {
 /// - `for_each(ground, box, sides, visit)`, which calls `visit(floor)` once for each floor that
 ///   touches a finite box in (u, v, h), and may for others nearby.
 /// - `name(ground, hit, rank)`, which makes its `Hit` from a `BasicGroundHit`.
-/// - If it has quicker ways: `height(ground, point, probe)` and `find(ground, point, probe)`, for
-///   points that are `in_range` and probes that are `is_simple`; and `heights(ground, block)`.
+/// - If it has quicker ways, for probes that are `is_simple`: `height(ground, point, probe)`;
+///   `find(ground, point, probe)`, for points that are `in_range`; and `heights(ground, block)`.
 template <class G>
 struct GroundKind {};
 

@@ -1,15 +1,18 @@
 // How a Ground lies in memory.
 //
-// Seen from above, the level is cut in halves until each cell holds a few triangles. Nested tables
-// lead from a point to its cell, mostly in one step. A cell's packet holds a coarse outline of each
-// triangle, 16 to a round of SIMD, which leaves one or two for the exact test.
+// Seen from above, the level is cut in halves until each cell holds a few pairs of triangles.
+// Nested tables lead from a point to its cell, mostly in one step. A cell's packet holds a coarse
+// outline of each pair, 16 to a round of SIMD, which leaves one or two for the exact test.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-#include "plates.hpp"
+#include "pairs.hpp"
+#include "tangle.hpp"
 
 namespace footing {
 namespace detail {
@@ -27,26 +30,31 @@ struct GridEntry {
   std::uint32_t first;   ///< A cell's packet, in pairs of words; a table's first entry.
   std::uint8_t shift_u;  ///< The width, as a power of two, of a cell's pixels or a table's entries.
   std::uint8_t shift_v;
-  std::uint8_t count;  ///< The triangles in a cell's first packet.
+  std::uint8_t count;  ///< The pairs in a cell's first packet; a table's low four `bits` again.
   std::uint8_t bits;   ///< Zero for a cell. A table has 2^(bits >> 4) by 2^(bits & 15) entries.
 };
 
-/// A packet of n triangles, highest first, is these rows of n words, then two words, then n 32-bit
-/// slots. The two words are the next packet's highest top, or -1 at the end of the cell, and its n.
+/// A packet of n pairs, highest first, has three parts.
+///
+/// - n top levels. Then the next packet's highest top, or -1 at the end of the cell; and its n, or
+/// zero
+///   if the cell goes on in the tangle.
+/// - n 32-bit slots. Then slot zero, where a pair lies beyond every point.
+/// - These rows of n words.
 enum PacketRow : std::size_t {
-  edge_rows =
-      0,  // For each edge, bytes (a, b) and a word c: pixels with a*i + b*j < c are outside.
-  bottom_row = 6,
-  top_row = 7,
-  row_count = 8,
+  under_row = 0,  // The level under the bottom.
+  edge_rows = 1,  // For each edge, bytes (a, b) and a word c: pixels inside have a*i + b*j > c.
+  row_count = 9,
 };
 
+constexpr std::size_t first_slot_word(std::size_t count) noexcept { return count + 2; }
+constexpr std::size_t first_row_word(std::size_t count) noexcept { return 3 * count + 4; }
 constexpr std::size_t packet_words(std::size_t count) noexcept {
-  return (row_count + 2) * count + 2;
+  return first_row_word(count) + row_count * count;
 }
 
 struct GridMap {
-  double low_u, low_v, scale_u, scale_v;
+  std::array<double, 2> low, scale;
 };
 
 /// The maps to grid coordinates and to 15-bit height levels. Neither ever reverses an order.
@@ -66,22 +74,33 @@ struct GroundData {
   bool two_sided = false;
   Array<GridEntry> entries{memory};
   Array<std::int16_t> packets{memory};
-  PlateStore<T> floors{memory};
-  PlateStore<T> undersides{memory};  ///< What faces down and is not ground, for ceilings.
+  PairStore<T> floors{memory};
+  Tangle<T> tangle{memory};         ///< The floors of the cells that are too crowded for packets.
+  PairStore<T> undersides{memory};  ///< What faces down and is not ground, for ceilings.
   BasicAabb<T> bounds{};
   std::uint64_t fingerprint = 0;  ///< Of the input.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(entries, packets) + floors.array_bytes() + undersides.array_bytes();
+    return bytes_of(entries, packets) + floors.array_bytes() + tangle.array_bytes() +
+           undersides.array_bytes();
   }
 };
 
 inline namespace FOOTING_ISA {
 
-/// For a point inside the frame: its place on the grid, off by less than 1/8.
-FOOTING_INLINE Point2 grid_place(const GridMap& map, double u, double v) noexcept {
-  return {rounded(rounded(u - map.low_u) * map.scale_u),
-          rounded(rounded(v - map.low_v) * map.scale_v)};
+/// Added to a place on the grid, this rounds it to the integer in the sum's low bits.
+inline constexpr double grid_rounder = 0x1p52;
+
+/// For a coordinate inside the frame, or a register of them: `grid_rounder` plus its place on the
+/// grid, off by less than 2/3.
+template <class V>
+FOOTING_INLINE V grid_place(const GridMap& map, std::size_t axis, V x) noexcept {
+  return rounded(rounded(rounded(x - map.low[axis]) * map.scale[axis]) + grid_rounder);
+}
+
+/// It has more than `grid_bits` for a place beyond the grid.
+FOOTING_INLINE std::uint64_t grid_integer(double place) noexcept {
+  return std::bit_cast<std::uint64_t>(place) ^ std::bit_cast<std::uint64_t>(grid_rounder);
 }
 
 /// The level of a height inside the frame, or of a register of them, before its fraction is cut.
@@ -95,57 +114,65 @@ FOOTING_INLINE int height_level(const GridFrame<T>& frame, T height) noexcept {
   return static_cast<int>(level_place(frame, clamp_to(height, frame.low.h, frame.high.h)));
 }
 
-/// Reads one packet. Triangles are named by `place`: twice their position, as `Shorts::bits`
+/// Reads one packet. Pairs are named by `place`: twice their position, as `Shorts::bits`
 /// counts.
 struct Packet {
   const std::int16_t* words;
   std::size_t count;
 
-  /// The triangles whose outline holds the pixel and whose heights meet the levels low..high.
-  /// The bit after the last triangle is always set, and stands for the next packet.
-  [[nodiscard]] FOOTING_INLINE std::uint64_t candidates(int pixel, int low,
-                                                        int high) const noexcept {
-    using S = Shorts;
-    std::uint64_t ruled_out = 0;
-    FOOTING_UNROLL
-    for (std::size_t lane = 0; lane < packet_size; lane += S::width) {
-      const auto row = [&](std::size_t r) {
-        return S::load(words + r / 2 * 2 * count + r % 2 * count + lane);
-      };
-      const auto outside = [&](std::size_t edge) {
-        return S::above(row(edge_rows + 2 * edge + 1),
-                        S::dot_bytes(row(edge_rows + 2 * edge), pixel));
-      };
-      const auto beyond = S::either(S::above(row(bottom_row), S::splat(high)),
-                                    S::above(S::splat(low), row(top_row)));
-      ruled_out |= std::uint64_t{S::bits(
-                       S::either(S::either(outside(0), outside(1)), S::either(outside(2), beyond)))}
-                   << (2 * lane);
-    }
-    return (~ruled_out & 0x55555555 & (end_bit() - 1)) | end_bit();
+  /// The pairs whose outline holds the pixel and whose bottom is not over the level `high`, and
+  /// `ends`.
+  [[nodiscard]] FOOTING_INLINE std::uint64_t candidates(int pixel, int high) const noexcept {
+#if defined(FOOTING_DETAIL_LATER_SHORTS)
+    if (LaterShorts::usable()) [[likely]]
+      return candidates_by<LaterShorts>(pixel, high);
+#endif
+    return candidates_by<Shorts>(pixel, high);
   }
 
-  [[nodiscard]] FOOTING_INLINE std::uint64_t end_bit() const noexcept {
-    return std::uint64_t{1} << (2 * count);
+  template <class S>
+  [[nodiscard]] FOOTING_INLINE std::uint64_t candidates_by(int pixel, int high) const noexcept {
+    const std::array rows{opaque(words + first_row_word(count)),
+                          opaque(words + first_row_word(count) + 3 * count),
+                          opaque(words + first_row_word(count) + 6 * count)};
+    std::uint32_t passed = 0;
+    FOOTING_UNROLL
+    for (std::size_t lane = 0; lane < packet_size; lane += S::width) {
+      const auto row = [&](std::size_t r)
+                           FOOTING_LAMBDA { return S::load(rows[r / 3] + r % 3 * count + lane); };
+      const auto inside = [&](std::size_t edge) FOOTING_LAMBDA {
+        return S::above(S::dot_bytes(row(edge_rows + 2 * edge), pixel),
+                        row(edge_rows + 2 * edge + 1));
+      };
+      const auto reached = S::above(S::splat(high), row(under_row));
+      passed |= S::bits(S::both(S::both(S::both(reached, inside(0)), inside(1)),
+                                S::both(inside(2), inside(3))))
+                << (2 * lane);
+    }
+    return (passed & 0x55555555) | ends();
+  }
+
+  /// The places after the last pair. The first stands for the next packet.
+  [[nodiscard]] FOOTING_INLINE std::uint64_t ends() const noexcept {
+    return ~std::uint64_t{0} << (2 * count);
   }
 
   [[nodiscard]] FOOTING_INLINE int top(unsigned place) const noexcept {
     std::int16_t level = 0;
-    std::memcpy(&level, reinterpret_cast<const char*>(words + top_row * count) + place,
-                sizeof level);
+    std::memcpy(&level, reinterpret_cast<const char*>(words) + place, sizeof level);
     return level;
   }
 
   [[nodiscard]] FOOTING_INLINE std::uint32_t slot(unsigned place) const noexcept {
     std::uint32_t value = 0;
-    std::memcpy(&value, words + row_count * count + 2 + place, sizeof value);
+    std::memcpy(&value, words + first_slot_word(count) + place, sizeof value);
     return value;
   }
 
   [[nodiscard]] bool is_end(unsigned place) const noexcept { return place == 2 * count; }
 
   [[nodiscard]] Packet next() const noexcept {
-    return {words + packet_words(count), static_cast<std::size_t>(words[row_count * count + 1])};
+    return {words + packet_words(count), static_cast<std::size_t>(words[count + 1])};
   }
 };
 
@@ -164,32 +191,32 @@ class Grid {
         entries_(data.entries.data()),
         packets_(data.packets.data()),
         shift_u_(data.root.shift_u),
-        shift_v_(data.root.shift_v) {}
+        shift_v_(data.root.shift_v),
+        pitch_bits_(data.root.count) {}
 
-  [[nodiscard]] FOOTING_INLINE std::array<std::int64_t, 2> place(double u,
-                                                                 double v) const noexcept {
-    const Point2 on_grid = grid_place(*map_, u, v);
-    return {static_cast<std::int64_t>(on_grid.x), static_cast<std::int64_t>(on_grid.y)};
+  [[nodiscard]] FOOTING_INLINE std::array<std::uint64_t, 2> place(double u,
+                                                                  double v) const noexcept {
+    return {grid_integer(grid_place(*map_, 0, u)), grid_integer(grid_place(*map_, 1, v))};
   }
 
-  [[nodiscard]] FOOTING_INLINE const GridEntry* root_entry(std::int64_t u,
-                                                           std::int64_t v) const noexcept {
-    return entries_ + ((u >> shift_u_) << (grid_bits - shift_v_) | v >> shift_v_);
+  [[nodiscard]] FOOTING_INLINE const GridEntry* root_entry(std::uint64_t u,
+                                                           std::uint64_t v) const noexcept {
+    return entries_ + ((u >> shift_u_) << pitch_bits_ | v >> shift_v_);
   }
 
-  [[nodiscard]] FOOTING_INLINE const GridEntry& cell(const GridEntry* entry, std::int64_t u,
-                                                     std::int64_t v) const noexcept {
+  [[nodiscard]] FOOTING_INLINE const GridEntry& cell(const GridEntry* entry, std::uint64_t u,
+                                                     std::uint64_t v) const noexcept {
     while (entry->bits != 0) [[unlikely]] {
-        const int bits_v = entry->bits & 15;
-        const std::int64_t column = (u >> entry->shift_u) & ((1 << (entry->bits >> 4)) - 1);
-        const std::int64_t row = (v >> entry->shift_v) & ((1 << bits_v) - 1);
+        const int bits_v = entry->count;
+        const std::uint64_t column = (u >> entry->shift_u) & ((1U << (entry->bits >> 4)) - 1);
+        const std::uint64_t row = (v >> entry->shift_v) & ((1U << bits_v) - 1);
         entry = entries_ + entry->first + (column << bits_v | row);
       }
     return *entry;
   }
 
-  [[nodiscard]] FOOTING_INLINE Landing landing(const GridEntry& cell, std::int64_t u,
-                                               std::int64_t v) const noexcept {
+  [[nodiscard]] FOOTING_INLINE Landing landing(const GridEntry& cell, std::uint64_t u,
+                                               std::uint64_t v) const noexcept {
     return {{packets_ + 2 * std::size_t{cell.first}, cell.count},
             static_cast<int>((u >> cell.shift_u & 255) | (v >> cell.shift_v & 255) << 8)};
   }
@@ -198,7 +225,7 @@ class Grid {
   const GridMap* map_;
   const GridEntry* entries_;
   const std::int16_t* packets_;
-  int shift_u_, shift_v_;
+  int shift_u_, shift_v_, pitch_bits_;
 };
 
 }  // namespace FOOTING_ISA

@@ -1,4 +1,4 @@
-// A triangle on the grid: which cells it may touch, and its coarse outline in one of them.
+// A pair on the grid: which cells it may touch, and its coarse outline in one of them.
 //
 // Both may take in too much, and never too little.
 #pragma once
@@ -29,36 +29,42 @@ struct GridCell {
   }
 };
 
-/// slope · (p - origin) + value, which is not negative for any p that the triangle covers.
+/// slope · (p - origin) + value, which is not negative for any p that the pair covers.
 struct HalfPlane {
   Point2 slope;
   double value;
 };
 
-struct GridTriangle {
-  std::array<Point2, 3> corners;
+struct GridQuad {
+  std::array<Point2, 4> corners;  ///< Anticlockwise.
 
   template <Scalar T>
-  static GridTriangle of(const Facet<T>& f, const GridFrame<T>& frame) noexcept {
-    const auto place = [&frame](const Spot<T>& s) { return grid_place(frame.map, s.u, s.v); };
-    return {{place(f.a), place(f.b), place(f.c)}};
+  static FOOTING_INLINE GridQuad of(const PlatePair<T>& pair, const GridMap& map) noexcept {
+    const auto place = [&](std::size_t corner) FOOTING_LAMBDA {
+      const Spot<T> s = corner_of(pair, corner);
+      return Point2(grid_place<double>(map, 0, s.u), grid_place<double>(map, 1, s.v)) -
+             grid_rounder;
+    };
+    return {{place(0), place(halves_of(pair) == 2 ? 3 : 0), place(1), place(2)}};
   }
 
-  [[nodiscard]] FOOTING_INLINE std::array<HalfPlane, 3> edges(Point2 origin) const noexcept {
-    const Point2 ab = corners[1] - corners[0];
-    const Point2 bc = corners[2] - corners[1];
-    const Point2 ca = corners[0] - corners[2];
-    // Moving corners and points onto the grid, and the rounding below, each change an edge's value
-    // by less than the triangle's size. That holds even for a sliver that the move turns over.
-    const double slack = 4 * (abs_of(ab.x) + abs_of(ab.y) + abs_of(bc.x) + abs_of(bc.y) + 1);
-    const auto edge = [&](Point2 from, Point2 along) {
+  [[nodiscard]] FOOTING_INLINE std::array<HalfPlane, 4> edges(Point2 origin) const noexcept {
+    const auto length = [this](std::size_t to) {
+      return abs_of(corners[to].x - corners[0].x) + abs_of(corners[to].y - corners[0].y);
+    };
+    // Moving corners and points onto the grid, and the rounding below, change an edge's value by a
+    // few times the pair's size. That holds even for a sliver that the move turns over.
+    const double slack = 16 * (length(1) + length(2) + length(3) + 1);
+    const auto edge = [&](std::size_t i) {
+      const Point2 from = corners[i];
+      const Point2 along = corners[(i + 1) % 4] - from;
       return HalfPlane{{-along.y, along.x},
                        along.x * (origin.y - from.y) - along.y * (origin.x - from.x) + slack};
     };
-    return {edge(corners[0], ab), edge(corners[1], bc), edge(corners[2], ca)};
+    return {edge(0), edge(1), edge(2), edge(3)};
   }
 
-  /// Whether no edge keeps the triangle out of a cell.
+  /// Whether no edge keeps the pair out of a cell.
   [[nodiscard]] FOOTING_INLINE bool may_touch(Point2 middle, Point2 half_size) const noexcept {
     double least = 0;
     for (const HalfPlane& edge : edges(middle)) {
@@ -86,7 +92,7 @@ FOOTING_INLINE OutlineEdge outline_edge(const HalfPlane& edge, Point2 pixel) noe
   const int b = static_cast<int>(slope.y * scale + 128.5) - 128;
   const double turned = center * (abs_of(slope.x * scale - a) + abs_of(slope.y * scale - b));
   const double within_pixel = total / 2;
-  const double threshold = center * (a + b) - edge.value * scale - turned - within_pixel - 2;
+  const double threshold = center * (a + b) - edge.value * scale - turned - within_pixel - 3;
   return {static_cast<std::int16_t>(b * 256 + (a & 255)),
           static_cast<std::int16_t>(clamp_to(threshold, -32767.0, 32767.0))};
 }

@@ -64,7 +64,7 @@ class TableBuilder {
     entries.resize(first + (std::size_t{1} << (shape[0] + shape[1])));
     fill(node, cell_bits, first, shape, std::size_t{1} << shape[1]);
     return {static_cast<std::uint32_t>(first), static_cast<std::uint8_t>(cell_bits[0] - shape[0]),
-            static_cast<std::uint8_t>(cell_bits[1] - shape[1]), 0,
+            static_cast<std::uint8_t>(cell_bits[1] - shape[1]), static_cast<std::uint8_t>(shape[1]),
             static_cast<std::uint8_t>(shape[0] << 4 | shape[1])};
   }
 

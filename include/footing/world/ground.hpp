@@ -3,69 +3,10 @@
 
 #include <cstdint>
 
-#include "../ground/find.hpp"
-#include "world.hpp"
+#include "batch.hpp"
+#include "floors.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
-
-/// One search for floors, as it meets one piece.
-template <Scalar T, Scalar Local>
-struct FloorPlacer {
-  const PlacedPiece<T, Local>& piece;
-  std::uint32_t slot;
-  Up up;
-  bool undersides;
-
-  /// `faced_down` is from before an upright placement. Rounding may turn a wall into a
-  /// sliver, or a sliver over; that must not make it ground, or a `Ground` would change the answer.
-  template <class Visit>
-  FOOTING_INLINE void offer(const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag,
-                            std::optional<bool> faced_down, const Visit& visit) const noexcept {
-    const auto facet = upward(to_facet(triangle_after(piece.placement, own), up), undersides);
-    if (facet && facet->turned == faced_down.value_or(facet->turned))
-      visit(Floor<T>{*facet, rank_of(slot, id), tag});
-  }
-
-  /// For a piece with no `Ground` to use.
-  FOOTING_NOINLINE void search(const PieceView<T, Local>& view, const BasicAabb<T>& part,
-                               typename Floors<T>::Visit visit) const noexcept {
-    const int axis = piece.upright_axis;
-    const auto each = [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
-      if (view.field != nullptr && !in_range(triangle_after(piece.placement, t))) return;
-      if (axis < 0) return offer(t, id, tag, std::nullopt, visit);
-      const double side = signed_area<Local>(without_axis(t.a, axis), without_axis(t.b, axis),
-                                             without_axis(t.c, axis))
-                              .fraction;
-      if (side != 0) offer(t, id, tag, side < 0, visit);
-    };
-    if (axis >= 0) return view.for_each_in(part, each);
-    // Tilted, a tall box would take in most of the piece, so its top slides down instead.
-    const int above = axis_of(up);
-    BasicRay<T> ray{(part.min + part.max) / T{2}, Vec3<T>(0), part.max[above] - part.min[above]};
-    Vec3<T> half_size = (part.max - part.min) / T{2};
-    ray.origin[above] = part.max[above];
-    ray.direction[above] = -1;
-    half_size[above] = 0;
-    view.for_each_along(ray, half_size + 4 * roundoff<T> * reach_of(part),
-                        [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
-                          each(t, id, tag);
-                          return ray.max_distance;
-                        });
-  }
-
-  /// For a box that is too wide for a cell, or for undersides.
-  FOOTING_NOINLINE void search(const PlateStore<Local>& store, const BasicAabb<double>& own,
-                               typename Floors<T>::Visit visit) const noexcept {
-    for_each_stored(store, BasicAabb<Local>{narrowed<Local>(own.min), narrowed<Local>(own.max)},
-                    [&](const Floor<Local>& floor) { offer(floor, visit); });
-  }
-
-  template <class Visit>
-  FOOTING_INLINE void offer(const Floor<Local>& floor, const Visit& visit) const noexcept {
-    offer(to_triangle(floor.upward, piece.quick->up), triangle_of(floor.rank), floor.tag,
-          floor.upward.turned, visit);
-  }
-};
 
 template <Scalar T, Scalar Local>
 struct GroundKind<BasicWorld<T, Local>> {
@@ -85,30 +26,23 @@ struct GroundKind<BasicWorld<T, Local>> {
     const bool undersides = world.two_sided() || sides == Sides::with_undersides;
     for_each_piece(
         world, to_point_box(box, world.up()),
-        [&](std::uint32_t slot, const PieceView<T, Local>& view, const BasicAabb<T>& part)
-            FOOTING_LAMBDA {
-              const FloorPlacer<T, Local> placer{view.piece, slot, world.up(), undersides};
-              const GroundData<Local>* ground = view.piece.quick;
-              if (ground == nullptr) return placer.search(view, part, visit);
-              const BasicAabb<double> own = to_spot_box(view.own_box(part), ground->up);
-              if (!for_each_in_cell(*ground, own, [&](const Floor<Local>& floor) FOOTING_LAMBDA {
-                    placer.offer(floor, visit);
-                  }))
-                placer.search(ground->floors, own, visit);
-              if (undersides) placer.search(ground->undersides, own, visit);
-            });
+        [&](std::uint32_t slot, const PieceView<T, Local>& view,
+            const BasicAabb<T>& part) FOOTING_LAMBDA {
+          for_each_floor<T, Local>({view.piece, slot, world.up(), undersides}, view, part, visit);
+        });
   }
 
   static FOOTING_NOINLINE T height(const World& world, const Vec3<T>& point,
                                    const BasicProbe<T>& probe) noexcept {
+    if (!in_range(point)) return find_height(world, point, probe);
     auto search = Search<T>::simple(to_spot(point, world.up()), probe);
-    for_each(world, {{search.u, search.v, search.low}, {search.u, search.v, search.high}},
-             Sides::ground, [&](const Floor<T>& floor) {
-               if (!mask_takes(probe.mask, floor.tag)) return;
-               if (const auto footing = footing_on(floor.upward.plate, search.u, search.v))
-                 search.offer(footing->height, floor.rank);
-             });
+    for_each(world, reach_box(search, Up::z), Sides::ground,
+             [&](const Floor<T>& floor) { offer_height(search, probe.mask, floor); });
     return search.height();
+  }
+
+  static void heights(const World& world, PointBlock<T>& block) noexcept {
+    if (world.size() > 0) WorldBatch<T, Local>(world, block).run();
   }
 };
 

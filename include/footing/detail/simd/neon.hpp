@@ -125,7 +125,7 @@ struct Shorts {
   static Register splat(int x) { return vdupq_n_s16(static_cast<std::int16_t>(x)); }
   static Register load(const std::int16_t* from) { return vld1q_s16(from); }
   static Register above(Register a, Register b) { return vreinterpretq_s16_u16(vcgtq_s16(a, b)); }
-  static Register either(Register a, Register b) { return vorrq_s16(a, b); }
+  static Register both(Register a, Register b) { return vandq_s16(a, b); }
   static std::uint32_t bits(Register m) {
     static constexpr std::array<std::uint16_t, 8> values{0x3,   0xC,   0x30,   0xC0,
                                                          0x300, 0xC00, 0x3000, 0xC000};

@@ -65,7 +65,7 @@ struct Shorts {
   static int splat(int x) { return x; }
   static int load(const std::int16_t* from) { return *from; }
   static int above(int a, int b) { return a > b ? -1 : 0; }
-  static int either(int a, int b) { return a | b; }
+  static int both(int a, int b) { return a & b; }
   /// Bits 2i and 2i + 1 are lane i.
   static std::uint32_t bits(int m) { return static_cast<std::uint32_t>(m & 3); }
   /// A lane's two signed bytes times the two unsigned ones of `bytes`, added up.

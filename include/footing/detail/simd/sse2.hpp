@@ -135,7 +135,7 @@ struct Shorts {
     return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
   }
   static Register above(Register a, Register b) { return _mm_cmpgt_epi16(a, b); }
-  static Register either(Register a, Register b) { return _mm_or_si128(a, b); }
+  static Register both(Register a, Register b) { return _mm_and_si128(a, b); }
   static std::uint32_t bits(Register m) { return static_cast<std::uint32_t>(_mm_movemask_epi8(m)); }
   static Register dot_bytes(Register pairs, int bytes) {
     const Register low = _mm_srai_epi16(_mm_slli_epi16(pairs, 8), 8);
@@ -144,6 +144,23 @@ struct Shorts {
                          _mm_mullo_epi16(high, splat(bytes >> 8)));
   }
 };
+
+#if defined(__GNUC__)
+#define FOOTING_DETAIL_LATER_SHORTS
+/// For processors with SSSE3, which nearly all have although a default build may not assume it.
+struct LaterShorts : Shorts {
+  static bool usable() { return __builtin_cpu_supports("ssse3"); }
+  static Register dot_bytes(Register pairs, int bytes) {
+    Register sums = splat(bytes);
+#if defined(__AVX__)
+    __asm__ volatile("vpmaddubsw {%1, %0, %0|%0, %0, %1}" : "+x"(sums) : "x"(pairs));
+#else
+    __asm__ volatile("pmaddubsw {%1, %0|%0, %1}" : "+x"(sums) : "x"(pairs));
+#endif
+    return sums;
+  }
+};
+#endif
 
 }  // namespace footing::detail::inline FOOTING_ISA
 

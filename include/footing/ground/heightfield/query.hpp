@@ -1,7 +1,7 @@
 // A heightfield as a kind of ground.
 //
-// A point that is well inside its triangle takes `QuickWeights`' arithmetic with the zeros left
-// out, and so gets the bits that a Ground would give. The rest take the general search.
+// A point that is well inside its triangle takes `QuickWeights`, and so gets the bits that a Ground
+// would give. The rest take the general search.
 #pragma once
 
 #include <array>
@@ -30,29 +30,18 @@ struct GridPlace {
 /// A point's weights on the triangle with its square corner at lines `corner`, and its other two
 /// corners one line along each axis, at `other`.
 template <Scalar T, class V>
-struct CellWeights {
-  std::array<V, 2> along;
-
-  FOOTING_INLINE CellWeights(const HeightfieldData<T>& data, const std::array<V, 2>& point,
-                             const std::array<V, 2>& corner,
-                             const std::array<V, 2>& other) noexcept {
-    const std::array start{line_at(data.axes[0], corner[0]), line_at(data.axes[1], corner[1])};
-    const V width = rounded(line_at(data.axes[0], other[0]) - start[0]);
-    const V depth = rounded(line_at(data.axes[1], other[1]) - start[1]);
-    const V scale = rounded(V(1) / rounded(width * depth));
-    along = {rounded(rounded(rounded(point[0] - start[0]) * depth) * scale),
-             rounded(rounded(rounded(point[1] - start[1]) * width) * scale)};
-  }
-
-  /// Stricter than `QuickWeights::inside`, whose sum may come in the other order.
-  [[nodiscard]] FOOTING_INLINE auto inside() const noexcept {
-    return min_of(min_of(along[0], along[1]), V(1) - along[0] - along[1]) > V(2 * weight_doubt<T>);
-  }
-
-  [[nodiscard]] FOOTING_INLINE V height(const Triple<V>& h) const noexcept {
-    return blended_height(h[0], h[1], h[2], along[0], along[1]);
-  }
-};
+FOOTING_INLINE QuickWeights<T, V> cell_weights(const HeightfieldData<T>& data,
+                                               const std::array<V, 2>& point,
+                                               const std::array<V, 2>& corner,
+                                               const std::array<V, 2>& other) noexcept {
+  const std::array start{line_at(data.axes[0], corner[0]), line_at(data.axes[1], corner[1])};
+  const std::array end{line_at(data.axes[0], other[0]), line_at(data.axes[1], other[1])};
+  const V scale = rounded(V(1) / rounded(rounded(end[0] - start[0]) * rounded(end[1] - start[1])));
+  const std::array square{rounded(point[0] - start[0]), rounded(point[1] - start[1])};
+  return QuickWeights<T, V>::of(
+      {square, {rounded(point[0] - end[0]), square[1]}, {square[0], rounded(point[1] - end[1])}},
+      scale);
+}
 
 /// The heights at the square corner of half a cell, and at the corners along each axis from it.
 template <Scalar T, class Sample>
@@ -68,7 +57,7 @@ template <Scalar T>
 FOOTING_INLINE T quick_height(const BasicHeightfield<T>& field, const Vec3<T>& point,
                               const BasicProbe<T>& probe) noexcept {
   const HeightfieldData<T>* data = Access::data(field);
-  if (data != nullptr && data->axes[0].inverse != 0) [[likely]] {
+  if (data != nullptr && data->axes[0].inverse != 0 && in_range(point)) [[likely]] {
     const auto [x, y, height_from] = space_to_grid(point, data->layout.up);
     const GridPlace<T, T> column(data->axes[0], x);
     const GridPlace<T, T> row(data->axes[1], y);
@@ -84,10 +73,11 @@ FOOTING_INLINE T quick_height(const BasicHeightfield<T>& field, const Vec3<T>& p
                        height_of(*data, values[2])};
     });
     const auto line = [](std::uint32_t i) { return static_cast<T>(static_cast<int>(i)); };
-    const CellWeights<T, T> weights(*data, {x, y}, {line(cell[0] + right), line(cell[1] + half)},
-                                    {line(cell[0] + 1 - right), line(cell[1] + 1 - half)});
+    const auto weights =
+        cell_weights<T, T>(*data, {x, y}, {line(cell[0] + right), line(cell[1] + half)},
+                           {line(cell[0] + 1 - right), line(cell[1] + 1 - half)});
     if (weights.inside() && most_of(heights) < bad_height<T>) [[likely]] {
-      const T height = weights.height(heights);
+      const T height = weights.height(heights[0], heights[1], heights[2]);
       const bool counts = height >= height_from - probe.max_drop &&
                           height <= height_from + probe.step_up && !is_hole(*data, cell) &&
                           mask_takes(probe.mask, data->layout.tag);
@@ -109,7 +99,7 @@ FOOTING_NOINLINE void quick_heights(const HeightfieldData<T>& data, PointBlock<T
   const Column& ys = y_up ? block.u : block.v;
   std::array<Column, 2> corners;
   std::array<Column, 2> others;
-  std::array<Column, 2> along;
+  Triple<Column> shares;
   PointSet inside = 0;
   for (std::size_t i = 0; i < count; i += V::width) {
     const std::array point{V::load(&xs[i]), V::load(&ys[i])};
@@ -122,15 +112,17 @@ FOOTING_NOINLINE void quick_heights(const HeightfieldData<T>& data, PointBlock<T
     const V right = select(anti, half, V(1) - half);
     const std::array corner{column.cell + right, row.cell + half};
     const std::array other{column.cell + (V(1) - right), row.cell + (V(1) - half)};
-    const CellWeights<T, V> weights(data, point, corner, other);
+    const auto weights = cell_weights<T, V>(data, point, corner, other);
     inside |= PointSet{weights.inside().bits()} << i;
     FOOTING_UNROLL
     for (std::size_t a = 0; a < 2; ++a) {
       corner[a].store(&corners[a][i]);
       other[a].store(&others[a][i]);
-      // Far outside, the weights could make the height overflow.
-      select(weights.inside(), weights.along[a], V(0)).store(&along[a][i]);
     }
+    const auto [a, b, c] = weights.tamed();
+    a.store(&shares[0][i]);
+    b.store(&shares[1][i]);
+    c.store(&shares[2][i]);
   }
   std::array<std::array<int, PointBlock<T>::capacity>, 4> lines;
   for (std::size_t i = 0; i < count; ++i) {
@@ -166,7 +158,9 @@ FOOTING_NOINLINE void quick_heights(const HeightfieldData<T>& data, PointBlock<T
     const Triple<V> h = each_axis([&](std::size_t c) FOOTING_LAMBDA {
       return scaled_from(data.height_origin, data.height_scale, V::load(&heights[c][i]));
     });
-    const V height = blended_height(h[0], h[1], h[2], V::load(&along[0][i]), V::load(&along[1][i]));
+    const V height =
+        QuickWeights<T, V>{V::load(&shares[0][i]), V::load(&shares[1][i]), V::load(&shares[2][i])}
+            .height(h[0], h[1], h[2]);
     height.store(&block.h[i]);
     hits |=
         PointSet{both(height >= V::load(&block.low[i]), height <= V::load(&block.high[i])).bits()}

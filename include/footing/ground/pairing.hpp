@@ -1,0 +1,137 @@
+// Finds the triangles that can be stored two together.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "pairs.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Pairs on their way into a store, each with its tag.
+template <Scalar T>
+struct Paired {
+  std::vector<PlatePair<T>> pairs;
+  std::vector<std::uint32_t> tags;
+};
+
+template <Scalar T>
+class PairFinder {
+ public:
+  explicit PairFinder(std::span<const Floor<T>> floors) noexcept : floors_(floors) {}
+
+  /// Longest edges are tried first, since they make the most compact pairs.
+  Paired<T> pair_up() && {
+    std::vector<Edge> edges(floors_.size());
+    for (std::uint32_t i = 0; i < edges.size(); ++i) edges[i] = longest_edge(i);
+    paired_.assign(floors_.size(), false);
+    out_.pairs.reserve(floors_.size() * 2 / 3);
+    match(edges);
+    edges.clear();
+    for (std::uint32_t i = 0; i < floors_.size(); ++i) {
+      if (!paired_[i]) edges.insert(edges.end(), {4 * i, 4 * i + 1, 4 * i + 2});
+    }
+    match(edges);
+    for (std::size_t i = 0; i < edges.size(); i += 3) {
+      if (!paired_[edges[i] / 4]) add(longest_edge(edges[i] / 4), no_edge);
+    }
+    return std::move(out_);
+  }
+
+ private:
+  /// Four times a floor's place, plus the corner where the edge starts.
+  using Edge = std::uint32_t;
+  static constexpr Edge no_edge = ~0U;
+
+  /// The edge's start, its end, or the corner across from it.
+  [[nodiscard]] FOOTING_INLINE const Spot<T>& corner(Edge edge, std::uint32_t step) const noexcept {
+    static constexpr std::array corners{&Facet<T>::a, &Facet<T>::b, &Facet<T>::c, &Facet<T>::a,
+                                        &Facet<T>::b};
+    return floors_[edge / 4].upward.plate.facet.*corners[edge % 4 + step];
+  }
+
+  [[nodiscard]] FOOTING_INLINE auto corner_bits(Edge edge, std::uint32_t step) const noexcept {
+    return std::bit_cast<Triple<Bits<T>>>(corner(edge, step));
+  }
+
+  [[nodiscard]] Edge longest_edge(std::uint32_t floor) const noexcept {
+    const Triple<T> lengths = each_axis([&](std::size_t i) FOOTING_LAMBDA {
+      const Spot<T>& from = corner(4 * floor, static_cast<std::uint32_t>(i));
+      const Spot<T>& to = corner(4 * floor + 1, static_cast<std::uint32_t>(i));
+      const Vec2<T> along(to.u - from.u, to.v - from.v);
+      return lockstep_dot(along, along);
+    });
+    const std::uint32_t longer = lengths[1] > lengths[0] ? 1 : 0;
+    return 4 * floor + (lengths[2] > lengths[longer] ? 2 : longer);
+  }
+
+  /// The same from both ends.
+  [[nodiscard]] std::uint64_t hash(Edge edge) const noexcept {
+    const auto end = [&](std::uint32_t step) FOOTING_LAMBDA {
+      std::uint64_t mixed = 0;
+      for (const Bits<T> bits : corner_bits(edge, step))
+        mixed = (std::rotl(mixed, 32) ^ bits) * 0x9E3779B97F4A7C15;
+      return mixed ^ mixed >> 29;
+    };
+    return (end(0) + end(1)) * 0xBF58476D1CE4E5B9;
+  }
+
+  [[nodiscard]] bool fit(Edge one, Edge other) const noexcept {
+    if (paired_[one / 4] || corner_bits(one, 0) != corner_bits(other, 1) ||
+        corner_bits(one, 1) != corner_bits(other, 0) ||
+        floors_[one / 4].tag != floors_[other / 4].tag)
+      return false;
+    return facing<T>({corner(one, 2), corner(one, 0), corner(other, 2)}).fraction >= 0 &&
+           facing<T>({corner(other, 2), corner(one, 1), corner(one, 2)}).fraction >= 0;
+  }
+
+  /// Each edge waits in a table for its twin. One that is pushed out only loses its chance.
+  void match(std::span<const Edge> edges) {
+    const int bits = static_cast<int>(std::bit_width(edges.size())) + 1;
+    std::vector<Edge> waiting(std::size_t{1} << bits, no_edge);
+    for (const Edge edge : edges) {
+      if (paired_[edge / 4]) continue;
+      Edge& twin = waiting[static_cast<std::size_t>(hash(edge) >> (64 - bits))];
+      if (twin != no_edge && fit(twin, edge)) {
+        add(twin, edge);
+      } else {
+        twin = edge;
+      }
+    }
+  }
+
+  void add(Edge first, Edge second) {
+    PlatePair<T>& pair = out_.pairs.emplace_back();
+    out_.tags.push_back(floors_[first / 4].tag);
+    const auto set_corner = [&pair](std::size_t i, const Spot<T>& spot) {
+      pair.numbers[pair.u + i] = spot.u;
+      pair.numbers[pair.v + i] = spot.v;
+      pair.numbers[pair.h + i] = spot.h;
+    };
+    const auto set_half = [&](std::size_t half, Edge edge, T sign) {
+      const Floor<T>& floor = floors_[edge / 4];
+      paired_[edge / 4] = true;
+      set_corner(2 + half, corner(edge, 2));
+      pair.numbers[pair.scales + half] = sign * floor.upward.plate.scale;
+      const Bits<T> code =
+          triangle_of(floor.rank) << 3 | (floor.upward.turned ? 4U : 0U) | (3 - edge % 4) % 3;
+      pair.numbers[pair.codes + half] = std::bit_cast<T>(code);
+    };
+    set_corner(0, corner(first, 0));
+    set_corner(1, corner(first, 1));
+    set_half(0, first, 1);
+    if (second != no_edge) return set_half(1, second, -1);
+    set_half(1, first, 1);
+    pair.numbers[pair.codes + 1] = std::bit_cast<T>(Bits<T>{no_code});
+  }
+
+  std::span<const Floor<T>> floors_;
+  std::vector<bool> paired_;
+  Paired<T> out_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA
