@@ -7,8 +7,7 @@ find_library(FOOTING_STB_LIBRARY stb REQUIRED)
 # The file loaders, shared with the tests.
 add_library(footing_load STATIC
   load/animation.cpp load/character.cpp load/file.cpp load/gltf_file.cpp load/height_map.cpp
-  load/level.cpp
-  load/obj.cpp load/polygon.cpp)
+  load/level.cpp load/obj.cpp load/polygon.cpp)
 target_include_directories(footing_load PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(footing_load SYSTEM PUBLIC "${FOOTING_STB_INCLUDE}")
 target_link_libraries(footing_load
@@ -18,7 +17,7 @@ target_link_libraries(footing_load
 # The crowd and its renderer.
 add_library(footing_scene STATIC
   scene/camera.cpp scene/canvas.cpp scene/crowd.cpp scene/made_character.cpp scene/made_level.cpp
-  scene/picture.cpp scene/shadows.cpp scene/stage.cpp)
+  scene/picture.cpp scene/play.cpp scene/shadow_atlas.cpp scene/shadows.cpp scene/stage.cpp)
 target_link_libraries(footing_scene PUBLIC footing_load)
 
 add_library(footing_merge STATIC merge/clips.cpp merge/glb_writer.cpp merge/merge_files.cpp)

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "scene/colors.hpp"
 #include "scene/flags.hpp"
 #include "scene/picture.hpp"
 
@@ -9,26 +10,14 @@ namespace {
 
 constexpr glm::ivec2 picture_size(1280, 720);
 
-void print_pick(const demo::Crowd& crowd, const std::vector<int>& pixel,
-                const std::optional<footing::InstanceHit>& hit) {
-  std::printf("pick    %d,%d: ", pixel[0], pixel[1]);
-  if (!hit) {
-    std::printf("no unit\n");
-    return;
-  }
-  const std::uint32_t joint = footing::dominant_joint(crowd.skin, *hit).value_or(0);
-  const std::string& name =
-      crowd.character.node_names[crowd.character.merged.mesh.joints[joint].node];
-  std::printf("unit %zu, triangle %u, joint %u (%s)\n", hit->instance, hit->triangle, joint,
-              name.c_str());
-}
-
 int run(int argc, char** argv) {
   demo::SceneOptions options;
   int frames = 60;
   std::filesystem::path out = "crowd.png";
   std::vector<int> pixel;
-  CLI::App app("A crowd walks over a level. Prints the time a frame, and draws the last.");
+  CLI::App app(
+      "A crowd walks over a level. Prints the time a frame, and draws the last.\nFor a window, run "
+      "examples/run.sh --view.");
   demo::add_scene_flags(app, options);
   app.add_option("--frames", frames, "How many frames to run")
       ->check(CLI::Range(1, 1'000'000))
@@ -60,16 +49,18 @@ int run(int argc, char** argv) {
     std::printf("%-7s %.3f ms a frame, %.0f ns a unit\n", name, seconds * 1e3,
                 seconds * 1e9 / units);
 
-  const footing::Camera camera = demo::frame_crowd(crowd, 16.0F / 9);
+  const auto [eye, target] = demo::view_of_crowd(crowd);
+  const footing::Camera camera = demo::look_at(eye, target, 16.0F / 9);
   std::optional<footing::InstanceHit> picked;
   const glm::vec2 cursor = pixel.empty() ? glm::vec2(0) : glm::vec2(pixel[0], pixel[1]) + 0.5F;
   if (!pixel.empty()) {
     picked = crowd.pick(
         footing::screen_ray(cursor, footing::Viewport{{0, 0}, picture_size}, camera).value());
-    print_pick(crowd, pixel, picked);
+    std::printf("pick    %d,%d: %s\n", pixel[0], pixel[1],
+                picked ? crowd.describe(*picked).c_str() : "no unit");
   }
   demo::Canvas canvas = demo::draw_crowd(crowd, options, camera, 2 * picture_size, picked);
-  if (!pixel.empty()) canvas.draw_ring(2.0F * cursor, 22, {1, 0.1F, 0.9F});
+  if (!pixel.empty()) canvas.draw_ring(2.0F * cursor, 22, demo::marker_color);
   canvas.save_halved(out);
   std::printf("wrote   %s\n", out.string().c_str());
   return 0;

@@ -4,6 +4,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "scene/colors.hpp"
 #include "scene/picture.hpp"
 
 namespace {
@@ -41,6 +42,41 @@ void draw_attached(demo::Crowd& crowd, const std::filesystem::path& file) {
   canvas.save_halved(file);
 }
 
+/// Three poses, each in its tight and its conservative box.
+void draw_boxes(demo::Crowd& crowd, const std::filesystem::path& file) {
+  stand(crowd,
+        {{{-1.6F, 0, 12}, 0.9F, 0.02F}, {{0, 0, 12}, 1.3F, 0.3F}, {{1.6F, 0, 12}, 2.3F, 0.72F}});
+  demo::Canvas canvas =
+      demo::draw_crowd(crowd, {.sun = {-0.3F, -1, -0.8F}},
+                       demo::look_at({0.6F, 2.2F, 16}, {0, 0.9F, 12}, aspect), size);
+  for (const demo::Unit& unit : crowd.units)
+    canvas.draw_box(footing::conservative_bounds(crowd.skin, crowd.pose_of(unit)),
+                    demo::conservative_color);
+  canvas.save_halved(file);
+}
+
+/// The figure's parts, spread out, beside the one mesh that they make.
+void draw_parts(demo::Crowd& crowd, const std::filesystem::path& file) {
+  stand(crowd, {{{1.3F, 0, 12}, 0.7F, 0.2F}});
+  const glm::vec3 sun = glm::normalize(glm::vec3(-0.3F, -1, -0.8F));
+  demo::Canvas canvas(size.x, size.y, demo::look_at({0, 1.6F, 15.9F}, {0, 1.15F, 12}, aspect));
+  demo::draw_level(canvas, crowd, sun);
+  demo::draw_character(canvas, crowd.character, crowd.skin, crowd.pose_of(crowd.units[0]), sun, 0);
+  for (const demo::CharacterPart& part : crowd.character.parts) {
+    demo::Character alone = crowd.character;
+    alone.parts = {part};
+    demo::assemble(alone, "a part");
+    const footing::Skin skin = footing::build_skin(alone.merged.mesh).value();
+    const demo::Frame rest = demo::sample(alone, nullptr, 0);
+    const footing::Aabb box = footing::skinned_bounds(skin, rest.pose());
+    const glm::vec3 place =
+        glm::vec3(-0.9F, -0.1F, 12) + (box.min + box.max) * glm::vec3(0.6F, 0.18F, 0);
+    demo::draw_character(canvas, alone, skin, rest.pose(glm::translate(glm::mat4(1), place)), sun,
+                         0);
+  }
+  canvas.save_halved(file);
+}
+
 void draw_all(const std::filesystem::path& folder) {
   demo::SceneOptions options;
   options.shadows = demo::Shadows::silhouette;
@@ -59,6 +95,8 @@ void draw_all(const std::filesystem::path& folder) {
       .save_halved(folder / "bridge.png");
 
   draw_attached(crowd, folder / "attached.png");
+  draw_boxes(crowd, folder / "boxes.png");
+  draw_parts(crowd, folder / "parts.png");
 
   options.sun = {0.5F, -1, -0.25F};
   crowd.scatter(options);

@@ -12,15 +12,14 @@ footing::Camera look_at(const glm::vec3& eye, const glm::vec3& target, float asp
           glm::perspective(0.7F, aspect, distance / 20, distance * 1000)};
 }
 
-footing::Camera frame_crowd(const Crowd& crowd, float aspect) {
+std::array<glm::vec3, 2> view_of_crowd(const Crowd& crowd) {
   const footing::Aabb level = crowd.stage.bounds;
   const glm::vec3 size = level.max - level.min;
   if (const float side = std::max(size.x, size.z);
       side < 30 * crowd.height || crowd.units.empty()) {
     const glm::vec3 middle =
         (level.min + level.max) / 2.0F + glm::vec3(0.02F, -0.06F, 0.07F) * side;
-    return look_at(middle + glm::vec3(-0.2F, 0.5F, 0.85F) * std::max(side, 3 * crowd.height),
-                   middle, aspect);
+    return {middle + glm::vec3(-0.2F, 0.5F, 0.85F) * std::max(side, 3 * crowd.height), middle};
   }
   // Of some views of some units, the one that shows most of them, on ground that is not all flat.
   const float reach = 9 * crowd.height;
@@ -46,7 +45,7 @@ footing::Camera frame_crowd(const Crowd& crowd, float aspect) {
     best_score = seen + 2 * relief;
     best = {eye, target};
   }
-  return look_at(best[0], best[1], aspect);
+  return best;
 }
 
 }  // namespace demo

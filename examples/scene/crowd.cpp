@@ -11,8 +11,6 @@
 namespace demo {
 namespace {
 
-constexpr float frame_time = 1.0F / 60;
-
 /// In heights of a unit.
 constexpr float knee = 0.25F;
 constexpr float steepest = 0.9F;
@@ -186,6 +184,13 @@ FrameTimes Crowd::step() {
     for (Unit& unit : units) unit.box = footing::skinned_bounds(skin, pose_of(unit));
   });
   return times;
+}
+
+std::string Crowd::describe(const footing::InstanceHit& hit) const {
+  const std::uint32_t joint = footing::dominant_joint(skin, hit).value_or(0);
+  return "unit " + std::to_string(hit.instance) + ", triangle " + std::to_string(hit.triangle) +
+         ", joint " + std::to_string(joint) + " (" +
+         character.node_names[character.merged.mesh.joints[joint].node] + ")";
 }
 
 std::optional<footing::InstanceHit> Crowd::pick(footing::Ray ray) const {

@@ -14,6 +14,8 @@
 
 namespace demo {
 
+inline constexpr float frame_time = 1.0F / 60;
+
 struct Unit {
   glm::vec3 position{0};
   float heading = 0;  ///< About y, from +z.
@@ -54,6 +56,7 @@ class Crowd {
   }
   /// The unit, and the posed triangle, that a ray meets before it meets the front of the level.
   [[nodiscard]] std::optional<footing::InstanceHit> pick(footing::Ray ray) const;
+  [[nodiscard]] std::string describe(const footing::InstanceHit& hit) const;
 
   Stage stage;
   Character character;

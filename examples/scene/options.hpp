@@ -11,11 +11,11 @@ namespace demo {
 enum class Shadows { none, blob, silhouette, planar };
 
 struct SceneOptions {
-  std::filesystem::path level;      ///< Empty for the one made in code.
-  std::filesystem::path character;  ///< Likewise.
-  std::string map_size;             ///< Of a raw height map, as COLUMNSxROWS.
-  float cell_size = 1;              ///< Of a height map.
-  float height_scale = 0;           ///< The height of a sample of 1; zero to suit the map.
+  std::filesystem::path level{};      ///< Empty for the one made in code.
+  std::filesystem::path character{};  ///< Likewise.
+  std::string map_size{};             ///< Of a raw height map, as COLUMNSxROWS.
+  float cell_size = 1;                ///< Of a height map.
+  float height_scale = 0;             ///< The height of a sample of 1; zero to suit the map.
   std::size_t units = 80;
   float height = 0;  ///< Of a unit; zero to suit the level.
   Shadows shadows = Shadows::blob;

@@ -8,8 +8,6 @@
 namespace demo {
 namespace {
 
-constexpr glm::vec3 marker(1, 0.1F, 0.9F);
-
 constexpr std::size_t texture_side = 96;
 
 float brightness(const glm::vec3& normal, const glm::vec3& sun) {
@@ -47,7 +45,7 @@ Canvas draw_map(const Crowd& crowd, const glm::vec3& sun, const footing::Aabb& s
   draw_level(map, crowd, sun);
   for (const Unit& unit : crowd.units)
     map.draw_line(unit.position, unit.position + glm::vec3(0, across / 400, 0), {0.8F, 0.1F, 0.1F});
-  if (!seen.empty()) map.draw_box(seen, {1, 0.95F, 0.2F});
+  if (!seen.empty()) map.draw_box(seen, tight_color);
   return map;
 }
 
@@ -88,18 +86,14 @@ void draw_character(Canvas& canvas, const Character& character, const footing::S
   footing::posed_vertices(skin, pose, points);
   const std::vector<std::uint32_t>& indices = character.merged.mesh.indices;
   for (std::size_t p = 0; p < character.parts.size(); ++p) {
-    // White parts take their colour from a texture, which is not drawn.
-    const glm::vec3 own = character.parts[p].color;
-    const glm::vec3 color = std::min({own.r, own.g, own.b}) > 0.79F
-                                ? glm::vec3(0.95F, 0.5F, 0.25F)
-                                : glm::pow(own, glm::vec3(0.7F));
+    const glm::vec3 color = paint_of(character.parts[p]);
     const footing::MergedPart& part = character.merged.parts[p];
     for (std::size_t i = part.first_index; i < part.first_index + part.index_count; i += 3) {
       const footing::Triangle t{points[indices[i]], points[indices[i + 1]], points[indices[i + 2]]};
       const auto id = static_cast<std::uint32_t>(i / 3);
       const auto lit = [&] {
         return glm::vec4(id == marked
-                             ? marker
+                             ? marker_color
                              : color * brightness(footing::front_normal(t).value_or(-sun), sun),
                          1);
       };
@@ -173,7 +167,7 @@ Canvas draw_crowd(const Crowd& crowd, const SceneOptions& options, const footing
   }
   for (const std::size_t i : visible) {
     const bool chosen = picked && picked->instance == i;
-    canvas.draw_box(crowd.units[i].box, chosen ? marker : glm::vec3(1, 0.95F, 0.2F));
+    canvas.draw_box(crowd.units[i].box, chosen ? marker_color : tight_color);
   }
   const glm::vec3 extent = crowd.stage.bounds.max - crowd.stage.bounds.min;
   if (std::max(extent.x, extent.z) >= 30 * crowd.height && !crowd.units.empty())

@@ -11,8 +11,8 @@ namespace demo {
 
 /// A perspective from `eye` to `target`.
 footing::Camera look_at(const glm::vec3& eye, const glm::vec3& target, float aspect);
-/// A view of the place where the most units can be seen.
-footing::Camera frame_crowd(const Crowd& crowd, float aspect);
+/// The eye and the target from which the most units can be seen.
+std::array<glm::vec3, 2> view_of_crowd(const Crowd& crowd);
 
 void draw_level(Canvas& canvas, const Crowd& crowd, const glm::vec3& sun);
 /// The triangle `marked`, if any, is drawn in a colour of its own.

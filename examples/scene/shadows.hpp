@@ -1,11 +1,10 @@
 // The shadow meshes of a scene.
 #pragma once
 
+#include "colors.hpp"
 #include "crowd.hpp"
 
 namespace demo {
-
-inline constexpr glm::vec4 shadow_tint(0.02F, 0.03F, 0.1F, 0.6F);
 
 /// Appends a unit's shadow. A silhouette's texture goes to `pixels`; all blobs share one, and
 /// planar shadows have none.
