@@ -1,21 +1,35 @@
 cmake_minimum_required(VERSION 3.21)
-project(footing VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS include/footing/core/version.hpp footing_version REGEX "^#define FOOTING_VERSION_")
+string(REGEX MATCHALL "[0-9]+" footing_version "${footing_version}")
+list(JOIN footing_version . footing_version)
+project(footing VERSION ${footing_version} LANGUAGES CXX
         DESCRIPTION "Exact ground heights, skinned bounds, picks and shadow meshes for games")
 
 option(FOOTING_BUILD_EXAMPLES "Build the examples and the demo" ${PROJECT_IS_TOP_LEVEL})
 option(FOOTING_BUILD_TESTS "Build the tests, and the examples that they run" ${PROJECT_IS_TOP_LEVEL})
+option(FOOTING_INSTALL "Add the rules that install and package footing" ${PROJECT_IS_TOP_LEVEL})
+option(FOOTING_BUILD_VIEWER "Build the viewer, which needs GLFW, epoxy and Dear ImGui" OFF)
+option(FOOTING_BUILD_FUZZERS "Build the fuzzers, which need Clang" OFF)
 option(FOOTING_BUILD_BENCHMARKS "Build the benchmark, which needs its peers" OFF)
 option(FOOTING_WARNINGS_AS_ERRORS "Treat warnings in tests and examples as errors" OFF)
 
 include(cmake/find_glm.cmake)
+if(footing_glm_missing)
+  message(FATAL_ERROR "${footing_glm_missing}")
+endif()
 
 add_library(footing INTERFACE)
 add_library(footing::footing ALIAS footing)
 target_include_directories(footing INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(footing INTERFACE cxx_std_20)
-target_link_libraries(footing INTERFACE glm::glm)
+target_link_libraries(footing INTERFACE $<BUILD_INTERFACE:glm::glm>)
 
-if(FOOTING_BUILD_EXAMPLES OR FOOTING_BUILD_TESTS OR FOOTING_BUILD_BENCHMARKS)
+if(FOOTING_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(FOOTING_BUILD_EXAMPLES OR FOOTING_BUILD_TESTS OR FOOTING_BUILD_BENCHMARKS OR FOOTING_BUILD_VIEWER
+   OR FOOTING_BUILD_FUZZERS)
   include(cmake/development.cmake)
   add_subdirectory(examples)
 endif()
@@ -25,4 +39,8 @@ if(FOOTING_BUILD_TESTS)
 endif()
 if(FOOTING_BUILD_BENCHMARKS)
   add_subdirectory(tests/benchmarks)
+endif()
+if(FOOTING_BUILD_FUZZERS)
+  enable_testing()
+  add_subdirectory(tests/fuzz)
 endif()

@@ -20,8 +20,9 @@ function(footing_add_tests name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-footing_add_tests(core SOURCES core/core.cpp core/per_frame.cpp mesh/mesh.cpp)
-footing_add_tests(ground SOURCES ground/ground.cpp ground/heightfield.cpp ground/steps.cpp ground/units.cpp)
+footing_add_tests(core SOURCES core/core.cpp core/limits.cpp core/per_frame.cpp mesh/mesh.cpp)
+footing_add_tests(ground SOURCES ground/ground.cpp ground/awkward.cpp ground/heightfield.cpp
+                  ground/steps.cpp ground/units.cpp)
 footing_add_tests(world SOURCES world/world.cpp)
 footing_add_tests(surface SOURCES surface/rays.cpp surface/casts.cpp surface/screen.cpp)
 footing_add_tests(skin SOURCES skin/bounds.cpp skin/picks.cpp skin/merge.cpp)
@@ -39,6 +40,18 @@ footing_add_tests(data SOURCES examples/real_data.cpp LIBRARIES footing_scene fo
 target_compile_definitions(examples_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)
 target_compile_definitions(data_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)
 
+# With no optimisation, a sanitizer would take minutes over real files and pictures.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_compile_options(data_tests PRIVATE -O1)
+  target_compile_options(footing_scene PRIVATE -O1)
+endif()
+
 add_test(NAME programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/examples/programs.sh" "$<TARGET_FILE_DIR:crowd>")
-add_test(NAME subproject COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/subproject.sh")
-include(manual.cmake)
+if(FOOTING_BUILD_VIEWER)
+  add_test(NAME viewer COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/examples/viewer.sh" "$<TARGET_FILE:viewer>")
+endif()
+# A sanitizer has seen all that these programs do.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_test(NAME package COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/run.sh" find_package subdirectory)
+  include(manual.cmake)
+endif()

@@ -1,10 +1,14 @@
 // Results, views, shapes and the tests on them.
 #pragma once
 
+#include "detail/config.hpp"
+
+FOOTING_DETAIL_BEGIN_TOPIC
 #include "core/boxes.hpp"
 #include "core/error.hpp"
 #include "core/instruction_set.hpp"
 #include "core/interpolate.hpp"
+#include "core/memory.hpp"
 #include "core/placed.hpp"
 #include "core/point_tests.hpp"
 #include "core/ranges.hpp"
@@ -13,4 +17,6 @@
 #include "core/result.hpp"
 #include "core/scalar.hpp"
 #include "core/shapes.hpp"
+#include "core/version.hpp"
 #include "core/view.hpp"
+FOOTING_DETAIL_END_TOPIC

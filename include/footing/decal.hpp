@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core.hpp"
+
+FOOTING_DETAIL_BEGIN_TOPIC
 #include "decal/attached.hpp"
 #include "decal/buffer.hpp"
 #include "decal/planar.hpp"
@@ -9,3 +11,4 @@
 #include "decal/shadows.hpp"
 #include "decal/textures.hpp"
 #include "decal/types.hpp"
+FOOTING_DETAIL_END_TOPIC

@@ -8,3 +8,9 @@
 #include "skin.hpp"
 #include "surface.hpp"
 #include "world.hpp"
+
+/// All of the library. Only what is in `detail` is not for users.
+namespace footing {}
+
+/// \mainpage
+/// Every public name is in the namespace \ref footing. The guides are in the `docs` folder.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core.hpp"
+
+FOOTING_DETAIL_BEGIN_TOPIC
 #include "ground/build.hpp"
 #include "ground/built.hpp"
 #include "ground/floors.hpp"
@@ -15,3 +17,4 @@
 #include "ground/stance.hpp"
 #include "ground/step.hpp"
 #include "ground/types.hpp"
+FOOTING_DETAIL_END_TOPIC

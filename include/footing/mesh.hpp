@@ -2,6 +2,9 @@
 #pragma once
 
 #include "core.hpp"
+
+FOOTING_DETAIL_BEGIN_TOPIC
 #include "mesh/extract.hpp"
 #include "mesh/hierarchy.hpp"
 #include "mesh/part.hpp"
+FOOTING_DETAIL_END_TOPIC

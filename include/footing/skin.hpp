@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core.hpp"
+
+FOOTING_DETAIL_BEGIN_TOPIC
 #include "skin/bounds.hpp"
 #include "skin/build.hpp"
 #include "skin/clip_bounds.hpp"
@@ -18,3 +20,4 @@
 #include "skin/receiver.hpp"
 #include "skin/types.hpp"
 #include "skin/vertices.hpp"
+FOOTING_DETAIL_END_TOPIC

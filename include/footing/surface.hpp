@@ -2,9 +2,12 @@
 #pragma once
 
 #include "core.hpp"
+
+FOOTING_DETAIL_BEGIN_TOPIC
 #include "surface/build.hpp"
 #include "surface/casts.hpp"
 #include "surface/closest.hpp"
 #include "surface/rays.hpp"
 #include "surface/screen.hpp"
 #include "surface/walk.hpp"
+FOOTING_DETAIL_END_TOPIC

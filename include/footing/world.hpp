@@ -3,8 +3,11 @@
 
 #include "ground.hpp"
 #include "surface.hpp"
+
+FOOTING_DETAIL_BEGIN_TOPIC
 #include "world/ground.hpp"
 #include "world/rays.hpp"
 #include "world/rider.hpp"
 #include "world/types.hpp"
 #include "world/world.hpp"
+FOOTING_DETAIL_END_TOPIC

@@ -1,9 +1,20 @@
 find_package(embree REQUIRED)
 find_package(Bullet MODULE REQUIRED)
+set(FOOTING_EMBREE4 "" CACHE PATH "A prefix with Embree 4, for a second benchmark program")
 
-add_executable(benchmark main.cpp harness.cpp embree.cpp ground.cpp heightfield.cpp world.cpp
-               skin.cpp rays.cpp decals.cpp merge.cpp)
-target_include_directories(benchmark PRIVATE ..)
-target_compile_definitions(benchmark PRIVATE FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(benchmark PRIVATE footing_load embree ${BULLET_LIBRARIES})
-target_include_directories(benchmark SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+add_library(benchmark_parts OBJECT harness.cpp heightfield.cpp decals.cpp merge.cpp scale.cpp)
+target_include_directories(benchmark_parts PUBLIC ..)
+target_include_directories(benchmark_parts SYSTEM PUBLIC ${BULLET_INCLUDE_DIRS})
+target_compile_definitions(benchmark_parts PUBLIC FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(benchmark_parts PUBLIC footing_load ${BULLET_LIBRARIES})
+
+# Two versions of Embree cannot be in one program.
+set(with_embree main.cpp embree.cpp ground.cpp world.cpp skin.cpp rays.cpp frame.cpp)
+add_executable(benchmark ${with_embree})
+target_link_libraries(benchmark PRIVATE benchmark_parts embree)
+if(FOOTING_EMBREE4)
+  find_library(FOOTING_EMBREE4_LIBRARY embree4 PATHS "${FOOTING_EMBREE4}/lib" NO_DEFAULT_PATH REQUIRED)
+  add_executable(benchmark_embree4 ${with_embree})
+  target_include_directories(benchmark_embree4 SYSTEM PRIVATE "${FOOTING_EMBREE4}/include")
+  target_link_libraries(benchmark_embree4 PRIVATE benchmark_parts "${FOOTING_EMBREE4_LIBRARY}")
+endif()

@@ -27,6 +27,11 @@ class BulletDecals : btTriangleCallback {
   std::vector<footing::DecalVertex> vertices;
   std::vector<std::uint32_t> indices;
 
+  void clear() {
+    vertices.clear();
+    indices.clear();
+  }
+
   void project(const footing::Decal& decal) {
     decal_ = decal;
     const glm::vec3 way = glm::normalize(decal.direction);

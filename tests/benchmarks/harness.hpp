@@ -80,5 +80,7 @@ void skin();
 void rays();
 void merge();
 void decals();
+void frame();
+void scale();
 
 }  // namespace bench

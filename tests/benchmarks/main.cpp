@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "embree.hpp"
 #include "harness.hpp"
 #include "support/data.hpp"
 
@@ -11,7 +12,8 @@ int main(int argc, char** argv) {
       {"ground", bench::ground}, {"heightfields", bench::heightfields},
       {"worlds", bench::worlds}, {"skin", bench::skin},
       {"rays", bench::rays},     {"decals", bench::decals},
-      {"merge", bench::merge}};
+      {"merge", bench::merge},   {"frame", bench::frame},
+      {"scale", bench::scale}};
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {
     if (std::ranges::any_of(topics, [&](const auto& topic) { return topic.first == name; }))
@@ -21,7 +23,7 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "\n");
     return 2;
   }
-  std::printf("SIMD: %s\n", footing::instruction_set());
+  std::printf("SIMD: %s. Embree %s.\n", footing::instruction_set(), RTC_VERSION_STRING);
   if (!support::has_data())
     std::printf("Skipping the real levels and characters: set FOOTING_DATA to their folder.\n");
   try {

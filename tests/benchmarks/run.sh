@@ -1,13 +1,19 @@
 #!/usr/bin/env bash
-# Sets up, builds and runs the benchmark: run.sh [--default-flags] [TOPIC...]
+# Sets up, builds and runs the benchmark: run.sh [--default-flags] [--embree4] [TOPIC...]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/cmake/packages.sh"
 preset=benchmark-native
-if [[ ${1:-} == --default-flags ]]; then
-  preset=benchmark
-  shift
-fi
+program=benchmark
+topics=()
+for word in "$@"; do
+  case $word in
+    --default-flags) preset=benchmark ;;
+    --embree4) program=benchmark_embree4 ;;
+    *) topics+=("$word") ;;
+  esac
+done
 need_packages "${benchmark_packages[@]}"
-(cd "$root" && build "$preset" benchmark)
-exec "$root/build/$preset/bin/benchmark" "$@"
+[[ $program == benchmark ]] || build_options=(-DFOOTING_EMBREE4="$(need_conda embree 'embree>=4')")
+(cd "$root" && build "$preset" "$program")
+exec "$root/build/$preset/bin/$program" "${topics[@]}"

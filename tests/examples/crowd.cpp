@@ -1,5 +1,8 @@
 #include "support/test.hpp"
 
+#include <fstream>
+
+#include "scene/play.hpp"
 #include "scene/shadows.hpp"
 
 TEST_CASE("the built-in crowd walks on the ground inside its boxes, and off no ledge") {
@@ -37,4 +40,37 @@ TEST_CASE("the lift carries a unit and its shadow, and the vehicle tilts") {
             .index_count > 0);
   for (const DecalVertex& vertex : shadow.vertices()) CHECK(close(vertex.position.y, end.y));
   CHECK(tilt > 0.1F);
+}
+
+TEST_CASE("a click selects the unit under it, and selected units go where they are sent") {
+  demo::Play play({.units = 4});
+  play.crowd->units = {{{0, 0, 12}}, {{2, 0, 12}}};
+  play.crowd->step();
+  play.orbit = {play.crowd->units[1].position + glm::vec3(0, 0.7F * play.crowd->height, 0), 9, 0,
+                0.5F};
+  const glm::vec2 middle = play.window / 2.0F;
+  const demo::Hover hover = must(play.hover(middle));
+  CHECK((hover.unit == 1U && contains(hover.triangle, hover.point, 1e-4F)));
+  play.click(middle);
+  CHECK(play.selected == std::vector<std::size_t>{1});
+  CHECK(play.units_in({0, 0}, middle + glm::vec2(-99, 300)) == std::vector<std::size_t>{0});
+
+  const demo::Hover ground = must(play.hover(middle + glm::vec2(0, 250)));
+  CHECK((!ground.unit && contains(ground.triangle, ground.point, 1e-4F)));
+  CHECK(play.send(middle + glm::vec2(0, 250)) == ground.point);
+  for (int frame = 0; frame < 200; ++frame) play.crowd->step();
+  CHECK(close(play.crowd->units[1].position, ground.point, 0.2));
+}
+
+TEST_CASE("a dropped file replaces the level, and a bad one leaves the scene with a message") {
+  demo::Play play({.units = 4});
+  const demo::Crowd* before = play.crowd.get();
+  const std::filesystem::path file = std::filesystem::temp_directory_path() /
+                                     ("dropped " + std::to_string(std::random_device()()) + ".obj");
+  std::ofstream(file) << "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 7\n";
+  CHECK((!play.load(file) && play.crowd.get() == before && play.options.level.empty()));
+  CHECK(play.message.find("vertex 7") != std::string::npos);
+  std::ofstream(file) << "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n";
+  CHECK((play.load(file) && play.message.empty() && play.crowd->stage.triangle_count() == 1));
+  std::filesystem::remove(file);
 }

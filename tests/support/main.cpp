@@ -14,6 +14,7 @@ namespace {
 
 thread_local std::size_t allocated = 0;
 thread_local std::size_t failing = 0;
+thread_local std::size_t live = 0;
 bool skipped = false;
 
 // The block that malloc gave is noted just before the aligned one.
@@ -22,13 +23,16 @@ bool skipped = false;
   if (failing > 0 && --failing == 0) throw std::bad_alloc();
   auto* block = static_cast<char*>(std::malloc(size + alignment));
   if (block == nullptr) throw std::bad_alloc();
+  ++live;
   char* aligned = block + alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
   reinterpret_cast<void**>(aligned)[-1] = block;
   return aligned;
 }
 
 [[maybe_unused]] void release(void* aligned) noexcept {
-  if (aligned != nullptr) std::free(static_cast<void**>(aligned)[-1]);
+  if (aligned == nullptr) return;
+  --live;
+  std::free(static_cast<void**>(aligned)[-1]);
 }
 
 }  // namespace
@@ -60,6 +64,7 @@ namespace support {
 
 bool counts_allocations() { return counting; }
 std::size_t allocations() { return allocated; }
+std::size_t live_allocations() { return live; }
 void fail_allocation(std::size_t count) { failing = count; }
 
 void skip(const char* why) {

@@ -37,6 +37,8 @@ namespace support {
 bool counts_allocations();
 /// The calls to `operator new` so far on this thread.
 std::size_t allocations();
+/// Those of them that have not been deleted.
+std::size_t live_allocations();
 /// Makes the `count`th next one throw; zero for none.
 void fail_allocation(std::size_t count);
 /// Says that a test could not run, which the program's exit code passes on.

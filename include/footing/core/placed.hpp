@@ -40,6 +40,8 @@ void for_each_near(const PlacedReceiver<R, T>& placed, const BasicAabb<T>& box, 
 
 inline namespace FOOTING_ISA {
 
+using detail::for_each_near;
+
 /// A receiver that is `receiver` moved by `transform`, with no copy. It borrows `receiver`.
 ///
 /// Its triangles are those that `extract_triangles` gives with that transform, so a mirror keeps

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 #include <span>
 
 #include "../detail/box_tree.hpp"
@@ -76,7 +75,7 @@ class BasicDecalBuffer {
   /// The scratch holds `max_triangles` in the box of one decal with occlusion, the hidden ones too.
   /// Zero means half of `max_vertices`, and at least 1,024. Either beyond `max_elements` is misuse.
   explicit BasicDecalBuffer(std::size_t max_vertices, std::size_t max_triangles = 0,
-                            std::pmr::memory_resource* memory = nullptr) {
+                            MemoryResource* memory = nullptr) {
     if (!detail::expect(max_vertices <= max_elements && max_triangles <= max_elements,
                         "DecalBuffer: the size is over max_elements"))
       return;

@@ -162,7 +162,7 @@ class FaceTree {
       return spaced(face.low.x() + face.high.x()) | spaced(face.low.y() + face.high.y()) << 1;
     };
     bins.resize((std::size_t{1} << (2 * bits)) + 1);
-    std::ranges::fill(bins.span(), 0U);
+    std::fill_n(bins.span().data(), bins.size(), 0U);
     for (const DecalFace& face : faces_.span()) ++bins[bin_of(face) + 1];
     for (std::size_t bin = 1; bin < bins.size(); ++bin) bins[bin] += bins[bin - 1];
     for (std::uint32_t i = 0; i < count; ++i) order_[bins[bin_of(faces_[i])]++] = i;

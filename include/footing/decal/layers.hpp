@@ -18,8 +18,7 @@ namespace footing::detail::inline FOOTING_ISA {
 
 FOOTING_INLINE std::uint64_t place_key(const DecalCorner& p) noexcept {
   const auto stir = [](std::uint64_t bits) { return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15; };
-  return stir(stir(std::bit_cast<std::uint64_t>(p.x() + 4)) +
-              std::bit_cast<std::uint64_t>(p.y() + 4));
+  return stir(stir(bit_cast<std::uint64_t>(p.x() + 4)) + bit_cast<std::uint64_t>(p.y() + 4));
 }
 
 FOOTING_INLINE LayerShare share_of(const DecalPolygon& polygon) noexcept {
@@ -54,7 +53,9 @@ inline std::span<const std::uint32_t> top_layer(const FixedStack<DecalFace>& fac
   if (faces.size() > 256) return {};
   order.resize(faces.size());
   for (std::uint32_t i = 0; i < faces.size(); ++i) order[i] = i;
-  std::ranges::sort(order.span(), {}, [&faces](std::uint32_t i) { return faces[i].low.z(); });
+  std::sort(order.span().begin(), order.span().end(), [&faces](std::uint32_t a, std::uint32_t b) {
+    return faces[a].low.z() < faces[b].low.z();
+  });
   LayerShare sum;
   double farthest = 0;
   for (std::size_t i = 0; i + 1 < faces.size() && faces[order[i]].receives; ++i) {

@@ -142,7 +142,7 @@ class Occlusion {
     }
     *storage_.fragments.grow(1) = {static_cast<std::uint32_t>(corners.size()),
                                    static_cast<std::uint32_t>(next)};
-    std::ranges::copy(corners, storage_.corners.grow(corners.size()));
+    std::copy(corners.begin(), corners.end(), storage_.corners.grow(corners.size()));
   }
 
   DecalWriter<T>& writer_;

@@ -19,6 +19,13 @@ struct BoxItem {
   std::uint32_t item;
 };
 
+/// Twice the middle of its box. It is the same every time, as bins and sorting need, also under
+/// -ffast-math.
+template <Scalar T>
+FOOTING_INLINE Vec3<T> center(const BoxItem<T>& item) noexcept {
+  return lockstep_difference(item.box.min, -item.box.max);
+}
+
 /// Half the surface of a box that is not empty.
 template <Scalar T>
 double half_area(const BasicAabb<T>& box) noexcept {
@@ -66,17 +73,17 @@ class BoxTreeBuilder {
     return leaves == 0 ? 0 : half_area(part.box) * static_cast<double>(leaves);
   }
 
-  static Vec3<T> center(const BoxItem<T>& item) noexcept { return item.box.min + item.box.max; }
-
   /// Moves the items of the first half to the front, and counts them.
   std::size_t partition(std::span<BoxItem<T>> items, bool halve) const {
     BasicAabb<T> centers;
     for (const BoxItem<T>& item : items) centers = enclose(centers, center(item));
     const Point3 size = Point3(centers.max) - Point3(centers.min);
-    const auto bin_of = [&, scale = (bin_count - 0.5) / (size + 1e-290)](const BoxItem<T>& item,
-                                                                         int axis) {
-      return static_cast<std::size_t>(
-          static_cast<int>((double{center(item)[axis]} - centers.min[axis]) * scale[axis]));
+    const Point3 scale = to_vec3(each_axis([&](std::size_t a) {
+      return rounded((bin_count - 0.5) / max_of(size[static_cast<int>(a)], 1e-290));
+    }));
+    const auto bin_of = [&](const BoxItem<T>& item, int axis) {
+      const double place = rounded(double{center(item)[axis]} - centers.min[axis]) * scale[axis];
+      return static_cast<std::size_t>(static_cast<int>(min_of<double>(place, bin_count - 1)));
     };
     double best_cost = unlimited_v<double>;
     int best_axis = -1;
@@ -120,7 +127,9 @@ class BoxTreeBuilder {
         if (part.count <= leaf_size_) return -1.0;
         return halve ? static_cast<double>(part.count) : half_area(part.box);
       };
-      Range& widest = *std::ranges::max_element(std::span(parts).first(count), {}, urgency);
+      Range& widest = *std::max_element(
+          parts.data(), parts.data() + count,
+          [&](const Range& a, const Range& b) { return urgency(a) < urgency(b); });
       if (widest.count <= leaf_size_) break;
       const std::size_t lower = partition(items_.subspan(widest.first, widest.count), halve);
       parts[count] = range(widest.first + lower, widest.count - lower);

@@ -3,14 +3,15 @@
 
 #include <cstddef>
 #include <memory>
-#include <memory_resource>
 #include <utility>
 #include <vector>
+
+#include "../core/memory.hpp"
 
 namespace footing::detail {
 
 template <class E>
-using Array = std::pmr::vector<E>;
+using Array = std::vector<E, Allocator<E>>;
 
 template <class... E>
 std::size_t bytes_of(const Array<E>&... arrays) noexcept {
@@ -46,10 +47,9 @@ struct Access {
 
   /// Gives `object` new data in `memory`, or in the default resource, for its builder to fill.
   template <class Data>
-  static Data& create(Built<Data>& object, std::pmr::memory_resource* memory) {
-    if (memory == nullptr) memory = std::pmr::get_default_resource();
-    const auto data =
-        std::allocate_shared<Data>(std::pmr::polymorphic_allocator<Data>(memory), Data{memory});
+  static Data& create(Built<Data>& object, MemoryResource* memory) {
+    memory = or_default(memory);
+    const auto data = std::allocate_shared<Data>(Allocator<Data>(memory), Data{memory});
     object.data_ = data;
     return *data;
   }

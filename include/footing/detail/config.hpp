@@ -8,6 +8,9 @@
 // units built for different instruction sets can share objects without sharing machine code.
 #if defined(FOOTING_NO_SIMD)
 #define FOOTING_ISA isa_scalar
+#elif defined(__wasm_simd128__)
+#define FOOTING_DETAIL_WASM
+#define FOOTING_ISA isa_wasm
 #elif defined(__AVX2__)
 #define FOOTING_DETAIL_AVX2
 #if defined(__AVX512F__)
@@ -68,6 +71,18 @@
 #else
 #define FOOTING_INLINE inline
 #define FOOTING_LAMBDA
+#endif
+
+// A topic's header puts these round its parts. Exact geometry compares floats for equality and
+// widens them on purpose.
+#if defined(__GNUC__)
+#define FOOTING_DETAIL_BEGIN_TOPIC                                                   \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"") \
+      _Pragma("GCC diagnostic ignored \"-Wdouble-promotion\"")
+#define FOOTING_DETAIL_END_TOPIC _Pragma("GCC diagnostic pop")
+#else
+#define FOOTING_DETAIL_BEGIN_TOPIC
+#define FOOTING_DETAIL_END_TOPIC
 #endif
 
 /// Called with a `const char*` when a call is misused, say with too short a palette or output.

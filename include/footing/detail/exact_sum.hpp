@@ -64,7 +64,7 @@ class ExactSum {
       multiply(term.digits, length, (bits & ((std::uint64_t{1} << 52) - 1)) | hidden);
       length += 2;
       term.exponent += max_of(biased, 1) - 1075;
-      term.negative ^= bits != std::bit_cast<std::uint64_t>(factor);
+      term.negative ^= bits != bit_cast<std::uint64_t>(factor);
     }
     terms_[count_++] = term;
   }

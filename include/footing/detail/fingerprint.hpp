@@ -16,7 +16,7 @@ FOOTING_INLINE std::uint64_t fingerprint(std::uint64_t before, const BasicTriang
   constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
   std::uint64_t own = tag;
   for (const Vec3<T>* p : {&triangle.a, &triangle.b, &triangle.c}) {
-    for (const T x : {p->x, p->y, p->z}) own = std::rotl(own, 23) + std::bit_cast<Bits<T>>(x);
+    for (const T x : {p->x, p->y, p->z}) own = std::rotl(own, 23) + bit_cast<Bits<T>>(x);
   }
   return (std::rotl(before, 29) ^ own) * odd;
 }

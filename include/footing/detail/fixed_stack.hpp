@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <memory_resource>
 #include <span>
 #include <type_traits>
 #include <utility>
+
+#include "../core/memory.hpp"
 
 namespace footing::detail {
 
@@ -15,9 +16,9 @@ class FixedStack {
 
  public:
   FixedStack() = default;
-  FixedStack(std::size_t capacity, std::pmr::memory_resource* memory)
-      : memory_(memory != nullptr ? memory : std::pmr::get_default_resource()),
-        data_(static_cast<E*>(memory_->allocate(capacity * sizeof(E), alignof(E)))),
+  FixedStack(std::size_t capacity, MemoryResource* memory)
+      : memory_(or_default(memory)),
+        data_(Allocator<E>(memory_).allocate(capacity)),
         capacity_(capacity) {}
   FixedStack(FixedStack&& other) noexcept { swap(other); }
   FixedStack& operator=(FixedStack&& other) noexcept {
@@ -25,7 +26,7 @@ class FixedStack {
     return *this;
   }
   ~FixedStack() {
-    if (data_ != nullptr) memory_->deallocate(data_, bytes(), alignof(E));
+    if (data_ != nullptr) Allocator<E>(memory_).deallocate(data_, capacity_);
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -49,7 +50,7 @@ class FixedStack {
     std::swap(size_, other.size_);
   }
 
-  std::pmr::memory_resource* memory_ = nullptr;
+  MemoryResource* memory_ = nullptr;
   E* data_ = nullptr;
   std::size_t capacity_ = 0;
   std::size_t size_ = 0;

@@ -16,6 +16,12 @@ namespace footing::detail::inline FOOTING_ISA {
 template <Scalar T>
 using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
+/// As the standard's, which libc++ 13 lacks.
+template <class To, class From>
+FOOTING_INLINE constexpr To bit_cast(const From& from) noexcept {
+  return __builtin_bit_cast(To, from);
+}
+
 /// The largest relative error of one rounding, written u in comments.
 template <Scalar T>
 inline constexpr T roundoff = std::numeric_limits<T>::epsilon() / 2;
@@ -27,7 +33,7 @@ inline constexpr T underflow_guard = (std::numeric_limits<T>::min)() / roundoff<
 /// Orders like |x|, with infinity and then NaN on top. Never traps and is never folded away.
 template <Scalar T>
 constexpr Bits<T> magnitude_bits(T x) noexcept {
-  return std::bit_cast<Bits<T>>(x) & (~Bits<T>{0} >> 1);
+  return bit_cast<Bits<T>>(x) & (~Bits<T>{0} >> 1);
 }
 
 template <Scalar T>
@@ -95,7 +101,7 @@ constexpr bool in_range(const V& v) noexcept {
 template <Scalar T>
 constexpr T finite_limit(T limit) noexcept {
   if (magnitude_bits(limit) < magnitude_bits(T{unlimited})) return limit;
-  return std::bit_cast<Bits<T>>(limit) == magnitude_bits(limit) ? unlimited_v<T> : -T{unlimited};
+  return bit_cast<Bits<T>>(limit) == magnitude_bits(limit) ? unlimited_v<T> : -T{unlimited};
 }
 
 /// Hides `x` from the optimiser, so the step that made it is rounded on its own, not fused with or
@@ -106,7 +112,7 @@ FOOTING_INLINE T rounded(T x) noexcept {
   __asm__("" : "+x"(x));
 #elif defined(__GNUC__) && defined(__aarch64__)
   __asm__("" : "+w"(x));
-#else
+#elif !defined(__wasm__) || defined(__FAST_MATH__)
   const volatile T stored = x;
   x = stored;
 #endif
@@ -180,7 +186,7 @@ constexpr T next_below(T x) noexcept {
   constexpr T least = (std::numeric_limits<T>::min)();
   if (magnitude_bits(x) < magnitude_bits(least)) return -least;
   if (x == least || x == -unlimited_v<T>) return min_of(x, T{0});
-  return std::bit_cast<T>(x > 0 ? std::bit_cast<Bits<T>>(x) - 1 : std::bit_cast<Bits<T>>(x) + 1);
+  return bit_cast<T>(x > 0 ? bit_cast<Bits<T>>(x) - 1 : bit_cast<Bits<T>>(x) + 1);
 }
 
 // The bits of these do not depend on the compiler.
@@ -194,7 +200,7 @@ FOOTING_INLINE Vec3<T> lockstep_difference(const Vec3<T>& a, const Vec3<T>& b) n
 template <glm::length_t N, Scalar T>
 FOOTING_INLINE glm::vec<N, T> lockstep_step(glm::vec<N, T> from, const glm::vec<N, T>& along,
                                             T share) noexcept {
-  for (int i = 0; i < N; ++i) from[i] += rounded(along[i] * share);
+  for (glm::length_t i = 0; i < N; ++i) from[i] += rounded(along[i] * share);
   return from;
 }
 

@@ -9,6 +9,7 @@
 #include "simd/neon.hpp"
 #include "simd/scalar.hpp"
 #include "simd/sse2.hpp"
+#include "simd/wasm.hpp"
 
 namespace footing::detail {
 
@@ -84,6 +85,9 @@ struct Lanes {
     __asm__("" : "+x"(a.raw));
 #elif defined(__GNUC__) && defined(FOOTING_DETAIL_NEON)
     __asm__("" : "+w"(a.raw));
+#elif defined(FOOTING_DETAIL_WASM) && defined(__FAST_MATH__)
+    const volatile typename S::Register stored = a.raw;
+    a.raw = stored;
 #else
     if constexpr (width == 1) a.raw = rounded(a.raw);
 #endif

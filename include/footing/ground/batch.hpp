@@ -77,8 +77,8 @@ class GroundBatch {
     }
     for (std::size_t i = 0; i < count; ++i) {
       // These steps read only the low bits.
-      const auto u = std::bit_cast<std::uint64_t>(places_[0][i]);
-      const auto v = std::bit_cast<std::uint64_t>(places_[1][i]);
+      const auto u = bit_cast<std::uint64_t>(places_[0][i]);
+      const auto v = bit_cast<std::uint64_t>(places_[1][i]);
       const Landing at = grid.landing(grid.cell(entries[i], u, v), u, v);
       words_[i] = at.packet.words;
       counts_[i] = static_cast<std::uint32_t>(at.packet.count);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory_resource>
 #include <utility>
 #include <vector>
 
@@ -44,7 +43,7 @@ std::vector<std::uint32_t> spatial_order(std::span<const PlatePair<T>> pairs) {
     placed[i] = {box_of(pairs[i]).min + box_of(pairs[i]).max, i};
   order_in_space(std::span(placed), row_size);
   std::vector<std::uint32_t> order(placed.size());
-  std::ranges::transform(placed, order.begin(), &Placed<T>::item);
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = placed[i].item;
   return order;
 }
 
@@ -89,8 +88,7 @@ void fill_store(PairStore<T>& store, const Paired<T>& from, std::span<const std:
 
 template <Scalar T>
 Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
-                                   const GroundOptions& options,
-                                   std::pmr::memory_resource* memory) {
+                                   const GroundOptions& options, MemoryResource* memory) {
   if (const Fault fault = count_fault(input.size())) return *fault;
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
   std::vector<Floor<T>> facing_up;
@@ -149,7 +147,7 @@ namespace footing::inline FOOTING_ISA {
 template <TriangleBuffer Triangles>
 Result<BasicGround<detail::TrianglesScalar<Triangles>>> build_ground(
     const Triangles& triangles, const GroundOptions& options = {},
-    std::pmr::memory_resource* memory = nullptr) {
+    MemoryResource* memory = nullptr) {
   return detail::make_ground(detail::Source<detail::ElementOf<Triangles>>(triangles), options,
                              memory);
 }

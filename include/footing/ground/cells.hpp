@@ -67,13 +67,17 @@ class CellBuilder {
   }
 
   [[nodiscard]] Member member(std::uint32_t pair) const noexcept {
-    const auto [a, b, c, d] = on_grid(pair).corners;
+    const std::array corners = on_grid(pair).corners;
+    Point2 low = corners[0];
+    Point2 high = low;
+    for (const Point2& p : corners) {
+      low = {min_of(low.x, p.x), min_of(low.y, p.y)};
+      high = {max_of(high.x, p.x), max_of(high.y, p.y)};
+    }
     const auto coarse = [](double place) {
       return static_cast<std::uint32_t>(static_cast<std::int64_t>(place) >> min_cell_bits);
     };
-    return {{coarse(std::min({a.x, b.x, c.x, d.x})), coarse(std::min({a.y, b.y, c.y, d.y}))},
-            {coarse(std::max({a.x, b.x, c.x, d.x})), coarse(std::max({a.y, b.y, c.y, d.y}))},
-            pair};
+    return {{coarse(low.x), coarse(low.y)}, {coarse(high.x), coarse(high.y)}, pair};
   }
 
   static std::uint32_t cut_place(const GridCell& cell, std::size_t axis) noexcept {

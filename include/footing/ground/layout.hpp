@@ -67,7 +67,7 @@ struct GridFrame {
 
 template <Scalar T>
 struct GroundData {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   GridFrame<T> frame{};
   GridEntry root{};
   Up up = Up::y;
@@ -100,7 +100,7 @@ FOOTING_INLINE V grid_place(const GridMap& map, std::size_t axis, V x) noexcept 
 
 /// It has more than `grid_bits` for a place beyond the grid.
 FOOTING_INLINE std::uint64_t grid_integer(double place) noexcept {
-  return std::bit_cast<std::uint64_t>(place) ^ std::bit_cast<std::uint64_t>(grid_rounder);
+  return bit_cast<std::uint64_t>(place) ^ bit_cast<std::uint64_t>(grid_rounder);
 }
 
 /// The level of a height inside the frame, or of a register of them, before its fraction is cut.

@@ -55,7 +55,7 @@ class PairFinder {
   }
 
   [[nodiscard]] FOOTING_INLINE auto corner_bits(Edge edge, std::uint32_t step) const noexcept {
-    return std::bit_cast<Triple<Bits<T>>>(corner(edge, step));
+    return bit_cast<Triple<Bits<T>>>(corner(edge, step));
   }
 
   [[nodiscard]] Edge longest_edge(std::uint32_t floor) const noexcept {
@@ -119,14 +119,14 @@ class PairFinder {
       pair.numbers[pair.scales + half] = sign * floor.upward.plate.scale;
       const Bits<T> code =
           triangle_of(floor.rank) << 3 | (floor.upward.turned ? 4U : 0U) | (3 - edge % 4) % 3;
-      pair.numbers[pair.codes + half] = std::bit_cast<T>(code);
+      pair.numbers[pair.codes + half] = bit_cast<T>(code);
     };
     set_corner(0, corner(first, 0));
     set_corner(1, corner(first, 1));
     set_half(0, first, 1);
     if (second != no_edge) return set_half(1, second, -1);
     set_half(1, first, 1);
-    pair.numbers[pair.codes + 1] = std::bit_cast<T>(Bits<T>{no_code});
+    pair.numbers[pair.codes + 1] = bit_cast<T>(Bits<T>{no_code});
   }
 
   std::span<const Floor<T>> floors_;

@@ -30,7 +30,7 @@ inline constexpr std::uint32_t no_code = 1U << 30;
 /// A pair's place here is its slot. Neighbours are together.
 template <Scalar T>
 struct PairStore {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   Array<PlatePair<T>> pairs{memory};
   Array<std::uint32_t> tags{memory};  ///< Or none.
   Array<BoxNode<T>> runs{memory};     ///< Over runs of slots, in (u, v, h).
@@ -48,7 +48,7 @@ FOOTING_INLINE Spot<T> corner_of(const PlatePair<T>& pair, std::size_t corner) n
 
 template <Scalar T>
 FOOTING_INLINE std::uint32_t code_of(const PlatePair<T>& pair, std::size_t half) noexcept {
-  return static_cast<std::uint32_t>(std::bit_cast<Bits<T>>(pair.numbers[pair.codes + half]));
+  return static_cast<std::uint32_t>(bit_cast<Bits<T>>(pair.numbers[pair.codes + half]));
 }
 
 template <Scalar T>
@@ -94,7 +94,7 @@ struct PairHalf {
     const std::array first = from(corner_of(pair, 0));
     const std::array second = from(corner_of(pair, 1));
     const T across = spanned_area(first, second);
-    half = std::bit_cast<Bits<T>>(across) >> (8 * sizeof(T) - 1);
+    half = bit_cast<Bits<T>>(across) >> (8 * sizeof(T) - 1);
     plate = {{corner_of(pair, 0), corner_of(pair, 1), corner_of(pair, 2 + half)},
              pair.numbers[pair.scales + half]};
     const std::array third = from(plate.facet.c);

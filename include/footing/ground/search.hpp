@@ -25,7 +25,7 @@ FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
   constexpr Bits<T> infinity = magnitude_bits(unlimited_v<T>) + 1;
   return is_finite(probe.step_up) && is_finite(probe.max_drop) &&
          magnitude_bits(probe.radius) == 0 &&
-         std::bit_cast<Bits<T>>(probe.max_slope) - least <= infinity - least;
+         bit_cast<Bits<T>>(probe.max_slope) - least <= infinity - least;
 }
 
 /// Up to this height, adding any finite limit cannot overflow.

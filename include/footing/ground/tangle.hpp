@@ -23,7 +23,7 @@ struct TangleNode {
 
 template <Scalar T>
 struct Tangle {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   Array<TangleNode<T>> nodes{memory};
   Array<std::uint32_t> slots{memory};  ///< A leaf is a run of these.
 
@@ -77,9 +77,9 @@ class TangleBuilder {
     if (slots.empty()) return;
     drop_copies(slots);
     std::vector<Item> items(slots.size());
-    std::ranges::transform(slots, items.begin(), [this](std::uint32_t slot) { return item(slot); });
+    for (std::size_t i = 0; i < slots.size(); ++i) items[i] = item(slots[i]);
     add_node(items, 0);
-    std::ranges::transform(items, slots.begin(), &Item::slot);
+    for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = items[i].slot;
     out.nodes.assign(nodes_.begin(), nodes_.end());
     out.slots.assign(slots.begin(), slots.end());
   }
@@ -102,7 +102,7 @@ class TangleBuilder {
   /// A copy with higher ids never wins.
   void drop_copies(std::vector<std::uint32_t>& slots) const {
     const auto key = [this](std::uint32_t slot) {
-      auto bits = std::bit_cast<std::array<Bits<T>, 16>>(store_.pairs[slot].numbers);
+      auto bits = bit_cast<std::array<Bits<T>, 16>>(store_.pairs[slot].numbers);
       const auto kind = [&bits](std::size_t half) {
         return bits[PlatePair<T>::codes + half] & (no_code | 7);
       };
@@ -113,7 +113,7 @@ class TangleBuilder {
     const auto code = [this](std::uint32_t slot, std::size_t half) {
       return code_of(store_.pairs[slot], half);
     };
-    std::ranges::sort(slots, [&](std::uint32_t a, std::uint32_t b) {
+    std::sort(slots.begin(), slots.end(), [&](std::uint32_t a, std::uint32_t b) {
       const T first = store_.pairs[a].numbers[0];
       const T second = store_.pairs[b].numbers[0];
       return first != second ? first < second

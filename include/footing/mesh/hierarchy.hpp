@@ -14,7 +14,7 @@ namespace footing {
 namespace detail {
 
 struct HierarchyData {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   Array<NodeLink> order{memory};
 
   [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(order); }
@@ -56,8 +56,7 @@ inline namespace FOOTING_ISA {
 /// `parents[i]` is the parent of node i, or -1 for a root, in any order. Gives an `Error` for a
 /// parent that is not there and for a cycle. `memory` must outlive the result and its copies.
 template <IndexBuffer Parents>
-Result<Hierarchy> build_hierarchy(const Parents& parents,
-                                  std::pmr::memory_resource* memory = nullptr) {
+Result<Hierarchy> build_hierarchy(const Parents& parents, MemoryResource* memory = nullptr) {
   const auto order =
       detail::parents_first(detail::Source<std::int64_t>(parents, detail::ToParent{}));
   if (!order) return order.error();

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -239,13 +238,13 @@ namespace footing::inline FOOTING_ISA {
 /// copies.
 template <Scalar T>
 Result<BasicSkin<T>> build_skin(const BasicSkinnedMesh<T>& mesh, const SkinOptions& options = {},
-                                std::pmr::memory_resource* memory = nullptr) {
+                                MemoryResource* memory = nullptr) {
   using namespace detail;
   if (const Fault fault = options_fault(options)) return *fault;
   if (const Fault fault = mesh_fault(mesh)) return *fault;
   Rig<T> rig;
   if (const Fault fault = rig.read(mesh, options)) return *fault;
-  SkinData<T> grown{std::pmr::new_delete_resource(), options};
+  SkinData<T> grown{heap(), options};
   SkinBuilder<T>(mesh, rig, grown).build();
 
   // Arrays keep their own resource when assigned, so `memory` gets each once, at its final size.

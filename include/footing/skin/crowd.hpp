@@ -83,7 +83,7 @@ struct FrustumVisitor {
 
 template <Scalar T>
 bool in_range(const BasicFrustum<T>& frustum) noexcept {
-  return std::ranges::all_of(frustum.planes, [](const auto& plane) {
+  return std::all_of(frustum.planes.begin(), frustum.planes.end(), [](const auto& plane) {
     return in_range(Vec3<T>(plane)) && is_within(plane.w, T{unlimited});
   });
 }

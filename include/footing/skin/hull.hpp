@@ -80,7 +80,9 @@ void add_vertex(Hull<T>& hull, const Rig<T>& rig, std::uint32_t v) {
   const auto influences = rig.influences(v);
   if (influences.empty()) add({no_joint, no_joint}, 0, 0);
   if (rig.dual()) {
-    const auto pivot = std::ranges::find(influences, rig.pivot(v), &BasicInfluence<T>::joint);
+    const auto pivot =
+        std::find_if(influences.begin(), influences.end(),
+                     [joint = rig.pivot(v)](const auto& one) { return one.joint == joint; });
     for (const BasicInfluence<T>& other : influences) {
       if (other.joint != pivot->joint || influences.size() == 1)
         add({pivot->joint, other.joint}, 1, pivot->weight);

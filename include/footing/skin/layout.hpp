@@ -131,7 +131,7 @@ struct PartData {
 
 template <Scalar T>
 struct SkinData {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   SkinOptions options{};
   std::size_t palette_size = 0;
   std::size_t vertex_count = 0;

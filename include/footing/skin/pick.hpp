@@ -88,7 +88,9 @@ template <Scalar T>
   for (const auto& candidates : pulls) {
     for (const Pull<T>& candidate : candidates) {
       const auto weights = each_axis([&](std::size_t c) {
-        const auto found = std::ranges::find(pulls[c], candidate.joint, &Pull<T>::joint);
+        const auto found = std::find_if(pulls[c].begin(), pulls[c].end(), [&](const Pull<T>& pull) {
+          return pull.joint == candidate.joint;
+        });
         return found != pulls[c].end() ? found->weights[(*slots)[c] % row_size] : T{0};
       });
       const T weight = dot_of(weights, spread<T>(hit.barycentric));

@@ -56,7 +56,7 @@ std::optional<BasicTriangle<T>> triangle_at(const PosedSkin<T>& skin, std::uint3
   const auto slots = slots_of(skin.data, id);
   if (!slots) return std::nullopt;
   const auto& parts = skin.data->parts;
-  const auto part = std::ranges::partition_point(parts, [&](const PartData& p) {
+  const auto part = std::partition_point(parts.begin(), parts.end(), [&](const PartData& p) {
     return p.blocks.first + p.blocks.count <= (*slots)[0] / row_size;
   });
   if (!is_shown(skin.pose, static_cast<std::size_t>(part - parts.begin()))) return std::nullopt;
@@ -74,6 +74,9 @@ std::optional<BasicTriangle<T>> triangle_at(const PosedSkin<T>& skin, std::uint3
 }  // namespace detail
 
 inline namespace FOOTING_ISA {
+
+using detail::for_each_near;
+using detail::triangle_at;
 
 /// A character in one pose as a `Receiver`, and for `triangle_at`. It borrows the skin and the
 /// pose's spans.

@@ -80,14 +80,16 @@ class Rig {
     };
     if (head(a) != head(b)) return head(a) < head(b);
     const auto pulled_less = [this](std::uint32_t p, std::uint32_t q) {
-      return std::ranges::lexicographical_compare(
-          influences(p), influences(q), [](const auto& i, const auto& j) {
+      return std::lexicographical_compare(
+          influences(p).begin(), influences(p).end(), influences(q).begin(), influences(q).end(),
+          [](const auto& i, const auto& j) {
             return std::tie(i.joint, i.weight) < std::tie(j.joint, j.weight);
           });
     };
     if (pulled_less(a, b) || pulled_less(b, a)) return pulled_less(a, b);
-    return std::ranges::lexicographical_compare(
-        offsets(a), offsets(b), [](const auto& i, const auto& j) {
+    return std::lexicographical_compare(
+        offsets(a).begin(), offsets(a).end(), offsets(b).begin(), offsets(b).end(),
+        [](const auto& i, const auto& j) {
           return std::tie(i.morph, i.offset.x, i.offset.y, i.offset.z) <
                  std::tie(j.morph, j.offset.x, j.offset.y, j.offset.z);
         });

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory_resource>
 #include <vector>
 
 #include "../detail/box_tree_build.hpp"
@@ -24,8 +23,7 @@ void write_leaf(SurfaceData<T>& data, Leaf leaf, const Source<BasicTriangle<T>>&
 
 template <Scalar T>
 Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
-                                     const SurfaceOptions& options,
-                                     std::pmr::memory_resource* memory) {
+                                     const SurfaceOptions& options, MemoryResource* memory) {
   if (const Fault fault = count_fault(input.size())) return *fault;
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
   std::vector<BoxItem<T>> items;
@@ -73,7 +71,7 @@ namespace footing::inline FOOTING_ISA {
 template <TriangleBuffer Triangles>
 Result<BasicSurface<detail::TrianglesScalar<Triangles>>> build_surface(
     const Triangles& triangles, const SurfaceOptions& options = {},
-    std::pmr::memory_resource* memory = nullptr) {
+    MemoryResource* memory = nullptr) {
   return detail::make_surface(detail::Source<detail::ElementOf<Triangles>>(triangles), options,
                               memory);
 }

@@ -14,7 +14,7 @@ namespace detail {
 
 template <Scalar T>
 struct SurfaceData {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   BasicAabb<T> bounds{};
   T reach = 0;                    ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.

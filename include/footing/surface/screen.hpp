@@ -41,7 +41,7 @@ namespace detail::inline FOOTING_ISA {
 using Point4 = glm::vec<4, double>;
 
 /// The near plane's depth and the far plane's.
-constexpr Point2 depth_range(ClipDepth depth) noexcept {
+inline Point2 depth_range(ClipDepth depth) noexcept {
   if (depth == ClipDepth::negative_one_to_one) return {-1, 1};
   if (depth == ClipDepth::zero_to_one) return {0, 1};
   return {1, depth == ClipDepth::one_to_zero ? 0 : -1};

@@ -25,7 +25,7 @@ struct NodeLinks {
 /// The root is node 0. A leaf's code is `leaf_flag` and its slot.
 template <Scalar T>
 struct MovingTree {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   Array<BoxNode<T>> nodes{memory};
   Array<NodeLinks> links{memory};
   Array<std::uint32_t> homes{memory};  ///< By slot: the node that holds it.
@@ -199,7 +199,7 @@ class TreeEditor {
     Children sorted = children;
     for (int axis = 0; axis < 3; ++axis) {
       std::sort(sorted.items.begin(), sorted.items.end(), [axis](const Child& a, const Child& b) {
-        return a.box.min[axis] + a.box.max[axis] < b.box.min[axis] + b.box.max[axis];
+        return center(a)[axis] < center(b)[axis];
       });
       for (std::size_t lower = least_children; lower + least_children <= sorted.count; ++lower) {
         const double cost =

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 #include <optional>
 #include <utility>
 
@@ -18,7 +17,7 @@ inline constexpr std::uint32_t no_slot = ~0U;
 
 template <Scalar T, Scalar Local>
 struct WorldData {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   Array<PlacedPiece<T, Local>> pieces{memory};  ///< By slot.
   MovingTree<T> tree{memory};
   std::uint32_t first_free = no_slot;
@@ -109,8 +108,7 @@ requires(sizeof(Local) <= sizeof(T)) class BasicWorld
   /// An empty world with y up.
   BasicWorld() = default;
   /// An empty world. It lives in `memory`, if given, which must outlive it and its copies.
-  explicit BasicWorld(const WorldOptions& options,
-                      std::pmr::memory_resource* memory = nullptr) noexcept
+  explicit BasicWorld(const WorldOptions& options, MemoryResource* memory = nullptr) noexcept
       : options_(options), memory_(memory) {}
   /// A copy that shares only the pieces.
   BasicWorld(const BasicWorld& other) : BasicWorld(other.options_, other.memory_) {
@@ -225,7 +223,7 @@ requires(sizeof(Local) <= sizeof(T)) class BasicWorld
   }
 
   WorldOptions options_{};
-  std::pmr::memory_resource* memory_ = nullptr;
+  MemoryResource* memory_ = nullptr;
 };
 
 using World = BasicWorld<float>;  ///< In `float`.

@@ -3,7 +3,8 @@
 
 #include "../config.hpp"
 
-#if !defined(FOOTING_DETAIL_SSE2) && !defined(FOOTING_DETAIL_AVX2) && !defined(FOOTING_DETAIL_NEON)
+#if !defined(FOOTING_DETAIL_SSE2) && !defined(FOOTING_DETAIL_AVX2) && \
+    !defined(FOOTING_DETAIL_NEON) && !defined(FOOTING_DETAIL_WASM)
 
 #include <cstddef>
 #include <cstdint>

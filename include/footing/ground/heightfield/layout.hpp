@@ -77,7 +77,7 @@ struct RangeLevel {
 /// Pairs are (column, row).
 template <Scalar T>
 struct HeightfieldData {
-  std::pmr::memory_resource* memory;
+  MemoryResource* memory;
   const void* samples = nullptr;
   SampleFormat format{};
   std::size_t stride = 0;

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <memory_resource>
 #include <ranges>
 
 #include "ranges.hpp"
@@ -177,7 +176,7 @@ template <Scalar T>
 Result<BasicHeightfield<T>> heightfield_of(const void* samples, std::size_t count,
                                            SampleFormat format,
                                            const BasicHeightfieldLayout<T>& layout,
-                                           std::pmr::memory_resource* memory) {
+                                           MemoryResource* memory) {
   if (const Fault fault = layout_fault(layout, count)) return *fault;
   BasicHeightfield<T> field;
   HeightfieldData<T>& data = Access::create(field, memory);
@@ -205,7 +204,7 @@ inline namespace FOOTING_ISA {
 template <SampleBuffer Samples, Scalar T = float>
 Result<BasicHeightfield<T>> make_heightfield(Samples&& samples,
                                              const BasicHeightfieldLayout<T>& layout,
-                                             std::pmr::memory_resource* memory = nullptr) {
+                                             MemoryResource* memory = nullptr) {
   return detail::heightfield_of(std::ranges::data(samples), std::ranges::size(samples),
                                 detail::format_of<std::ranges::range_value_t<Samples>>, layout,
                                 memory);

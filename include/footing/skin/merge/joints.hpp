@@ -7,7 +7,6 @@
 #include <cstdint>
 
 #include <map>
-#include <memory_resource>
 #include <span>
 #include <utility>
 #include <vector>
@@ -180,8 +179,10 @@ Fault merge_joints(std::span<const BasicSkinnedMesh<T>* const> meshes, const Mer
     const T* q = &b.inverse_bind[0].x;
     return std::lexicographical_compare(p, p + 16, q, q + 16);
   };
-  std::pmr::monotonic_buffer_resource pool(std::size_t{16384}, std::pmr::new_delete_resource());
-  std::pmr::map<BasicJoint<T>, std::uint32_t, decltype(before)> entries(&pool);
+  Pool pool;
+  using Entry = std::pair<const BasicJoint<T>, std::uint32_t>;
+  std::map<BasicJoint<T>, std::uint32_t, decltype(before), Allocator<Entry>> entries(
+      before, Allocator<Entry>(pool.memory));
   for (std::size_t p = 0; p < meshes.size(); ++p) {
     const auto used =
         options.drop_unused_joints ? used_joints(*meshes[p]) : std::vector<std::uint8_t>();

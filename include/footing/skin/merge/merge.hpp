@@ -64,11 +64,11 @@ class JointMap {
     const std::uint32_t shift = shifts_ ? shift_ : 0;
     std::uint32_t bad = 0;
     for (BasicInfluence<T>& influence : run) {
-      const Bits<T> bits = std::bit_cast<Bits<T>>(influence.weight);
+      const Bits<T> bits = bit_cast<Bits<T>>(influence.weight);
       const std::uint32_t weighted = magnitude_bits(influence.weight) != 0 ? ~0U : 0U;
       bad |= (weighted & (influence.joint >= count ? 1U : 0U)) |
              (in_range(influence.weight) ? 0U : 1U);
-      influence = {(influence.joint + shift) & weighted, std::bit_cast<T>(bits)};
+      influence = {(influence.joint + shift) & weighted, bit_cast<T>(bits)};
     }
     if (bad != 0 || shifts_) return bad == 0;
     for (BasicInfluence<T>& influence : run)

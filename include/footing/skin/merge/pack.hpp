@@ -38,8 +38,8 @@ std::array<std::uint32_t, Count> apportion(const std::array<double, Count>& shar
     left -= counts[k];
   }
   for (; left > 0; --left) {
-    const auto k =
-        static_cast<std::size_t>(std::ranges::max_element(remainders) - remainders.begin());
+    const auto k = static_cast<std::size_t>(std::max_element(remainders.begin(), remainders.end()) -
+                                            remainders.begin());
     ++counts[k];
     remainders[k] -= 1;
   }
@@ -93,10 +93,10 @@ requires(sizeof(JointIndex) <= 2 &&
   for (std::size_t v = 0; v < source.size(); ++v) {
     if (const Fault fault = source.read(v, max_joints, vertex)) return *fault;
     if (const Fault fault = standardize(vertex, Weights::normalize, v)) return *fault;
-    std::ranges::sort(std::span(vertex.slots).first(vertex.count),
-                      [](const auto& a, const auto& b) {
-                        return a.weight != b.weight ? a.weight > b.weight : a.joint < b.joint;
-                      });
+    std::sort(vertex.slots.data(), vertex.slots.data() + min_of(vertex.count, vertex.slots.size()),
+              [](const auto& a, const auto& b) {
+                return a.weight != b.weight ? a.weight > b.weight : a.joint < b.joint;
+              });
     if (vertex.count > Count)
       out.largest_lost = max_of<double>(out.largest_lost, vertex.influences()[Count].weight);
     const auto kept = vertex.influences().first(min_of(vertex.count, Count));
@@ -105,10 +105,10 @@ requires(sizeof(JointIndex) <= 2 &&
     std::array<double, Count> shares{};
     for (std::size_t k = 0; k < kept.size(); ++k) shares[k] = kept[k].weight / sum;
     if constexpr (Scalar<Weight>) {
-      std::ranges::transform(shares, out.weights[v].begin(), CastTo<Weight>{});
+      std::transform(shares.begin(), shares.end(), out.weights[v].begin(), CastTo<Weight>{});
     } else {
-      std::ranges::transform(apportion(shares, (std::numeric_limits<Weight>::max)()),
-                             out.weights[v].begin(), CastTo<Weight>{});
+      const auto counts = apportion(shares, (std::numeric_limits<Weight>::max)());
+      std::transform(counts.begin(), counts.end(), out.weights[v].begin(), CastTo<Weight>{});
     }
     for (std::size_t k = 0; k < kept.size(); ++k) {
       constexpr std::size_t largest = (std::numeric_limits<JointIndex>::max)();

@@ -107,9 +107,9 @@ Result<std::vector<BasicMeshPiece<T>>> split_by_joints(const BasicSkinnedMesh<T>
     std::size_t fewest = max_joints + 1;
     for (std::size_t p = pieces.size() - min_of(pieces.size(), open_pieces); p < pieces.size();
          ++p) {
-      const auto added =
-          static_cast<std::size_t>(std::ranges::count_if(needed, [&](std::uint32_t j) {
-            return !std::ranges::binary_search(pieces[p].joints, j);
+      const auto added = static_cast<std::size_t>(
+          std::count_if(needed.begin(), needed.end(), [&](std::uint32_t j) {
+            return !std::binary_search(pieces[p].joints.begin(), pieces[p].joints.end(), j);
           }));
       if (added >= fewest || pieces[p].joints.size() + added > joint_limit) continue;
       best = p;
@@ -118,7 +118,7 @@ Result<std::vector<BasicMeshPiece<T>>> split_by_joints(const BasicSkinnedMesh<T>
     BasicMeshPiece<T>& piece = best < pieces.size() ? pieces[best] : pieces.emplace_back();
     piece.triangles.insert(piece.triangles.end(), triangles.begin(), triangles.end());
     for (const std::uint32_t joint : needed) {
-      const auto at = std::ranges::lower_bound(piece.joints, joint);
+      const auto at = std::lower_bound(piece.joints.begin(), piece.joints.end(), joint);
       if (at == piece.joints.end() || *at != joint) piece.joints.insert(at, joint);
     }
   }

@@ -1,0 +1,86 @@
+// A whole frame for 10,000 units: ground, bounds and a blob shadow each, beside the peers together.
+#include <algorithm>
+
+#include "bullet.hpp"
+#include "embree.hpp"
+#include "harness.hpp"
+#include "sse_skin.hpp"
+
+namespace bench {
+
+void frame() {
+  if (characters().empty()) return;
+  constexpr std::size_t units = 10'000;
+  constexpr std::size_t padded = 10'240;
+  Table table("A whole frame of 10,000 units", "Level and character",
+              {{"Ground, ms", 2},
+               {"Bounds, ms"},
+               {"Shadows, ms"},
+               {"All, ms"},
+               {"Peers, ms", 0},
+               {"×", 1, true}});
+  std::size_t turn = 0;
+  for (const NamedLevel& level : levels()) {
+    const NamedCharacter& named = characters()[turn++ % characters().size()];
+    const std::vector<footing::Triangle> up = facing_up(level);
+    const footing::Ground ground = footing::build_ground(level.triangles).value();
+    const footing::Skin skin = footing::build_skin(named.character.merged.mesh).value();
+    const EmbreeScene scene(up);
+    SseSkin sse(named.character.merged.mesh);
+    BulletDecals bullet(up, true);
+    const std::vector<glm::vec3> points = standing_points(level, units);
+    // Some levels are models a few units across, so a blob is sized to the level.
+    const float radius = std::min(0.75F, (level.box.max.x - level.box.min.x) / 200);
+    const auto blob = [&](std::size_t i) {
+      return footing::blob_shadow(points[i], radius, 4 * radius);
+    };
+    std::vector<footing::Ray> rays(padded);
+    for (std::size_t i = 0; i < padded; ++i)
+      rays[i] = {points[i % units] + glm::vec3(0, 0.5F, 0), {0, -1, 0}, 2.5F};
+    std::vector<std::optional<float>> heights(units);
+    std::vector<float> distances(padded);
+    std::array<std::vector<footing::Aabb>, 2> boxes{std::vector<footing::Aabb>(units),
+                                                    std::vector<footing::Aabb>(units)};
+    footing::DecalBuffer shadows(4'000'000);
+    const auto each = [](auto work) {
+      return [work] {
+        for (std::size_t i = 0; i < units; ++i) work(i);
+      };
+    };
+    std::vector<std::function<void()>> jobs{
+        [&] {
+          footing::ground_heights(ground, points, heights, {0.5F, 2});
+        },
+        each([&](std::size_t i) {
+          boxes[0][i] = footing::skinned_bounds(skin, named.pose(i % named.frames.size()));
+        }),
+        each([&](std::size_t i) {
+          if (i == 0) shadows.clear();
+          if (footing::project_decal(ground, blob(i), shadows).truncated)
+            require(false, "the shadow buffer is full");
+        }),
+        each([&](std::size_t i) { boxes[1][i] = sse.bounds(named.pose(i % named.frames.size())); }),
+        each([&](std::size_t i) {
+          if (i == 0) bullet.clear();
+          bullet.project(blob(i));
+        })};
+    for (const auto& job : scene.batch_jobs(rays, distances)) jobs.push_back(job);
+    const std::vector<double> times = race(jobs, 3);
+    std::size_t differ = 0;
+    for (std::size_t i = 0; i < units; ++i) {
+      differ += std::abs(heights[i].value_or(0) - (rays[i].origin.y - distances[i])) > 1e-3F ||
+                        glm::distance(boxes[0][i].max, boxes[1][i].max) > 1e-3F
+                    ? 1U
+                    : 0U;
+    }
+    require(differ < units / 200 && !shadows.indices().empty() && !bullet.indices.empty(),
+            "the frame on " + level.name);
+    const double ours = times[0] + times[1] + times[2];
+    const double theirs =
+        times[3] + times[4] + *std::min_element(times.begin() + 5, times.end()) * units / padded;
+    table.row(level.name + ", " + named.name, {times[0] * 1e3, times[1] * 1e3, times[2] * 1e3,
+                                               ours * 1e3, theirs * 1e3, theirs / ours});
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,96 @@
+// Extraction, hierarchies, a Ground and a Surface, against their plain forms.
+#include "same_ground.hpp"
+
+namespace fuzz {
+
+template <class T>
+void extraction(Input<T>& input) {
+  const std::vector<Vec3<T>> positions = input.points(8);
+  std::vector<std::uint8_t> indices(input.below(20));
+  for (std::uint8_t& index : indices)
+    index = static_cast<std::uint8_t>(input.rarely() ? 255 : input.below(9));
+  const BasicMeshPart<T> part{input.transform(), static_cast<Topology>(input.below(3)),
+                              input.rarely()
+                                  ? std::numeric_limits<std::int64_t>::max() - input.byte()
+                                  : input.byte() % 3 - 1,
+                              input.flag(), input.flag()};
+  const auto triangles = extract_triangles(positions, indices, part);
+  const auto corners = extract_corners(positions, indices, part);
+  if (worked(triangles) && worked(corners)) {
+    REQUIRE(triangles->size() == corners->size());
+    for (std::size_t i = 0; i < corners->size(); ++i) {
+      const Vec3<T> first = positions[(*corners)[i][0]];
+      REQUIRE(extract_triangles(std::array{first, first, first}, {part.transform})->front().a ==
+              (*triangles)[i].a);
+    }
+  }
+  const auto viewed = view<Vec3<T>>(std::as_bytes(std::span(positions)), input.byte(), input.byte(),
+                                    input.below(9));
+  if (worked(viewed)) worked(extract_triangles(*viewed, part));
+
+  std::vector<int> parents(input.below(9));
+  std::vector<Mat4<T>> locals(parents.size());
+  for (int& parent : parents) parent = input.byte() % 10 - 1;
+  for (Mat4<T>& local : locals) local = input.transform();
+  const auto worlds = world_transforms(parents, locals);
+  const auto hierarchy = build_hierarchy(parents);
+  if (!worked(hierarchy) || !worked(worlds)) return;
+  std::vector<Mat4<T>> again(locals.size());
+  world_transforms(*hierarchy, locals, again);
+  for (std::size_t i = 0; i < again.size(); ++i)
+    REQUIRE(again[i][3].x == (*worlds)[i][3].x || std::isnan(again[i][3].x));
+}
+
+/// A cast or a nearest point on the whole is the best of those on each triangle alone.
+template <class T>
+void casts(Input<T>& input, const BasicSurface<T>& surface,
+           const std::vector<BasicTriangle<T>>& triangles) {
+  const BasicCapsule<T> capsule{input.point(), input.point(), input.number()};
+  const Vec3<T> way = input.point();
+  const T most = input.limit();
+  std::array<T, 2> best{-1, -1};
+  const auto distances = [&](const BasicSurface<T>& on) {
+    return std::array{
+        capsule_cast(on, capsule, way, most).value_or(BasicCastHit<T>{.distance = -1}).distance,
+        closest_point(on, way, most).value_or(BasicSurfacePoint<T>{.distance = -1}).distance};
+  };
+  for (const BasicTriangle<T>& t : triangles) {
+    const std::array own = distances(*build_surface(std::array{t}));
+    for (std::size_t k = 0; k < 2; ++k)
+      best[k] = own[k] >= 0 && (best[k] < 0 || own[k] < best[k]) ? own[k] : best[k];
+  }
+  REQUIRE(distances(surface)[0] == best[0]);
+  REQUIRE(distances(surface)[1] == best[1]);
+  const BasicAabb<T> box{capsule.a, capsule.b};
+  int balance = 0;
+  for_each_touching(surface, box, [&balance](const auto&...) { ++balance; });
+  for_each_touching(triangles, box, [&balance](const auto&...) { --balance; });
+  REQUIRE(balance == 0);
+}
+
+template <class T>
+void run(Input<T> input) {
+  if (input.below(8) == 7) return extraction(input);
+  const std::vector<BasicTriangle<T>> triangles = input.triangles(14, 500);
+  const std::vector<std::uint32_t> tags = input.tags(triangles.size());
+  const GroundOptions options{input.up(), input.flag(), tags};
+  const auto ground = build_ground(triangles, options);
+  const auto surface = build_surface(triangles, {tags});
+  REQUIRE(worked(ground) == worked(surface));
+  if (!ground) return;
+  for (int i = 0; i < 6 && input.more(); ++i) {
+    require_same_ground(input, *ground, as_ground(triangles, options));
+    require_same_rays(input, *surface, triangles, tags);
+  }
+  if (triangles.size() > 30) return;
+  casts(input, *surface, triangles);
+  const auto gap = height_gap(input.triangles(2, 0), *ground, {input.limit()});
+  REQUIRE(!worked(gap) ||
+          (gap->hole_area <= gap->area && std::isfinite(gap->mean) && gap->largest >= 0));
+}
+
+}  // namespace fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return fuzz::in_either_scalar(data, size);
+}

@@ -1,0 +1,113 @@
+// A Skin against the plain form, and merged, split and packed meshes against their parts.
+#include "input.hpp"
+
+namespace fuzz {
+
+constexpr std::uint32_t joint_count = 5;
+
+template <class T>
+BasicSkinnedMesh<T> make_mesh(Input<T>& input) {
+  BasicSkinnedMesh<T> mesh{input.points(10)};
+  const std::size_t period = mesh.positions.size();
+  const std::size_t stride = 1 + input.below(4);
+  for (std::size_t i = 0; i < period * stride; ++i)
+    mesh.influences.push_back({input.rarely() ? 70000 : input.below(joint_count),
+                               input.rarely() ? input.number() : std::abs(input.number())});
+  const Vec3<T> step = input.point();
+  for (std::size_t copies = period > 0 && input.below(4) == 3 ? input.byte() : 0; copies > 0;
+       --copies) {
+    mesh.positions.push_back(mesh.positions[mesh.positions.size() - period] + step);
+    for (std::size_t k = 0; k < stride; ++k)
+      mesh.influences.push_back(mesh.influences[mesh.influences.size() - period * stride]);
+  }
+  for (std::size_t i = 0; i < 3 * mesh.positions.size(); ++i)
+    mesh.indices.push_back(static_cast<std::uint32_t>(
+        i < 9 && input.rarely() ? 999 : (i / 3 + i % 3 * (1 + i / 7)) % mesh.positions.size()));
+  for (std::uint32_t j = 0; j < joint_count; ++j)
+    mesh.joints.push_back(
+        {input.below(joint_count), input.below(4) == 3 ? input.transform() : Mat4<T>(1)});
+  for (std::uint32_t morphs = input.below(3); morphs > 0; --morphs)
+    mesh.morphs.push_back({input.flag() ? "smile" : "",
+                           {input.point(), input.point()},
+                           {input.below(3), 3 + input.below(5)}});
+  if (input.rarely())
+    mesh.parts = {{0, input.byte(), 0, input.byte()},
+                  {input.byte(), input.byte(), input.byte(), input.byte()}};
+  return mesh;
+}
+
+template <class T>
+void queries(Input<T>& input) {
+  const BasicSkinnedMesh<T> mesh = make_mesh(input);
+  const SkinOptions options{static_cast<Weights>(input.below(2)),
+                            static_cast<Blending>(input.below(2))};
+  const auto skin = build_skin(mesh, options);
+  std::array<Mat4<T>, joint_count> palette;
+  for (Mat4<T>& matrix : palette) matrix = input.transform();
+  const std::array morph_weights{input.number(), input.number()};
+  const std::array<std::uint8_t, 2> shown{!input.rarely(), input.flag()};
+  const BasicPose<T> pose{palette, morph_weights, input.transform(), shown};
+  const auto plain = skinned_bounds(mesh, pose, options);
+  if (!worked(skin)) return;
+  const BasicAabb<T> box = skinned_bounds(*skin, pose);
+  const BasicAabb<T> loose = conservative_bounds(*skin, pose);
+  REQUIRE(worked(plain) && (box == *plain || (box.empty() && plain->empty())));
+  REQUIRE(box.empty() ||
+          (is_finite(box.min) && is_finite(box.max) && enclose(box, loose) == loose));
+  REQUIRE(is_finite(bounding_sphere(*skin, pose).center));
+  if (const auto triangle = triangle_at(posed(*skin, pose), input.byte()))
+    input.remember(*triangle);
+  for (int i = 0; i < 3; ++i) {
+    const BasicRay<T> ray = input.ray();
+    const auto hit = raycast(*skin, pose, ray);
+    REQUIRE(same_hit(hit, raycast(mesh, pose, ray, options).value()));
+    REQUIRE(same_place(raycast(std::array{BasicInstance<T>{&*skin, pose}}, ray), hit));
+    REQUIRE(!hit || dominant_joint(*skin, *hit).value_or(0) < joint_count);
+  }
+}
+
+template <class T>
+void merging(Input<T>& input) {
+  const std::array meshes{make_mesh(input), make_mesh(input)};
+  const std::array materials{input.below(2), input.below(2)};
+  const MergeOptions options{input.flag(), input.flag(), input.flag(), input.flag(), materials};
+  const auto merged = merge_meshes(meshes, options);
+  if (!worked(merged)) return;
+  std::array<Mat4<T>, joint_count> nodes;
+  for (Mat4<T>& node : nodes) node = input.transform();
+  const auto box_of = [&nodes](const BasicSkinnedMesh<T>& mesh,
+                               std::span<const std::uint8_t> shown) {
+    std::vector<Mat4<T>> palette(mesh.joints.size());
+    compute_palette(mesh.joints, nodes, palette);
+    return skinned_bounds(mesh, {.palette = palette, .shown = shown});
+  };
+  const std::array<std::uint8_t, 4> shown{1, 1, 1, 1};
+  const auto whole = box_of(merged->mesh, shown);
+  const std::array parts{box_of(meshes[0], shown), box_of(meshes[1], shown)};
+  if (!options.rebake && parts[0] && parts[1] && !parts[0]->empty() && !parts[1]->empty())
+    REQUIRE(worked(whole) && *whole == enclose(*parts[0], *parts[1]));
+
+  const auto packed = pack_influences<std::uint8_t, std::uint8_t, 2>(merged->mesh);
+  for (std::size_t v = 0; worked(packed) && v < packed->weights.size(); ++v)
+    REQUIRE(packed->weights[v][0] + packed->weights[v][1] == 255);
+  const std::size_t limit = input.below(8);
+  const auto pieces = split_by_joints(merged->mesh, limit);
+  if (!worked(pieces)) return;
+  std::size_t indices = 0;
+  for (const BasicMeshPiece<T>& piece : *pieces) {
+    REQUIRE(piece.mesh.joints.size() <= limit);
+    indices += piece.mesh.indices.size();
+  }
+  REQUIRE(indices == merged->mesh.indices.size());
+}
+
+template <class T>
+void run(Input<T> input) {
+  input.below(3) == 2 ? merging(input) : queries(input);
+}
+
+}  // namespace fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return fuzz::in_either_scalar(data, size);
+}

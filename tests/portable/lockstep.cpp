@@ -1,0 +1,151 @@
+#include <cstring>
+
+#include "inputs.hpp"
+
+namespace portable {
+namespace {
+
+struct Hash {
+  std::uint64_t value = 0;
+
+  template <class N>
+  requires std::is_arithmetic_v<N>
+  void take(N number) {
+    const auto wide = static_cast<double>(number);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &wide, sizeof bits);
+    value = (value ^ bits) * 0x9E3779B97F4A7C15;
+    value ^= value >> 32;
+  }
+  void operator()(const auto&... values) { (take(values), ...); }
+
+  template <class T>
+  void take(const Vec3<T>& p) {
+    (*this)(p.x, p.y, p.z);
+  }
+  template <class T>
+  void take(const BasicGroundHit<T>& hit) {
+    (*this)(hit.height, hit.normal, hit.barycentric, hit.triangle, hit.point, hit.tag);
+  }
+  template <class T>
+  void take(const BasicRayHit<T>& hit) {
+    (*this)(hit.distance, hit.point, hit.normal, hit.barycentric, hit.triangle, hit.front_face);
+  }
+  template <class Hit>
+  void take(const WorldHit<Hit>& hit) {
+    (*this)(static_cast<const Hit&>(hit), hit.placement.slot);
+  }
+  template <class T, class Hit>
+  void take(const BasicStep<T, Hit>& step) {
+    (*this)(step.position, static_cast<int>(step.end), step.ground);
+  }
+  template <class T>
+  void take(const BasicFootprint<T>& rest) {
+    (*this)(rest.height, rest.pitch, rest.roll, rest.normal, rest.airborne, rest.stable);
+  }
+  template <class T>
+  void take(const BasicRider<T>& rider) {
+    (*this)(rider.position, rider.heading);
+  }
+  template <class V>
+  void take(const std::optional<V>& maybe) {
+    maybe ? take(*maybe) : take(-1);
+  }
+};
+
+/// Asks about `points`, and about some near them.
+template <class T, class G, class Solid>
+void ask(Hash& hash, Inputs<T>& inputs, const G& ground, const Solid& solid,
+         std::vector<Vec3<T>> points) {
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] += inputs.point(i % 3 == 0 ? 0 : 2);
+  std::vector<std::optional<T>> heights(points.size());
+  hash(ground_heights(ground, points, heights, {3, 9}));
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Vec3<T>& p = points[i];
+    const Vec3<T> way = inputs.point(5);
+    const BasicProbe<T> foot{2, 3, all_tags, inputs.number(1, 1), 2};
+    const std::array<Vec2<T>, 4> wheels{{{-1, 2}, {1, inputs.number(1, 2)}, {-1, -2}, {1, -2}}};
+    std::array<GroundHitOf<G>, 3> floors{};
+    hash(heights[i], ground_height(ground, p), ground_hit(ground, p, {1, 2}),
+         ground_hit(ground, p, foot), ceiling_hit(ground, p));
+    hash(ground_floors(ground, p, floors).count);
+    hash(floors[0], floors[1], floors[2]);
+    hash(step_along(ground, p, p + way, i % 2 == 0 ? foot : BasicProbe<T>{2, 2}, 4));
+    hash(raycast_any(solid, {p, way, 2}), raycast(solid, {p, way}));
+    if (const auto rest = footprint(ground, p, way, wheels)) {
+      const glm::qua<T> turn = stand_on(rest->normal, way);
+      hash(*rest, turn.x, turn.y, turn.z, turn.w);
+    }
+  }
+}
+
+template <class T>
+void run(Hash& hash) {
+  Inputs<T> inputs;
+  const std::vector locals{inputs.motion(900, true), inputs.motion(3, false),
+                           inputs.motion(3, true), inputs.motion(3, false)};
+  const std::array parents{-1, 0, 0, 2};
+  std::vector<Mat4<T>> worlds(locals.size());
+  world_transforms(*build_hierarchy(parents), locals, worlds);
+  std::vector<BasicTriangle<T>> level;
+  for (const Mat4<T>& m : *world_transforms(parents, locals)) {
+    for (const auto& t :
+         *extract_triangles(inputs.hills(7), inputs.grid_indices(7), {.transform = m}))
+      level.push_back(t);
+  }
+  std::vector<Vec3<T>> corners;
+  for (const BasicTriangle<T>& t : level) {
+    hash(t.a, t.b, t.c);
+    corners.push_back(t.b);
+  }
+  const BasicGround<T> ground = *build_ground(level);
+  const BasicSurface<T> surface = *build_surface(level);
+  ask(hash, inputs, ground, surface, corners);
+  ask(hash, inputs, level, surface, {corners.begin(), corners.begin() + 60});
+
+  std::vector<std::int16_t> samples(std::size_t{13} * 11);
+  for (std::int16_t& sample : samples) sample = static_cast<std::int16_t>(inputs.whole(3));
+  const BasicHeightfield<T> field = *make_heightfield(
+      samples,
+      BasicHeightfieldLayout<T>{13,
+                                11,
+                                inputs.point(9),
+                                {inputs.number(1, 3), inputs.number(1), inputs.number(1, -3)},
+                                Diagonal::alternating});
+  std::vector<Vec3<T>> on_field;
+  for (const BasicTriangle<T>& t : *extract_triangles(field)) on_field.push_back(t.c);
+  ask(hash, inputs, field, field, on_field);
+
+  BasicWorld<T> world;
+  std::vector<PlacementId> ids;
+  for (int i = 0; i < 12; ++i) {
+    const Mat4<T> m = i < 4 ? worlds[static_cast<std::size_t>(i)] : inputs.motion(20, i % 2 == 0);
+    ids.push_back(*(i % 3 == 0 ? world.add(field, m) : world.add(surface, ground, m)));
+  }
+  for (const PlacementId id : ids) {
+    const auto rider = board(world, id, inputs.point(40), Vec3<T>(1, 0, 2));
+    hash(world.move(id, inputs.motion(20, id.slot % 2 == 0)).has_value());
+    if (rider) hash(carry(world, *rider));
+  }
+  std::vector<Vec3<T>> placed;
+  for_each_near(world, world.bounds(),
+                [&placed](const BasicTriangle<T>& t, std::uint32_t id, std::uint32_t /*tag*/) {
+                  if (id % 11 == 0) placed.push_back(t.a);
+                });
+  // The order of a visit is not promised.
+  std::sort(placed.begin(), placed.end(), [](const Vec3<T>& a, const Vec3<T>& b) {
+    return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
+  });
+  ask(hash, inputs, world, world, placed);
+}
+
+}  // namespace
+
+std::uint64_t lockstep_hash() {
+  Hash hash;
+  run<float>(hash);
+  run<double>(hash);
+  return hash.value;
+}
+
+}  // namespace portable

@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# Builds the same checks with other compilers, instruction sets and flags, and compares their hashes.
+#   run.sh          the quick builds, as CI does
+#   run.sh --all    every build, and the tests of the library on each platform; about half an hour
+#   run.sh NAME...  only these
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source cmake/packages.sh
+out=build/portable
+mkdir -p $out/include
+# Cross compilers must not see the rest of /usr/include.
+ln -sfn /usr/include/glm /usr/include/catch2 $out/include/
+export WINEPREFIX=$PWD/$out/wine WINEDEBUG=-all NODE_PATH=/usr/share/nodejs
+
+common=(-std=c++20 -Iinclude -Itests -isystem $out/include -Wall -Wextra -Werror)
+strict=(-Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast -Wcast-qual -Wcast-align -Wundef
+  -Wdouble-promotion -Wfloat-equal -Wextra-semi -Wzero-as-null-pointer-constant -Wnon-virtual-dtor -fno-exceptions -fno-rtti)
+glm_macros=(-DGLM_FORCE_{INTRINSICS,DEFAULT_ALIGNED_GENTYPES,QUAT_DATA_WXYZ,LEFT_HANDED,DEPTH_ZERO_TO_ONE,CTOR_INIT})
+glm_others=(-DGLM_FORCE_{XYZW_ONLY,EXPLICIT_CTOR,SIZE_T_LENGTH})
+avx2=(-mavx2 -mfma)
+mingw=(x86_64-w64-mingw32-g++-posix -static -include windows.h -Wa,-mbig-obj)
+aarch64=(aarch64-linux-gnu-g++ -static)
+emscripten=(em++ -msimd128 -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSINGLE_FILE)
+
+# build FILES RUNNER COMPILER...: compiles the files as one, and runs the program.
+build() {
+  local program=$out/$name.exe
+  [[ $2 != node ]] || program=$out/$name.js
+  printf '#include "%s"\n' $1 >"$out/$name.cpp"
+  "${@:3}" "${common[@]}" -I. "$out/$name.cpp" -o "$program"
+  $2 "$program"
+}
+check() { build "tests/portable/main.cpp tests/portable/lockstep.cpp tests/portable/promises.cpp" "$@"; }
+tests() {
+  build "tests/support/main.cpp $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp)" "$@"
+}
+# On this machine, also with traps and flushed denormals.
+here() {
+  check env "$@"
+  "$out/$name.exe" --harsh
+}
+
+# After every header that footing uses, the macros of MSVC's windows.h and of Unreal.
+engine_macros() {
+  grep -rh '^#include <' include | grep -Ev 'intrin|neon|wasm' | sort -u
+  printf '#define %s\n' near far small interface 'min(a, b) }' 'max(a, b) }' 'check(x) }' 'verify(x) }' 'ensure(x) }'
+}
+
+one() {
+  case $name in
+    gcc-O0-scalar) here g++ -O0 -DFOOTING_NO_SIMD ;;
+    gcc-O0-avx2) here g++ -O0 "${avx2[@]}" ;;
+    # Also on a processor from before SSSE3.
+    gcc-O3-sse2)
+      here g++ -O3 "${strict[@]}"
+      qemu-x86_64 -cpu qemu64 "$out/$name.exe"
+      ;;
+    gcc-O3-scalar) here g++ -O3 -DFOOTING_NO_SIMD "${avx2[@]}" ;;
+    gcc-O3-native) here g++ -O3 -march=native ;;
+    clang-O0-sse2) engine_macros >$out/macros.hpp && here clang++ -O0 "${strict[@]}" -include $out/macros.hpp ;;
+    clang-O3-scalar) check env clang++ -O3 -DFOOTING_NO_SIMD ;;
+    clang-O3-sse2) check env clang++ -O3 ;;
+    clang-O3-avx2) check env clang++ -O3 "${avx2[@]}" -ffp-contract=fast ;;
+    clang-O3-trapping) here clang++ -O3 "${avx2[@]}" -ffp-exception-behavior=maytrap ;;
+    glm-aligned) here g++ -O0 "${glm_macros[@]}" ;;
+    glm-strict) here g++ -O0 "${glm_others[@]}" ;;
+    aarch64-O0) check qemu-aarch64 "${aarch64[@]}" -O0 ;;
+    aarch64-O3) check qemu-aarch64 "${aarch64[@]}" -O3 ;;
+    mingw-O3) check wine "${mingw[@]}" -O3 ;;
+    wasm-O3) check node "${emscripten[@]}" -O3 ;;
+    gcc-fast-math) check env g++ -O2 -ffast-math "${avx2[@]}" | sed -E 's/^[0-9a-f]{16}/(no hash)/' ;;
+    clang-fast-math) check env clang++ -O3 -ffast-math "${avx2[@]}" | sed -E 's/^[0-9a-f]{16}/(no hash)/' ;;
+    two-sets)
+      g++ "${common[@]}" -O2 "${avx2[@]}" -DWIDE -c tests/portable/two_sets.cpp -o $out/wide.o
+      build tests/portable/two_sets.cpp env g++ -O2 $out/wide.o
+      qemu-x86_64 -cpu qemu64 "$out/$name.exe" narrow
+      ;;
+    threads) build "tests/support/main.cpp tests/core/per_frame.cpp" "setarch -R" clang++ -O0 -fsanitize=thread ;;
+    tests-scalar) tests env clang++ -O1 -DFOOTING_NO_SIMD ;;
+    tests-newer) # glm 1 and Catch2 3
+      local newer
+      newer=$(need_conda newer 'glm>=1' 'catch2>=3')
+      tests env g++ -O1 "${avx2[@]}" -isystem "$newer/include" -L"$newer/lib" -Wl,-rpath,"$newer/lib" -Wl,--whole-archive -lCatch2 -Wl,--no-whole-archive
+      ;;
+    tests-aarch64) tests qemu-aarch64 "${aarch64[@]}" -O1 ;;
+    tests-mingw) tests wine "${mingw[@]}" -O1 ;;
+    tests-wasm) tests node "${emscripten[@]}" -O1 -fexceptions -DCATCH_CONFIG_NO_POSIX_SIGNALS ;;
+    *) echo "There is no build named $name." && return 1 ;;
+  esac
+}
+
+if [[ ${1:-} == --one ]]; then
+  name=$2
+  one >"$out/$name.log" 2>&1 &
+  wait $! || { grep -E -m 30 'error|BROKEN|FAILED' "$out/$name.log" || tail "$out/$name.log"; echo "FAILED: see $out/$name.log"; exit 1; }
+  printf '%-18s %s\n' "$name" "$(tr -d '\r' <"$out/$name.log" | grep . | tail -n 1)"
+  exit
+fi
+
+names=(clang-O3-avx2 gcc-fast-math gcc-O0-scalar clang-O0-sse2 aarch64-O0 glm-aligned threads)
+if [[ ${1:-} == --all ]]; then
+  names+=(tests-{scalar,newer,aarch64,mingw,wasm} gcc-O0-avx2 gcc-O3-{sse2,scalar,native} clang-O3-{scalar,sse2,trapping}
+    glm-strict aarch64-O3 mingw-O3 wasm-O3 clang-fast-math two-sets)
+elif (($# > 0)); then
+  names=("$@")
+fi
+packages=(g++ clang libclang-rt-dev libglm-dev catch2 g++-aarch64-linux-gnu qemu-user)
+[[ ${names[*]} != *mingw* ]] || packages+=(g++-mingw-w64-x86-64-posix wine wine64)
+[[ ${names[*]} != *wasm* ]] || packages+=(emscripten nodejs)
+need_packages "${packages[@]}"
+printf '%s\n' "${names[@]}" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 1 bash tests/portable/run.sh --one
+hashes=$(for name in "${names[@]}"; do grep -Eo '^[0-9a-f]{16}' "$out/$name.log" || true; done | sort -u)
+(($(wc -l <<<"$hashes") == 1)) || { echo "The hashes differ:" $hashes; exit 1; }
