@@ -1,6 +1,7 @@
 // Tests on the real levels and characters. Counts are those of the data's own notes.
 #include "support/test.hpp"
 
+#include <map>
 #include <set>
 
 #include "decal/light_rays.hpp"
@@ -210,4 +211,28 @@ TEST_CASE("picks agree with the pixels that the demo's renderer draws") {
   }
   // A pixel's middle can be within rounding of an edge.
   CHECK((covered > 3000 && differ <= 3));
+}
+
+TEST_CASE("each of assimp's OBJ and glTF models loads, or is refused with its name") {
+  const fs::path models = "/usr/share/assimp/models";
+  if (!fs::exists(models)) return skip("Debian's assimp-testmodels is not installed");
+  std::map<std::string, std::size_t> triangles;
+  for (const auto& entry : fs::recursive_directory_iterator(models)) {
+    const std::string extension = demo::extension_of(entry.path());
+    if (extension != ".obj" && extension != ".gltf" && extension != ".glb") continue;
+    INFO(entry.path());
+    try {
+      triangles[entry.path().lexically_relative(models).generic_string()] =
+          demo::load_level(entry.path()).triangles.size();
+    } catch (const demo::FileError& error) {
+      CHECK(std::string(error.what()).starts_with(entry.path().string()));
+    }
+  }
+  for (const char* box :
+       {"OBJ/box.obj", "OBJ/box_UTF16BE.obj", "OBJ/box_without_lineending.obj",
+        "OBJ/cube_with_vertexcolors.obj", "glTF2/BoxTextured-glTF-Embedded/BoxTextured.gltf",
+        "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb"})
+    CHECK(triangles[box] == 12);
+  CHECK((triangles.contains("OBJ/concave_polygon.obj") &&
+         !triangles.contains("invalid/malformed.obj")));
 }

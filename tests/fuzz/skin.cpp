@@ -75,17 +75,28 @@ void merging(Input<T>& input) {
   if (!worked(merged)) return;
   std::array<Mat4<T>, joint_count> nodes;
   for (Mat4<T>& node : nodes) node = input.transform();
-  const auto box_of = [&nodes](const BasicSkinnedMesh<T>& mesh,
-                               std::span<const std::uint8_t> shown) {
+  // Joints change their order, and with it the rounding.
+  double size = 0;
+  const auto box_of = [&](const BasicSkinnedMesh<T>& mesh, std::span<const std::uint8_t> shown) {
     std::vector<Mat4<T>> palette(mesh.joints.size());
     compute_palette(mesh.joints, nodes, palette);
+    for (std::size_t i = 0; i < mesh.influences.size(); ++i) {
+      const auto [joint, weight] = mesh.influences[i];
+      const glm::dvec4 p(mesh.positions[i / mesh.influences_per_vertex()], 1);
+      for (int c = 0; c < 4 && weight != 0; ++c)
+        size = std::max(size, glm::length(glm::dvec3(palette[joint][c]) * p[c]));
+    }
     return skinned_bounds(mesh, {.palette = palette, .shown = shown});
   };
   const std::array<std::uint8_t, 4> shown{1, 1, 1, 1};
   const auto whole = box_of(merged->mesh, shown);
   const std::array parts{box_of(meshes[0], shown), box_of(meshes[1], shown)};
-  if (!options.rebake && parts[0] && parts[1] && !parts[0]->empty() && !parts[1]->empty())
-    REQUIRE(worked(whole) && *whole == enclose(*parts[0], *parts[1]));
+  if (!options.rebake && parts[0] && parts[1] && !parts[0]->empty() && !parts[1]->empty()) {
+    const BasicAabb<T> both = enclose(*parts[0], *parts[1]);
+    REQUIRE(worked(whole) && glm::length(glm::dvec3(whole->min - both.min)) +
+                                     glm::length(glm::dvec3(whole->max - both.max)) <=
+                                 1e-5 * size + 1e-30);
+  }
 
   const auto packed = pack_influences<std::uint8_t, std::uint8_t, 2>(merged->mesh);
   for (std::size_t v = 0; worked(packed) && v < packed->weights.size(); ++v)

@@ -1,5 +1,7 @@
 #include "every_ray.hpp"
 
+#include "support/awkward.hpp"
+
 TEMPLATE_TEST_CASE("a ray at a shared edge or corner hits", "[C20][C21][C23]", float, double) {
   FOOTING_TEST_TYPES;
   const EveryRay<T> pair{{{{0, 1, 0}, {-1, 1, 8}, {3, 2, 7}}, {{3, 2, 7}, {4, 0, -1}, {0, 1, 0}}}};
@@ -110,4 +112,25 @@ TEMPLATE_TEST_CASE("a ray meets a box or a sphere going in, or from inside going
   CHECK_FALSE(raycast(BasicSphere<T>{}, BasicRay<T>{V(0), V(1)}));
   CHECK(close(must(raycast(BasicSphere<T>{V(0), 5}, BasicRay<T>{{-9, 3, 0}, {1, 0, 0}})).normal,
               {-0.8, 0.6, 0}));
+}
+
+TEST_CASE("rays on awkward levels give the plain form's answers") {
+  Random random(24);
+  for (const AwkwardLevel& level : awkward_levels) {
+    INFO(level.name);
+    const EveryRay<float> forms{level.make(900)};
+    int hits = 0;
+    for (int i = 0; i < 60; ++i) {
+      const Triangle& t = forms.triangles[random.below(forms.triangles.size())];
+      const glm::vec3 target = i % 2 == 0 ? random.inside(t) : t.b;
+      const glm::vec3 way =
+          i % 5 == 0 ? t.b - t.a : random.direction() * glm::distance(t.a, t.b) / 99.0F;
+      hits += forms.cast({target - way, way}) ? 1 : 0;
+    }
+    CHECK(hits > 10);
+  }
+  const Surface pile =
+      build_surface(Triangles<float>(900, {{0, 0, 0}, {0, 0, 9}, {9, 0, 0}})).value();
+  std::vector<RayHit> all(999);
+  CHECK(raycast_all(pile, {{1, 1, 1}, {0, -1, 0}}, all).count == 900);
 }

@@ -34,7 +34,7 @@ class FaceTree {
         if (i % row_size == 0) *nodes_.grow(1) = vacant_node<float>();
         set_child(nodes_[nodes_.size() - 1], i % row_size, 0,
                   levels_ == 0 ? narrow(face(i).low.point(), face(i).high.point())
-                               : box_of(nodes_[starts_[levels_ - 1] + i]));
+                               : node_box(nodes_[starts_[levels_ - 1] + i]));
       }
       ++levels_;
     }
@@ -134,13 +134,6 @@ class FaceTree {
   /// Rounding to float can hide an overlap of 1e-7 of the box's width, which no pixel can show.
   static Aabb narrow(const Point3& low, const Point3& high) noexcept {
     return {Vec3<float>(low), Vec3<float>(high)};
-  }
-
-  static Aabb box_of(const BoxNode<float>& node) noexcept {
-    LaneBox<V> box = boxes_of(node, 0);
-    for (std::size_t lane = V::width; lane < row_size; lane += V::width)
-      box.grow(boxes_of(node, lane));
-    return whole_box(box);
   }
 
   void sort(FixedStack<std::uint32_t>& bins) noexcept {

@@ -21,7 +21,7 @@ struct Side {
   double margin;
 
   FOOTING_INLINE double operator()(const DecalCorner& p) const noexcept {
-    const double value = quick_dot(slope, p.point()) + offset;
+    const double value = dot_of(slope, p.point()) + offset;
     return abs_of(value) > margin ? value : 0;
   }
 };
@@ -67,7 +67,7 @@ class Occlusion {
         abs_of(a.z) + face.high.z();
     // The back of a sheet may be triangulated otherwise than its front, and must not show through.
     const double behind = face.turned && !face.receives ? 4 * roundoff<T> * size : 0;
-    return {slope, a.z - quick_dot(slope, a) + behind, 0x1p-44 * size};
+    return {slope, a.z - dot_of(slope, a) + behind, 0x1p-44 * size};
   }
 
   void light(std::size_t place, const DecalPolygon& polygon, const CornerBox& box,
@@ -87,7 +87,7 @@ class Occlusion {
       const Point3 from = over.corners[i].point();
       const Point3 to = over.corners[i == 2 ? 0 : i + 1].point();
       const Point3 slope(to.y - from.y, from.x - to.x, 0);
-      sides[i] = {slope, -quick_dot(slope, from), thinnest * (abs_of(slope.x) + abs_of(slope.y))};
+      sides[i] = {slope, -dot_of(slope, from), thinnest * (abs_of(slope.x) + abs_of(slope.y))};
       if (polygon.highest(sides[i]) <= 0) return false;
     }
     // Of two faces in one plane, the lower id is lit.

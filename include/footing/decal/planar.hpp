@@ -53,17 +53,17 @@ struct Flattening {
     const Point3 normal = to_unit<double>(Point3(plane.normal));
     const Point3 light = lamp ? Point3(source.vector) - Point3(plane.point)
                               : -to_unit<double>(Point3(source.vector));
-    const double height = quick_dot(normal, light);
+    const double height = dot_of(normal, light);
     if (height <= 8 * roundoff<T> * largest_magnitude(light)) return std::nullopt;
     return Flattening{Point3(plane.point), normal, light, lamp ? 1.0 : 0.0, height};
   }
 
   /// The shadow of `p` is the first over the second, which is negative above a lamp.
   [[nodiscard]] Point3 scaled_shadow(const Point3& p) const noexcept {
-    return p - light * (quick_dot(normal, p) / height);
+    return p - light * (dot_of(normal, p) / height);
   }
   [[nodiscard]] double weight(const Point3& p) const noexcept {
-    return 1 - w * quick_dot(normal, p) / height;
+    return 1 - w * dot_of(normal, p) / height;
   }
 };
 
@@ -113,18 +113,18 @@ DecalRange planar_shadow(const Caster& caster, const BasicShadowPlane<T>& plane,
                   Polygon<Point3, 10> left{{Point3(t.a) - flat->origin, Point3(t.b) - flat->origin,
                                             Point3(t.c) - flat->origin},
                                            3};
-                  left.keep([&](const Point3& p) { return quick_dot(flat->normal, p); });
+                  left.keep([&](const Point3& p) { return dot_of(flat->normal, p); });
                   for (const Point3& axis : {axes[0], -axes[0], axes[1], -axes[1]}) {
                     left.keep([&](const Point3& p) {
-                      return reach * flat->weight(p) - quick_dot(axis, flat->scaled_shadow(p));
+                      return reach * flat->weight(p) - dot_of(axis, flat->scaled_shadow(p));
                     });
                   }
                   DecalPolygon shadow;
                   for (std::size_t i = 0; i < left.size; ++i) {
                     const Point3 p = flat->scaled_shadow(left.corners[i]) /
                                      max_of(flat->weight(left.corners[i]), 1e-200);
-                    shadow.add({{clamp_to(quick_dot(axes[0], p), -reach, reach),
-                                 clamp_to(quick_dot(axes[1], p), -reach, reach), 0, 0}});
+                    shadow.add({{clamp_to(dot_of(axes[0], p), -reach, reach),
+                                 clamp_to(dot_of(axes[1], p), -reach, reach), 0, 0}});
                   }
                   const double area = lit_area(shadow);
                   BasicDecalVertex<T>* out = area != 0 ? writer.add_polygon(shadow.size) : nullptr;

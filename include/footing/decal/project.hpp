@@ -35,7 +35,7 @@ class Projector {
     if (!wanted && (!decal_.occlusion || (decal_.blocker_mask & tag) == 0)) return;
     const Point3 a(triangle.a);
     const Point3 normal = lockstep_cross(Point3(triangle.b) - a, Point3(triangle.c) - a);
-    const double facing = -quick_dot(normal, space_.way);
+    const double facing = -dot_of(normal, space_.way);
     const bool turned = facing < 0;
     const bool receives = wanted && (!turned || two_sided_);
     // Edge on, to within rounding, it neither receives nor hides anything.

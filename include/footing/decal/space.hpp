@@ -17,10 +17,6 @@ namespace footing::detail::inline FOOTING_ISA {
 
 using DecalPolygon = Polygon<DecalCorner, 24>;
 
-FOOTING_INLINE double quick_dot(const Point3& a, const Point3& b) noexcept {
-  return mul_add(a.z, b.z, mul_add(a.y, b.y, a.x * b.x));
-}
-
 /// Two unit vectors that make a right-handed frame with the unit `way`; the first along `tangent`
 /// if it can be.
 FOOTING_INLINE std::array<Point3, 2> axes_across(const Point3& way,

@@ -90,7 +90,7 @@ class DecalWriter : public RangeWriter<T> {
 
  private:
   [[nodiscard]] FOOTING_INLINE T slope_opacity(const Point3& normal) const noexcept {
-    const double steep = clamp_to(1 + quick_dot(normal, space_.way), 0.0, 1.0);
+    const double steep = clamp_to(1 + dot_of(normal, space_.way), 0.0, 1.0);
     if (slope_fade_ == 3) [[likely]]
       return static_cast<T>(1 - steep * steep * steep);
     return static_cast<T>(slope_fade_ > 0 ? 1 - std::pow(steep, slope_fade_) : 1);

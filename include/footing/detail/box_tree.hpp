@@ -46,6 +46,14 @@ void set_child(BoxNode<T>& node, std::size_t lane, std::uint32_t code,
   }
 }
 
+template <Scalar T>
+BasicAabb<T> child_box(const BoxNode<T>& node, std::size_t lane) noexcept {
+  const auto corner = [&](std::size_t side) {
+    return Vec3<T>(node.faces[0][side][lane], node.faces[1][side][lane], node.faces[2][side][lane]);
+  };
+  return {corner(0), corner(1)};
+}
+
 /// The box of a lane with no child. It is finite enough for a ray's arithmetic.
 template <Scalar T>
 constexpr BasicAabb<T> vacant_box() noexcept {
@@ -72,6 +80,15 @@ FOOTING_INLINE auto boxes_meet(const LaneBox<V>& a, const LaneBox<V>& b) noexcep
     return both(a.low[axis] <= b.high[axis], b.low[axis] <= a.high[axis]);
   };
   return both(both(meet(0), meet(1)), meet(2));
+}
+
+/// The box round all of a node's children.
+template <Scalar T>
+BasicAabb<T> node_box(const BoxNode<T>& node) noexcept {
+  auto box = boxes_of(node, 0);
+  for (std::size_t lane = Lanes<T>::width; lane < row_size; lane += Lanes<T>::width)
+    box.grow(boxes_of(node, lane));
+  return whole_box(box);
 }
 
 /// Calls `visit(code)` for each leaf whose box meets `box`.

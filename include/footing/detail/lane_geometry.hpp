@@ -50,6 +50,11 @@ FOOTING_INLINE V dot_of(const Triple<V>& a, const Triple<V>& b) noexcept {
   return mul_add(a[2], b[2], mul_add(a[1], b[1], a[0] * b[0]));
 }
 
+template <Scalar T>
+FOOTING_INLINE T dot_of(const Vec3<T>& a, const Vec3<T>& b) noexcept {
+  return dot_of(spread<T>(a), spread<T>(b));
+}
+
 template <class V>
 FOOTING_INLINE Triple<V> cross_of(const Triple<V>& a, const Triple<V>& b) noexcept {
   return {mul_add(a[1], b[2], -(a[2] * b[1])), mul_add(a[2], b[0], -(a[0] * b[2])),

@@ -68,6 +68,7 @@ class RayFilter {
     last_ = static_cast<T>(min_of<double>(depth + underflow_guard<T>, end_));
   }
 
+  [[nodiscard]] bool is_blind() const noexcept { return blind_; }
   [[nodiscard]] T last_depth() const noexcept { return last_; }
   /// Whether the ray meets a box's high face before its low one.
   [[nodiscard]] bool backwards(std::size_t axis) const noexcept {

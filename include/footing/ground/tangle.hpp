@@ -21,14 +21,9 @@ struct TangleNode {
   std::array<Row<T>, 2> directions;
 };
 
+/// A leaf's code is `leaf_flag` and the slot of one pair.
 template <Scalar T>
-struct Tangle {
-  MemoryResource* memory;
-  Array<TangleNode<T>> nodes{memory};
-  Array<std::uint32_t> slots{memory};  ///< A leaf is a run of these.
-
-  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(nodes, slots); }
-};
+using Tangle = Array<TangleNode<T>>;
 
 inline namespace FOOTING_ISA {
 
@@ -58,12 +53,11 @@ FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box
                                 {along + size, across + size, box.max.z}});
     }
   };
-  const Walk walk{tangle.nodes.data(), box};
+  const Walk walk{tangle.data(), box};
   walk_nearest<T>(
       walk, walk, [](std::uint32_t /*code*/) {},
       [&](std::uint32_t code) {
-        const Leaf leaf = Leaf::of(code);
-        for (std::size_t i = 0; i < leaf.count; ++i) visit(tangle.slots[leaf.first + i]);
+        visit(code - leaf_flag);
         return true;
       });
 }
@@ -78,15 +72,11 @@ class TangleBuilder {
     drop_copies(slots);
     std::vector<Item> items(slots.size());
     for (std::size_t i = 0; i < slots.size(); ++i) items[i] = item(slots[i]);
-    add_node(items, 0);
-    for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = items[i].slot;
-    out.nodes.assign(nodes_.begin(), nodes_.end());
-    out.slots.assign(slots.begin(), slots.end());
+    add_node(items);
+    out.assign(nodes_.begin(), nodes_.end());
   }
 
  private:
-  static constexpr std::size_t leaf_size = 4;
-
   struct Item {
     std::array<T, 5> key;  ///< The ends of its pair's shared edge, and its height.
     std::uint32_t slot;
@@ -150,18 +140,15 @@ class TangleBuilder {
     order(items.subspan(half), unit);
   }
 
-  /// `first` is the place of `items` among all.
-  std::uint32_t add_node(std::span<Item> items, std::size_t first) {
+  std::uint32_t add_node(std::span<Item> items) {
     const auto node = static_cast<std::uint32_t>(nodes_.size());
     nodes_.push_back({vacant_node<T>(), {}});
-    std::size_t unit = leaf_size;
+    std::size_t unit = 1;
     while (unit * row_size < items.size()) unit *= row_size;
     order(items, unit);
     for (std::size_t lane = 0; lane * unit < items.size(); ++lane) {
       const auto own = items.subspan(lane * unit, min_of(unit, items.size() - lane * unit));
-      const std::size_t start = first + lane * unit;
-      const std::uint32_t code =
-          own.size() <= leaf_size ? Leaf{start, own.size()}.code() : add_node(own, start);
+      const std::uint32_t code = own.size() == 1 ? leaf_flag | own[0].slot : add_node(own);
       set_lane(nodes_[node], lane, code, own);
     }
     return node;

@@ -55,13 +55,7 @@ class ExtremeSearch {
 
   void run() noexcept {
     if (data_.slot_starts.size() <= few_blocks * row_size) {
-      for (std::size_t part = 0; part < data_.parts.size(); ++part) {
-        const Run blocks = data_.parts[part].blocks;
-        for (std::uint32_t i = 0; is_shown(posed_.pose, part) && i < blocks.count; ++i)
-          skin(blocks.first + i);
-      }
-      goal_.update();
-      return;
+      return skin_all();
     }
     for (std::size_t first = 0; first < data_.roots.size(); first += roots_at_once) {
       search_roots(first, min_of(roots_at_once, data_.roots.size() - first));
@@ -74,6 +68,19 @@ class ExtremeSearch {
   static constexpr std::size_t few_blocks = 64;
   static constexpr std::size_t roots_at_once = 48;
   static constexpr std::size_t remembered_blocks = 8192;
+
+  FOOTING_NOINLINE void skin_all() noexcept {
+    Goal goal = goal_;  // A copy can stay in registers.
+    for (std::size_t part = 0; part < data_.parts.size(); ++part) {
+      if (!is_shown(posed_.pose, part)) continue;
+      for (const VertexBlock<T>& block : data_.parts[part].blocks.of(data_.blocks)) {
+        for (std::size_t lane = 0; lane < row_size; lane += V::width)
+          goal.take(posed_.turned(block, lane));
+      }
+    }
+    goal.update();
+    goal_ = goal;
+  }
 
   void search_roots(std::size_t first, std::size_t count) noexcept {
     std::array<BoxLanes<T>, roots_at_once> boxes;

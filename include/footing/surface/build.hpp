@@ -7,6 +7,7 @@
 #include "../detail/box_tree_build.hpp"
 #include "../detail/fingerprint.hpp"
 #include "layout.hpp"
+#include "slabs.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -56,6 +57,7 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
       if ((code & leaf_flag) != 0 && code != no_child) write_leaf(data, Leaf::of(code), input);
     }
   }
+  SlabBuilder<T>(data, input);
   return surface;
 }
 

@@ -12,6 +12,20 @@
 namespace footing {
 namespace detail {
 
+/// For each of a node's children, the space between two parallel planes.
+template <Scalar T>
+struct Slab {
+  std::array<Row<T>, 3> normal;
+  Row<T> low, high;
+};
+
+/// What narrows a node whose boxes are mostly empty, or all the same.
+template <Scalar T>
+struct SlabNode {
+  std::array<Slab<T>, 2> slabs;  ///< Both lie along the child's long edges.
+  Row<T> copies;                 ///< 1 if a child holds only copies of triangles with lower ids.
+};
+
 template <Scalar T>
 struct SurfaceData {
   MemoryResource* memory;
@@ -19,13 +33,14 @@ struct SurfaceData {
   T reach = 0;                    ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.
   Array<BoxNode<T>> nodes{memory};
+  Array<SlabNode<T>> slabs{memory};  ///< For each node, or none.
   /// A leaf of n triangles is nine rows of n: by corner, then by axis. Rows are read eight wide.
   Array<T> coordinates{memory};
   Array<std::uint32_t> ids{memory};
   Array<std::uint32_t> tags{memory};  ///< In the same order, or none.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(nodes, coordinates, ids, tags);
+    return bytes_of(nodes, slabs, coordinates, ids, tags);
   }
 };
 

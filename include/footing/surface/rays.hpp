@@ -8,25 +8,54 @@
 
 #include <type_traits>
 
+#include "../detail/function_ref.hpp"
 #include "../detail/ray_target.hpp"
+#include "slabs.hpp"
 #include "walk.hpp"
 
 namespace footing {
 
 namespace detail::inline FOOTING_ISA {
 
+/// A triangle that repeats one with a lower id is never the nearest.
+enum class Copies { may_skip, wanted };
+
+template <Scalar T, class MakeGauge, class Visit>
+FOOTING_INLINE void follow_ray(const SurfaceData<T>& data, const BasicRay<T>& ray,
+                               std::uint32_t mask, MakeGauge make_gauge, Visit visit) noexcept {
+  RayFilter<T> filter(ray.origin, ray.direction, data.reach);
+  const auto reach = [&filter](T distance) FOOTING_LAMBDA { filter.shorten(distance); };
+  reach(finite_limit(ray.max_distance));
+  walk_ray(
+      data, filter, make_gauge(filter),
+      [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
+          FOOTING_LAMBDA { return !mask_takes(mask, tag) || visit(triangle, id, tag, reach); });
+}
+
+template <Scalar T>
+FOOTING_NOINLINE void follow_through_slabs(
+    const SurfaceData<T>& data, const BasicRay<T>& ray, std::uint32_t mask, Copies copies,
+    std::type_identity_t<
+        FunctionRef<bool(const BasicTriangle<T>&, Rank, std::uint32_t, FunctionRef<void(T)>)>>
+        visit) noexcept {
+  follow_ray(
+      data, ray, mask,
+      [&](const RayFilter<T>& filter) {
+        return SlabGauge<T>(data, filter, ray, copies == Copies::wanted);
+      },
+      visit);
+}
+
 /// The walk that ray_target.hpp asks for.
 template <Scalar T>
-FOOTING_INLINE auto along(const SurfaceData<T>& data, const BasicRay<T>& ray,
-                          std::uint32_t mask) noexcept {
-  return [&data, &ray, mask](auto visit) FOOTING_LAMBDA {
-    RayFilter<T> filter(ray.origin, ray.direction, data.reach);
-    const auto reach = [&filter](T distance) FOOTING_LAMBDA { filter.shorten(distance); };
-    reach(finite_limit(ray.max_distance));
-    walk_ray(
-        data, filter,
-        [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
-            FOOTING_LAMBDA { return !mask_takes(mask, tag) || visit(triangle, id, tag, reach); });
+FOOTING_INLINE auto along(const SurfaceData<T>& data, const BasicRay<T>& ray, std::uint32_t mask,
+                          Copies copies = Copies::may_skip) noexcept {
+  return [&data, &ray, mask, copies](auto visit) FOOTING_LAMBDA {
+    if (!data.slabs.empty()) [[unlikely]]
+      return follow_through_slabs(data, ray, mask, copies, visit);
+    follow_ray(
+        data, ray, mask,
+        [](const RayFilter<T>& filter) FOOTING_LAMBDA { return RayGauge<T>{filter}; }, visit);
   };
 }
 
@@ -93,7 +122,8 @@ Filled raycast_all(const BasicSurface<T>& surface, const BasicRay<T>& ray,
                    const BasicRayOptions<T>& options = {}) noexcept {
   const auto* data = detail::Access::data(surface);
   if (data == nullptr || !detail::can_cast(ray, options)) return {};
-  return detail::find_all(ray, options, out, detail::along(*data, ray, options.mask));
+  return detail::find_all(ray, options, out,
+                          detail::along(*data, ray, options.mask, detail::Copies::wanted));
 }
 
 }  // namespace FOOTING_ISA

@@ -19,12 +19,11 @@ FOOTING_INLINE void fetch_child(const SurfaceData<T>& data, std::uint32_t code) 
 
 /// Calls `visit(triangle, id, tag)` for each triangle that the ray may hit, until it returns false.
 /// It may shorten the filter as it goes.
-template <Scalar T, class Visit>
+template <Scalar T, class Gauge, class Visit>
 FOOTING_INLINE void walk_ray(const SurfaceData<T>& data, const RayFilter<T>& filter,
-                             Visit visit) noexcept {
+                             const Gauge& gauge, Visit visit) noexcept {
   walk_nearest<T>(
-      data.nodes.data(), RayGauge<T>{filter},
-      [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
+      data.nodes.data(), gauge, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
       [&](std::uint32_t code) FOOTING_LAMBDA {
         const SurfaceLeaf<T> leaf(data, code);
         return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {

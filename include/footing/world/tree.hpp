@@ -90,11 +90,7 @@ class TreeEditor {
   };
 
   [[nodiscard]] Child child(std::uint32_t node, std::size_t lane) const noexcept {
-    const auto& faces = tree_.nodes[node].faces;
-    const auto corner = [&](std::size_t side) {
-      return Vec3<T>(faces[0][side][lane], faces[1][side][lane], faces[2][side][lane]);
-    };
-    return {{corner(0), corner(1)}, tree_.nodes[node].children[lane]};
+    return {child_box(tree_.nodes[node], lane), tree_.nodes[node].children[lane]};
   }
 
   [[nodiscard]] Children children_of(std::uint32_t node) const noexcept {
@@ -111,10 +107,7 @@ class TreeEditor {
   }
 
   [[nodiscard]] BasicAabb<T> box_of(std::uint32_t node) const noexcept {
-    auto box = boxes_of(tree_.nodes[node], 0);
-    for (std::size_t lane = Lanes<T>::width; lane < row_size; lane += Lanes<T>::width)
-      box.grow(boxes_of(tree_.nodes[node], lane));
-    return whole_box(box);
+    return node_box(tree_.nodes[node]);
   }
 
   static double area_of(std::span<const Child> children) noexcept {
