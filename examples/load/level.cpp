@@ -30,6 +30,7 @@ Level read_gltf_level(const GltfFile& file) {
                                                  file.triangle_list(part, positions), how),
                        file.path(), part.name));
   }
+  if (level.triangles.empty()) file.fail("its scene has no triangles");
   return level;
 }
 

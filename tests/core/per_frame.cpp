@@ -83,6 +83,7 @@ TEST_CASE("per-frame calls allocate nothing, and many threads can make them on t
   const std::size_t after = allocations();
   CHECK((after == before && (before > 0 || !counts_allocations())));
 
+#if !defined(__EMSCRIPTEN__)  // Which has threads only on request.
   std::array<double, 4> sums{};
   std::vector<std::thread> threads;
   threads.reserve(sums.size());
@@ -93,5 +94,6 @@ TEST_CASE("per-frame calls allocate nothing, and many threads can make them on t
     });
   }
   for (std::thread& thread : threads) thread.join();
-  CHECK(std::ranges::count(sums, alone) == 4);
+  CHECK(sums == std::array{alone, alone, alone, alone});
+#endif
 }

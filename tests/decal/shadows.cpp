@@ -66,7 +66,7 @@ TEST_CASE("a blob is round, solid inside and clear at its rim") {
   const auto alpha = [&rgba](std::size_t x, std::size_t y) { return rgba[4 * (9 * y + x) + 3]; };
   CHECK((alpha(4, 4) == 255 && alpha(2, 4) == 255 && alpha(1, 4) == 128 && alpha(4, 7) == 128 &&
          alpha(0, 4) == 0 && alpha(8, 8) == 0));
-  CHECK(std::ranges::count(rgba, 7) >= 243);
+  CHECK(std::count(rgba.begin(), rgba.end(), 7) >= 243);
   draw_blob({rgba, 19, 19});
   CHECK(take_misuses() == 1);
 }
@@ -110,7 +110,8 @@ TEMPLATE_TEST_CASE("a silhouette lies on the ground where the caster stops the s
     CHECK(close(std::accumulate(soft.begin(), soft.end(), 0.0) /
                     std::accumulate(sharp.begin(), sharp.end(), 0.0),
                 1, 0.002));
-    CHECK(std::ranges::count_if(soft, [](std::uint8_t x) { return x > 0 && x < 255; }) > 3000);
+    CHECK(std::count_if(soft.begin(), soft.end(), [](std::uint8_t x) { return x > 0 && x < 255; }) >
+          3000);
   }
 }
 

@@ -104,6 +104,12 @@ TEST_CASE("a bad glTF file is refused with the file and the cause") {
   CHECK(refused(small_gltf("{\"translation\"", R"({"children": [1], "translation")"),
                 "own ancestor"));
   CHECK(refused(small_gltf("\"attributes\"", R"("mode": 1, "attributes")"), "no triangles"));
+  std::string strip =
+      small_gltf(R"("POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 1, "JOINTS_1": 1, "WEIGHTS_1": 2})",
+                 R"("POSITION": 0}, "mode": 5)");
+  strip.replace(strip.find("\"count\": 3"), 10, "\"count\": 2")
+      .replace(strip.find("\"skin\": 0,"), 10, "");
+  CHECK(is_refused([&] { demo::read_gltf_level(demo::GltfFile("file", strip)); }, "no triangles"));
 }
 
 TEST_CASE("a raw height map takes its size from a flag, from its name, or is square") {

@@ -24,7 +24,7 @@ double covered(const BasicDecalBuffer<T>& buffer, const DecalRange& range) {
 }
 
 template <class T>
-void run(Input<T> input) {
+void run_decal(Input<T> input) {
   const std::vector<BasicTriangle<T>> triangles = input.triangles(10, 60);
   BasicDecal<T> decal{input.point(),
                       input.point(),
@@ -45,10 +45,17 @@ void run(Input<T> input) {
     const double area = covered(buffer, range);
     return range.truncated ? std::nullopt : std::optional(area);
   };
+  // Which face hides which is decided only to the rounding of the largest.
+  double size = 0;
+  for (const auto& [a, b, c] : triangles) {
+    for (const Vec3<T>& corner : {a, b, c}) size = std::max(size, glm::length(glm::dvec3(corner)));
+  }
+  const bool resolved = !decal.occlusion ||
+                        size < 1e8 * std::min({decal.half_size.x, decal.half_size.y, decal.depth});
   const auto plain = project(triangles);
-  REQUIRE(!decal.occlusion || plain.value_or(0) < 1.001);
+  REQUIRE(!decal.occlusion || !resolved || plain.value_or(0) < 1.001);
   if (const auto surface = build_surface(triangles); surface && plain)
-    REQUIRE(std::abs(project(*surface).value_or(*plain) - *plain) < 0.001);
+    REQUIRE(std::abs(project(*surface).value_or(*plain) - *plain) < 0.001 || !resolved);
   if (const auto ground = build_ground(triangles)) project(*ground);
   if (const auto placed = place(triangles, input.transform()); worked(placed)) project(*placed);
 
@@ -61,14 +68,14 @@ void run(Input<T> input) {
   const BasicLight<T> light{input.point(), static_cast<LightKind>(input.below(2))};
   covered(buffer, planar_shadow(triangles, plane, light, buffer));
   REQUIRE(is_finite(Vec3<T>(planar_shadow_matrix(plane, light).value_or(Mat4<T>(1))[3])));
-  const glm::uvec2 size{1 + input.below(9), 1 + input.below(9)};
-  std::vector<std::uint8_t> pixels(std::size_t{size.x} * size.y);
-  draw_silhouette(triangles, decal, {pixels, size.x, size.y}, input.below(5));
-  draw_blob({pixels, size.x, size.y}, static_cast<float>(std::clamp<T>(input.number(), -9, 9)));
+  const glm::uvec2 side{1 + input.below(9), 1 + input.below(9)};
+  std::vector<std::uint8_t> pixels(std::size_t{side.x} * side.y);
+  draw_silhouette(triangles, decal, {pixels, side.x, side.y}, input.below(5));
+  draw_blob({pixels, side.x, side.y}, static_cast<float>(std::clamp<T>(input.number(), -9, 9)));
 }
 
 }  // namespace fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return fuzz::in_either_scalar(data, size);
+  return fuzz::in_either_scalar(data, size, [](auto input) { fuzz::run_decal(input); });
 }

@@ -155,11 +155,8 @@ class Input {
   std::vector<Vec3<T>> points_;
 };
 
-/// Defined by each target.
-template <class T>
-void run(Input<T> input);
-
-inline int in_either_scalar(const std::uint8_t* data, std::size_t size) {
+template <class Run>
+int in_either_scalar(const std::uint8_t* data, std::size_t size, Run run) {
   if (size > 0)
     data[0] % 4 == 3 ? run(Input<double>({data + 1, size - 1}))
                      : run(Input<float>({data + 1, size - 1}));

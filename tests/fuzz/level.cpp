@@ -69,7 +69,7 @@ void casts(Input<T>& input, const BasicSurface<T>& surface,
 }
 
 template <class T>
-void run(Input<T> input) {
+void run_level(Input<T> input) {
   if (input.below(8) == 7) return extraction(input);
   const std::vector<BasicTriangle<T>> triangles = input.triangles(14, 500);
   const std::vector<std::uint32_t> tags = input.tags(triangles.size());
@@ -79,7 +79,7 @@ void run(Input<T> input) {
   REQUIRE(worked(ground) == worked(surface));
   if (!ground) return;
   for (int i = 0; i < 6 && input.more(); ++i) {
-    require_same_ground(input, *ground, as_ground(triangles, options));
+    require_same_ground(input, *ground, as_ground(triangles, options), triangles.size());
     require_same_rays(input, *surface, triangles, tags);
   }
   if (triangles.size() > 30) return;
@@ -92,5 +92,5 @@ void run(Input<T> input) {
 }  // namespace fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return fuzz::in_either_scalar(data, size);
+  return fuzz::in_either_scalar(data, size, [](auto input) { fuzz::run_level(input); });
 }

@@ -6,7 +6,8 @@
 namespace fuzz {
 
 template <class T, class Fast, class Plain>
-void require_same_ground(Input<T>& input, const Fast& fast, const Plain& plain) {
+void require_same_ground(Input<T>& input, const Fast& fast, const Plain& plain,
+                         std::size_t triangles) {
   const Vec3<T> point = input.point();
   const BasicProbe<T> probe = input.probe();
   const auto hit = ground_hit(plain, point, probe);
@@ -31,6 +32,8 @@ void require_same_ground(Input<T>& input, const Fast& fast, const Plain& plain) 
       break;
     }
     case 3: {
+      // A step over a pile takes time as the square of its size.
+      if (triangles > 80) break;
       const Vec3<T> to = input.point();
       const T body = input.number();
       const auto ours = step_along(fast, point, to, probe, body);

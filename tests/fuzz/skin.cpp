@@ -113,12 +113,12 @@ void merging(Input<T>& input) {
 }
 
 template <class T>
-void run(Input<T> input) {
+void run_skin(Input<T> input) {
   input.below(3) == 2 ? merging(input) : queries(input);
 }
 
 }  // namespace fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return fuzz::in_either_scalar(data, size);
+  return fuzz::in_either_scalar(data, size, [](auto input) { fuzz::run_skin(input); });
 }

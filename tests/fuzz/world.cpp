@@ -25,7 +25,7 @@ void heightfield(Input<T>& input, std::span<const std::uint8_t> bytes) {
     field->refresh(edited);
     const std::vector<BasicTriangle<T>> triangles = *extract_triangles(*field);
     input.remember(triangles[input.below(triangles.size())]);
-    require_same_ground(input, *field, as_ground(triangles, {layout.up}));
+    require_same_ground(input, *field, as_ground(triangles, {layout.up}), 0);
     require_same_rays(input, *field, triangles, {});
     REQUIRE(is_finite(smooth_normal(*field, input.point()).value_or(Vec3<T>(0))));
   }
@@ -70,7 +70,7 @@ class Twins {
     for (const auto& [slot, triangles] : placed_)
       flat.insert(flat.end(), triangles.begin(), triangles.end());
     if (!flat.empty()) input_.remember(flat[input_.below(flat.size())]);
-    require_same_ground(input_, quick_, slow_);
+    require_same_ground(input_, quick_, slow_, flat.size());
     require_same_rays(input_, quick_, flat, {});
     // A world leaves out slivers that only the rounding of a placement turned to face up.
     const Vec3<T> point = input_.point();
@@ -105,7 +105,7 @@ class Twins {
 };
 
 template <class T>
-void run(Input<T> input) {
+void run_world(Input<T> input) {
   if (input.flag()) {
     std::vector<std::uint8_t> bytes(150);
     for (std::size_t i = 0; i < bytes.size(); ++i)
@@ -128,5 +128,5 @@ void run(Input<T> input) {
 }  // namespace fuzz
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return fuzz::in_either_scalar(data, size);
+  return fuzz::in_either_scalar(data, size, [](auto input) { fuzz::run_world(input); });
 }

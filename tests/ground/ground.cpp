@@ -167,7 +167,7 @@ TEMPLATE_TEST_CASE("every form agrees on awkward levels", "", float, double) {
     for (const auto& t : level)
       points.insert(points.end(), {random.inside(t), random.on_border(t)});
     const auto hits = EveryForm<T>(level).hits(points, {2, 2});
-    CHECK(std::ranges::count_if(hits, [](const auto& hit) { return hit.has_value(); }) >
+    CHECK(std::count_if(hits.begin(), hits.end(), [](const auto& hit) { return hit.has_value(); }) >
           std::ssize(hits) / 2);
     CHECK(build_ground(level)->memory_bytes() < level.size() * (sizeof(T) == 4 ? 128 : 176));
   }
@@ -191,6 +191,7 @@ TEST_CASE("a batch reads the game's own units, and refuses a short output") {
   CHECK(out == std::vector<std::optional<float>>{std::nullopt, 2.0F, 7.0F});
 }
 
+#if __has_include(<memory_resource>)
 TEST_CASE("a Ground lives in the memory that it is given, and outlives its input") {
   Random random(6);
   std::vector<std::byte> arena(1 << 17);
@@ -204,6 +205,7 @@ TEST_CASE("a Ground lives in the memory that it is given, and outlives its input
       static_cast<std::size_t>(static_cast<std::byte*>(memory.allocate(1, 1)) - arena.data());
   CHECK((used >= ground.memory_bytes() && used < ground.memory_bytes() + 256));
 }
+#endif
 
 TEMPLATE_TEST_CASE("a unit stands on the slope and keeps its heading", "", float, double) {
   FOOTING_TEST_TYPES;

@@ -116,7 +116,7 @@ TEMPLATE_TEST_CASE("heights lie on the diagonal that is drawn (C18)", "", float,
     return Vec2<T>(must(ground_height(field, V(0.5, 0, 0.5))),
                    must(ground_height(field, V(1.5, 0, 0.5))));
   };
-  CHECK(middles(Diagonal::main) == Vec2<T>(0.5, 0));
+  CHECK(middles(Diagonal::principal) == Vec2<T>(0.5, 0));
   CHECK(middles(Diagonal::anti) == Vec2<T>(0, 0.5));
   CHECK(middles(Diagonal::alternating) == Vec2<T>(0.5, 0.5));
   CHECK(middles(Diagonal::alternating_anti) == Vec2<T>(0, 0));

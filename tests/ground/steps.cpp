@@ -166,5 +166,5 @@ TEST_CASE("a step ends where a unit that creeps along would stop") {
     sooner += share < crept - 2e-3F ? 1 : 0;
     ++ends.at(static_cast<std::size_t>(step.end));
   }
-  CHECK((sooner <= 2 && std::ranges::min(ends) >= 5));
+  CHECK((sooner <= 2 && *std::min_element(ends.begin(), ends.end()) >= 5));
 }

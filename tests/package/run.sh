@@ -130,6 +130,15 @@ glm_1() {
   out/game | grep 'on glm 1[0-9][0-9][0-9]'
 }
 
+catch2_3() {
+  local newer
+  newer=$(need_conda newer 'glm>=1' 'catch2>=3')
+  cmake -S "$footing" -B out -G Ninja -DCMAKE_PREFIX_PATH="$newer" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_UNITY_BUILD=ON
+  grep "^Catch2_DIR.*$newer" out/CMakeCache.txt
+  cmake --build out --target surface_tests
+  out/bin/surface_tests
+}
+
 # A call with the wrong type is stopped at the door, by a concept and in a few lines.
 wrong_types() {
   while IFS='|' read -r call concept; do
@@ -145,7 +154,8 @@ ground_height(own, glm::vec3(0))|AnyGround
 END
 }
 
-ways=(find_package pkg_config fetch_content subdirectory no_glm copy single_header archive debian conan glm_1 wrong_types)
+ways=(find_package pkg_config fetch_content subdirectory no_glm copy single_header archive debian conan glm_1
+  catch2_3 wrong_types)
 (($# > 0)) || set -- "${ways[@]}"
 for way in "$@"; do
   [[ " ${ways[*]} " == *" $way "* ]] || { echo "There is no way named $way. There are: ${ways[*]}" >&2; exit 2; }

@@ -36,10 +36,11 @@ BasicMergedMesh<T> merge_and_compare(const Meshes<T>& parts, const MergeOptions&
     for (std::size_t v = 0; v < alone.size(); ++v)
       worst = std::max(worst, glm::distance(alone[v], together[part.first_vertex + v]));
     REQUIRE(worst <= (options.rebake ? skin_tolerance<T> : 0));
-    REQUIRE(std::ranges::equal(
-        parts[p].indices,
-        std::span(merged.mesh.indices).subspan(part.first_index, part.index_count),
-        [&part](std::size_t a, std::size_t b) { return a + part.first_vertex == b; }));
+    REQUIRE(part.index_count == parts[p].indices.size());
+    REQUIRE(
+        std::equal(parts[p].indices.begin(), parts[p].indices.end(),
+                   merged.mesh.indices.data() + part.first_index,
+                   [&part](std::size_t a, std::size_t b) { return a + part.first_vertex == b; }));
   }
   return merged;
 }

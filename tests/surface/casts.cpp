@@ -93,3 +93,13 @@ TEMPLATE_TEST_CASE("the closest point of a surface is the closest of its triangl
   CHECK_FALSE(closest_point(surface, V(not_a_number<T>)));
   CHECK_FALSE(closest_point(surface, V(0), 99, 0));
 }
+
+TEST_CASE("whether a cast touches a triangle does not depend on the triangles beside it") {
+  Triangles<double> level{{{-7, -7, 1}, {-7, -7, -7}, {-2.5e-14, -3e-15, -7}}};
+  const auto distance = [&level] {
+    return must(sphere_cast(build_surface(level).value(), {{0, 0, 0}, 0}, {0, 0, -7})).distance;
+  };
+  CHECK(close(distance(), 1));
+  level.push_back({{9, 9, 9}, {9, 9, -9}, {8, 9, 9}});
+  CHECK(close(distance(), 1));
+}

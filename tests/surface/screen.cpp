@@ -25,7 +25,7 @@ std::vector<BasicCamera<T>> every_camera(const Mat4<T>& view) {
 
 template <class T>
 bool holds(const BasicFrustum<T>& frustum, const Vec3<T>& p) {
-  return std::ranges::all_of(frustum.planes, [&p](const auto& plane) {
+  return std::all_of(frustum.planes.begin(), frustum.planes.end(), [&p](const auto& plane) {
     return glm::dot(plane, glm::vec<4, T>(p, 1)) >= 0;
   });
 }

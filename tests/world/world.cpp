@@ -57,7 +57,8 @@ class Twin {
 
   /// All placed triangles by slot, and where each came from.
   void flatten() {
-    std::ranges::sort(placed_, {}, [](const Placed& p) { return p.id.slot; });
+    std::sort(placed_.begin(), placed_.end(),
+              [](const Placed& p, const Placed& q) { return p.id.slot < q.id.slot; });
     triangles.clear();
     owners_.clear();
     for (const Placed& p : placed_) {

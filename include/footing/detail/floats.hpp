@@ -54,7 +54,8 @@ bool all_within(const V* items, std::size_t count, std::type_identity_t<T> limit
   // An aligned vector has a fourth number that is not its own.
   constexpr bool padded = std::same_as<V, Vec3<T>> && sizeof(V) > 3 * sizeof(T);
   Bits<T> excess = 0;
-  for (std::size_t i = 0; i < count * (sizeof(V) / sizeof(T)); ++i) {
+  const std::size_t bytes = count * sizeof(V);
+  for (std::size_t i = 0; i < bytes / sizeof(T); ++i) {
     if (padded && i % 4 == 3) continue;
     T number;
     std::memcpy(&number, reinterpret_cast<const char*>(items) + i * sizeof(T), sizeof(T));

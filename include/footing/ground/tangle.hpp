@@ -65,9 +65,10 @@ FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box
 template <Scalar T>
 class TangleBuilder {
  public:
-  /// Fills `out` with these slots of `store`.
-  TangleBuilder(const PairStore<T>& store, std::vector<std::uint32_t> slots, Tangle<T>& out)
-      : store_(store) {
+  explicit TangleBuilder(const PairStore<T>& store) noexcept : store_(store) {}
+
+  /// Fills `out` with these slots of the store.
+  void build(std::vector<std::uint32_t> slots, Tangle<T>& out) {
     if (slots.empty()) return;
     drop_copies(slots);
     std::vector<Item> items(slots.size());

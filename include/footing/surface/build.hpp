@@ -57,7 +57,7 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
       if ((code & leaf_flag) != 0 && code != no_child) write_leaf(data, Leaf::of(code), input);
     }
   }
-  SlabBuilder<T>(data, input);
+  SlabBuilder<T>(data, input).build();
   return surface;
 }
 

@@ -25,7 +25,7 @@ template <Scalar T>
   auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
   if (data == nullptr || !search) return std::nullopt;
   RayFilter<T> filter(search->middle(), direction, data->reach);
-  filter.pad(search->half_size());
+  filter.pad(search->half_size(data->reach));
   filter.shorten(search->most());
   walk_boxes(*data, RayGauge<T>{filter},
              [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {

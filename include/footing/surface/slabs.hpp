@@ -62,7 +62,9 @@ template <Scalar T>
 class SlabBuilder {
  public:
   SlabBuilder(SurfaceData<T>& data, const Source<BasicTriangle<T>>& input)
-      : data_(data), input_(input) {
+      : data_(data), input_(input) {}
+
+  void build() {
     waste_under(0);
     if (!needed_) return;
     find_copies();

@@ -77,12 +77,14 @@ class CastSearch {
     return CastSearch(capsule, direction, max_distance, options);
   }
 
-  /// The middle of the shape's box, and half its size, rounded up.
+  /// The middle of the shape's box, and half its size. That is rounded up by what `offer` counts as
+  /// touching, for triangles whose coordinates are within `reach`.
   [[nodiscard]] Vec3<T> middle() const noexcept { return Vec3<T>(start_ + axis_ * 0.5); }
-  [[nodiscard]] Vec3<T> half_size() const noexcept {
+  [[nodiscard]] Vec3<T> half_size(double reach) const noexcept {
     const Point3 half = magnitudes(axis_) * 0.5 + radius_;
-    return Vec3<T>(half + (largest_magnitude(half) + largest_magnitude(start_)) *
-                              (4 * roundoff<T> + 0x1p-38));
+    return Vec3<T>(
+        half + (largest_magnitude(half) + largest_magnitude(start_)) * (4 * roundoff<T> + 0x1p-38) +
+        2 * touching * reach);
   }
   [[nodiscard]] Rank rank() const noexcept { return rank_; }
   [[nodiscard]] T most() const noexcept { return best_.distance; }
@@ -96,7 +98,7 @@ class CastSearch {
     if (!mask_takes(options_.mask, tag) || normal_direction(triangle) == Point3(0)) return false;
     const double size = max_of<double>(reach_of(bounds(triangle)), largest_magnitude(start_)) +
                         largest_magnitude(axis_) + radius_;
-    const double tolerance = 64 * roundoff<double> * size;
+    const double tolerance = touching * size;
     Point3 normal(unit_normal(triangle));
     if (lockstep_dot(normal, way_) > 0) normal = -normal;
     double moved = 0;
@@ -142,6 +144,7 @@ class CastSearch {
   }
 
  private:
+  static constexpr double touching = 64 * roundoff<double>;  ///< As a share of the coordinates.
   static constexpr int max_steps = 64;  ///< A graze halves the distance that is left with each.
 
   CastSearch(const BasicCapsule<T>& capsule, const Vec3<T>& direction, T max_distance,

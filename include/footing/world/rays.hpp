@@ -114,8 +114,9 @@ template <Scalar T, Scalar Local>
     const CastOptions& options = {}) noexcept {
   using namespace detail;
   auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
-  if (!search) return std::nullopt;
-  sweep_world(world, {search->middle(), direction, search->most()}, search->half_size(),
+  if (!search || world.size() == 0) return std::nullopt;
+  const T reach = reach_of(node_box(Access::data(world)->tree.nodes[0]));
+  sweep_world(world, {search->middle(), direction, search->most()}, search->half_size(reach),
               options.mask, [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) {
                 search->offer(triangle, rank, tag);
                 return search->most();

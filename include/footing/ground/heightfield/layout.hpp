@@ -14,9 +14,9 @@ namespace footing {
 
 /// Which diagonal cuts each cell of a heightfield into its two triangles.
 enum class Diagonal {
-  main,              ///< From (column, row) to (column + 1, row + 1).
+  principal,         ///< From (column, row) to (column + 1, row + 1).
   anti,              ///< From (column + 1, row) to (column, row + 1).
-  alternating,       ///< As a chessboard: `main` where column + row is even.
+  alternating,       ///< As a chessboard: `principal` where column + row is even.
   alternating_anti,  ///< As a chessboard: `anti` where column + row is even.
 };
 
@@ -30,7 +30,7 @@ struct BasicHeightfieldLayout {
   std::size_t rows = 0;     ///< At least 2.
   Vec3<T> origin{0};        ///< Where a first sample of zero would be.
   Vec3<T> scale{1};         ///< No part may be zero. Triangles face up whatever the signs.
-  Diagonal diagonal = Diagonal::main;  ///< The one that is drawn.
+  Diagonal diagonal = Diagonal::principal;  ///< The one that is drawn.
   /// None, or a byte for each cell, `columns - 1` to a row. Not zero is a hole. It is borrowed, and
   /// may be edited at any time between queries.
   std::span<const std::uint8_t> holes{};

@@ -145,7 +145,7 @@ void set_layout(HeightfieldData<T>& data, const BasicHeightfieldLayout<T>& layou
   data.height_scale = scale[2];
   data.sample_limit = static_cast<T>(2 * max_coordinate / max_of<double>(abs_of(scale[2]), 1e-26));
   data.anti = layout.diagonal == Diagonal::anti || layout.diagonal == Diagonal::alternating_anti;
-  data.chequer = layout.diagonal != Diagonal::main && layout.diagonal != Diagonal::anti;
+  data.chequer = layout.diagonal != Diagonal::principal && layout.diagonal != Diagonal::anti;
   data.layout = layout;
 }
 
