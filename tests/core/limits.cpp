@@ -53,7 +53,10 @@ TEST_CASE("input over a limit is refused before it is read, or anything allocate
                                                      too_many(weights), indices))};
   const std::size_t after = allocations();
   CHECK(after == before);
-  for (const bool result : results) CHECK(result);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    INFO(i);
+    CHECK(results[i]);
+  }
 }
 
 TEST_CASE("a failed allocation leaks nothing") {

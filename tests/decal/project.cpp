@@ -253,3 +253,12 @@ TEMPLATE_TEST_CASE("a light ray meets a decal once if its first hit faces the li
   }
   CHECK(lit > 2000);
 }
+
+TEST_CASE("a long face that turns its back hides nothing from before the start of the box") {
+  Triangles<float> level{{{-999, -1, -9}, {0, -1, 999}, {999, -1, -9}}};
+  // It comes into the box at x = 0, from a far corner whose rounding is coarse.
+  level.push_back({{-1e6F, 1e5F, 0}, {5, -0.5F, -9}, {5, -0.5F, 9}});
+  DecalBuffer buffer(999);
+  project_decal(level, {.half_size = {2, 2}, .depth = 2}, buffer);
+  CHECK(close(area_between(buffer), 8, 1e-2));
+}

@@ -27,7 +27,7 @@ build() {
   local program=$out/$name.exe
   [[ $2 != node ]] || program=$out/$name.js
   printf '#include "%s"\n' $1 >"$out/$name.cpp"
-  "${@:3}" "${common[@]}" -I. "$out/$name.cpp" -o "$program"
+  "$3" "$out/$name.cpp" "${@:4}" "${common[@]}" -I. -o "$program"
   $2 "$program"
 }
 check() { build "tests/portable/main.cpp tests/portable/lockstep.cpp tests/portable/promises.cpp" "$@"; }
@@ -80,7 +80,7 @@ one() {
     tests-newer) # glm 1 and Catch2 3
       local newer
       newer=$(need_conda newer 'glm>=1' 'catch2>=3')
-      tests env g++ -O1 "${avx2[@]}" -isystem "$newer/include" -L"$newer/lib" -Wl,-rpath,"$newer/lib" -Wl,--whole-archive -lCatch2 -Wl,--no-whole-archive
+      tests env g++ -O1 "${avx2[@]}" -isystem "$newer/include" -L"$newer/lib" -Wl,-rpath,"$newer/lib" -lCatch2
       ;;
     tests-aarch64) tests qemu-aarch64 "${aarch64[@]}" -O1 ;;
     tests-mingw) tests wine "${mingw[@]}" -O1 ;;

@@ -56,6 +56,8 @@ class Occlusion {
  private:
   /// Thinner than this, in halves of the box, a strip is rounding's and not the level's.
   static constexpr double thinnest = 0x1p-30;
+  /// How far rounding may move a depth, as a share of the numbers that went into it.
+  static constexpr double margin_share = 0x1p-44;
 
   /// The depth of a face's plane as a function of x and y, and how far rounding may have moved it.
   [[nodiscard]] Side depth_of(const DecalFace& face) const noexcept {
@@ -65,9 +67,7 @@ class Occlusion {
     const double size =
         (abs_of(slope.x) + abs_of(slope.y)) * (across_ + 1 + abs_of(a.x) + abs_of(a.y)) + away_ +
         abs_of(a.z) + face.high.z();
-    // The back of a sheet may be triangulated otherwise than its front, and must not show through.
-    const double behind = face.turned && !face.receives ? 4 * roundoff<T> * size : 0;
-    return {slope, a.z - dot_of(slope, a) + behind, 0x1p-44 * size};
+    return {slope, a.z - dot_of(slope, a), margin_share * size};
   }
 
   void light(std::size_t place, const DecalPolygon& polygon, const CornerBox& box,
@@ -95,8 +95,11 @@ class Occlusion {
     const Side own = depth_of(face);
     const Side its = depth_of(over);
     const double tie = std::tie(over.id, other) < std::tie(face.id, place) ? 1 : -1;
-    sides[3] = {own.slope - its.slope, own.offset - its.offset + tie * (own.margin + its.margin),
-                0};
+    // The back of a sheet may be triangulated otherwise than its front, and must not show through.
+    const double behind =
+        over.turned && !over.receives ? 4 * roundoff<T> / margin_share * its.margin : 0;
+    sides[3] = {own.slope - its.slope,
+                own.offset - (its.offset + behind) + tie * (own.margin + its.margin), 0};
     if (polygon.highest(sides[3]) <= 0) return false;
     // What lies before the start of the box hides nothing.
     sides[4] = {its.slope, its.offset + its.margin, 0};

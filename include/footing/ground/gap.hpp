@@ -197,6 +197,7 @@ Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
     return Error{ErrorCode::bad_options, 0, 0, 0,
                  "max_gap and max_slope must be zero or more (leave them out for no limit)"};
   }
+  if (const Fault fault = count_fault(drawn.size())) return *fault;
   GapMeter<T> meter(floors, foot->radius);
   for (std::size_t id = 0; id < drawn.size(); ++id) {
     if (const Fault fault = triangle_fault(drawn[id], id)) return *fault;

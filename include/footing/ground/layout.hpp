@@ -81,7 +81,8 @@ struct GroundData {
   std::uint64_t fingerprint = 0;  ///< Of the input.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(entries, packets, tangle) + floors.array_bytes() + undersides.array_bytes();
+    return bytes_of(entries, packets, tangle.nodes, tangle.slots) + floors.array_bytes() +
+           undersides.array_bytes();
   }
 };
 

@@ -21,9 +21,12 @@ struct TangleNode {
   std::array<Row<T>, 2> directions;
 };
 
-/// A leaf's code is `leaf_flag` and the slot of one pair.
 template <Scalar T>
-using Tangle = Array<TangleNode<T>>;
+struct Tangle {
+  MemoryResource* memory;
+  Array<TangleNode<T>> nodes{memory};
+  Array<std::uint32_t> slots{memory};  ///< A leaf is a run of these.
+};
 
 inline namespace FOOTING_ISA {
 
@@ -53,11 +56,12 @@ FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box
                                 {along + size, across + size, box.max.z}});
     }
   };
-  const Walk walk{tangle.data(), box};
+  const Walk walk{tangle.nodes.data(), box};
   walk_nearest<T>(
       walk, walk, [](std::uint32_t /*code*/) {},
       [&](std::uint32_t code) {
-        visit(code - leaf_flag);
+        const Leaf leaf = Leaf::of(code);
+        for (std::size_t i = 0; i < leaf.count; ++i) visit(tangle.slots[leaf.first + i]);
         return true;
       });
 }
@@ -73,11 +77,16 @@ class TangleBuilder {
     drop_copies(slots);
     std::vector<Item> items(slots.size());
     for (std::size_t i = 0; i < slots.size(); ++i) items[i] = item(slots[i]);
-    add_node(items);
-    out.assign(nodes_.begin(), nodes_.end());
+    add_node(items, 0);
+    out.nodes.assign(nodes_.begin(), nodes_.end());
+    out.slots.reserve(items.size());
+    for (const Item& one : items) out.slots.push_back(one.slot);
   }
 
  private:
+  /// A box for each pair is quickest, but in `double` takes too much memory.
+  static constexpr std::size_t leaf_size = std::same_as<T, float> ? 1 : 4;
+
   struct Item {
     std::array<T, 5> key;  ///< The ends of its pair's shared edge, and its height.
     std::uint32_t slot;
@@ -141,15 +150,17 @@ class TangleBuilder {
     order(items.subspan(half), unit);
   }
 
-  std::uint32_t add_node(std::span<Item> items) {
+  /// `first` is the place of `items` among all.
+  std::uint32_t add_node(std::span<Item> items, std::size_t first) {
     const auto node = static_cast<std::uint32_t>(nodes_.size());
     nodes_.push_back({vacant_node<T>(), {}});
-    std::size_t unit = 1;
+    std::size_t unit = leaf_size;
     while (unit * row_size < items.size()) unit *= row_size;
     order(items, unit);
     for (std::size_t lane = 0; lane * unit < items.size(); ++lane) {
       const auto own = items.subspan(lane * unit, min_of(unit, items.size() - lane * unit));
-      const std::uint32_t code = own.size() == 1 ? leaf_flag | own[0].slot : add_node(own);
+      const Leaf run{first + lane * unit, own.size()};
+      const std::uint32_t code = run.count <= leaf_size ? run.code() : add_node(own, run.first);
       set_lane(nodes_[node], lane, code, own);
     }
     return node;
