@@ -56,8 +56,9 @@ class EmbreeScene {
   static RTCRayHit to_query(const footing::Ray& ray) {
     const glm::vec3& o = ray.origin;
     const glm::vec3& d = ray.direction;
-    return {{o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, ray.max_distance, ~0U, 0, 0},
-            {0, 0, 0, 0, 0, 0, RTC_INVALID_GEOMETRY_ID, {}}};
+    RTCRayHit query{{o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, ray.max_distance, ~0U, 0, 0}, {}};
+    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    return query;
   }
 
  private:

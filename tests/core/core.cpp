@@ -28,7 +28,8 @@ static_assert(std::is_trivially_copyable_v<Error>);
 }  // namespace
 
 TEST_CASE("a default build runs vector code") {
-#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(FOOTING_NO_SIMD)
+#if (defined(__x86_64__) || defined(__aarch64__) || defined(__wasm_simd128__)) && \
+    !defined(FOOTING_NO_SIMD)
   CHECK(std::string(instruction_set()) != "scalar");
 #else
   CHECK(std::string(instruction_set()) == "scalar");

@@ -81,7 +81,7 @@ TEST_CASE("per-frame calls allocate nothing, and many threads can make them on t
   game.world.move(game.lift, moved<float>(0, 1)).value();
   const double alone = game.frame(decals);
   const std::size_t after = allocations();
-  CHECK((after == before && (before > 0 || !counts_allocations())));
+  CHECK((alone > 0 && after == before && (before > 0 || !counts_allocations())));
 
 #if !defined(__EMSCRIPTEN__)  // Which has threads only on request.
   std::array<double, 4> sums{};

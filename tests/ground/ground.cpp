@@ -1,7 +1,5 @@
 #include "every_form.hpp"
 
-#include <memory_resource>
-
 #include <glm/gtc/quaternion.hpp>
 
 TEMPLATE_TEST_CASE("an edge is ground, and the next number beyond it is not", "[C5][C6][C7][C9]",

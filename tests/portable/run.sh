@@ -80,7 +80,7 @@ one() {
     tests-newer) # glm 1 and Catch2 3
       local newer
       newer=$(need_conda newer 'glm>=1' 'catch2>=3')
-      tests env g++ -O1 "${avx2[@]}" -isystem "$newer/include" -L"$newer/lib" -Wl,-rpath,"$newer/lib" -lCatch2
+      tests env g++ -O0 "${avx2[@]}" -isystem "$newer/include" -L"$newer/lib" -Wl,-rpath,"$newer/lib" -lCatch2
       ;;
     tests-aarch64) tests qemu-aarch64 "${aarch64[@]}" -O1 ;;
     tests-mingw) tests wine "${mingw[@]}" -O1 ;;
