@@ -1,8 +1,8 @@
 # Draws the first table of performance.md: gnuplot docs/chart.gnuplot, from the root.
-set terminal pngcairo size 900, 640 font "sans,11"
+set terminal pngcairo noenhanced size 900, 640 font "sans,11"
 set output "docs/images/speed.png"
 set datafile separator "|"
-rows = "< sed -n '/^## Summary/,/^## Method/p' docs/performance.md | grep -E '[|] [0-9.]+ [|]' | tr -d '`'"
+rows = "< sed -n '/^## Summary/,/^## Method/p' docs/performance.md | grep -E '[|] [0-9.]+ [|]' | tr -d '\\140'"
 set title "Speed beside the peer. Left of 1 is a loss."
 set logscale x
 set xrange [0.1:100]

@@ -16,5 +16,7 @@ if(FOOTING_EMBREE4)
   find_library(FOOTING_EMBREE4_LIBRARY embree4 PATHS "${FOOTING_EMBREE4}/lib" NO_DEFAULT_PATH REQUIRED)
   add_executable(benchmark_embree4 ${with_embree})
   target_include_directories(benchmark_embree4 SYSTEM PRIVATE "${FOOTING_EMBREE4}/include")
+  # It needs the newer C++ library that came with it.
+  target_link_directories(benchmark_embree4 PRIVATE "${FOOTING_EMBREE4}/lib")
   target_link_libraries(benchmark_embree4 PRIVATE benchmark_parts "${FOOTING_EMBREE4_LIBRARY}")
 endif()
