@@ -134,7 +134,7 @@ catch2_3() {
   local newer
   newer=$(need_conda newer 'glm>=1' 'catch2>=3')
   cmake -S "$footing" -B out -G Ninja -DCMAKE_PREFIX_PATH="$newer" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_UNITY_BUILD=ON \
-    -DCMAKE_EXE_LINKER_FLAGS="-L$newer/lib" # For the C++ library that it was built with.
+    -DCMAKE_EXE_LINKER_FLAGS="-L$newer/lib -Wl,-rpath,$newer/lib" # For the C++ library that it was built with.
   grep "^Catch2_DIR.*$newer" out/CMakeCache.txt
   cmake --build out --target surface_tests
   out/bin/surface_tests
