@@ -157,11 +157,12 @@ std::vector<double> GltfFile::numbers(int accessor, int width) const {
     out.resize(source.count * size);
   }
   if (!source.sparse.isSparse) return out;
-  const auto& [count, is_sparse, indices, values] = source.sparse;
+  const auto& indices = source.sparse.indices;
+  const auto& values = source.sparse.values;
   std::vector<double> places;
   std::vector<double> changed;
   read(places, indices.bufferView, static_cast<std::size_t>(indices.byteOffset),
-       static_cast<std::size_t>(count), 1, indices.componentType, false);
+       static_cast<std::size_t>(source.sparse.count), 1, indices.componentType, false);
   read(changed, values.bufferView, static_cast<std::size_t>(values.byteOffset), places.size(),
        width, source.componentType, source.normalized);
   for (std::size_t i = 0; i < places.size(); ++i) {

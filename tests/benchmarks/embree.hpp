@@ -56,7 +56,15 @@ class EmbreeScene {
   static RTCRayHit to_query(const footing::Ray& ray) {
     const glm::vec3& o = ray.origin;
     const glm::vec3& d = ray.direction;
-    RTCRayHit query{{o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, ray.max_distance, ~0U, 0, 0}, {}};
+    RTCRayHit query{};
+    query.ray.org_x = o.x;
+    query.ray.org_y = o.y;
+    query.ray.org_z = o.z;
+    query.ray.dir_x = d.x;
+    query.ray.dir_y = d.y;
+    query.ray.dir_z = d.z;
+    query.ray.tfar = ray.max_distance;
+    query.ray.mask = ~0U;
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     return query;
   }
