@@ -1,5 +1,5 @@
 // Built with many compilers and flags, and with no test framework. It checks the promises that hold
-// under any flags, and prints a hash that every build but a -ffast-math one must share.
+// under any flags, and that the lockstep results have the pinned hash.
 //
 // With --harsh, floating-point exceptions trap and denormals are flushed, as in some games.
 #include <cstdio>
@@ -10,6 +10,20 @@
 #endif
 
 #include "inputs.hpp"
+
+namespace {
+
+/// Every build but a -ffast-math one gives this. Change it only with a corrected result or a wider
+/// promise: saved replays and networked games depend on these bits.
+constexpr std::uint64_t pinned_hash = 0x6756d4d0f63a70a2;
+
+#if defined(__FAST_MATH__)
+constexpr bool lockstep_is_promised = false;
+#else
+constexpr bool lockstep_is_promised = true;
+#endif
+
+}  // namespace
 
 int main(int argc, char** argv) {
   if (argc > 1 && std::string_view(argv[1]) == "--harsh") {
@@ -23,7 +37,9 @@ int main(int argc, char** argv) {
 #endif
   }
   const int broken = portable::broken_promises();
-  std::printf("%016llx %s\n", static_cast<unsigned long long>(portable::lockstep_hash()),
-              footing::instruction_set());
-  return broken == 0 ? 0 : 1;
+  const std::uint64_t hash = portable::lockstep_hash();
+  const bool drifted = lockstep_is_promised && hash != pinned_hash;
+  if (drifted) std::printf("BROKEN: the lockstep hash is not the pinned one\n");
+  std::printf("%016llx %s\n", static_cast<unsigned long long>(hash), footing::instruction_set());
+  return broken == 0 && !drifted ? 0 : 1;
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the same checks with other compilers, instruction sets and flags, and compares their hashes.
+# Builds the same checks with other compilers, instruction sets and flags. Each must give the pinned hash.
 #   run.sh          the quick builds, as CI does
 #   run.sh --all    every build, and the tests of the library on each platform; about half an hour
 #   run.sh NAME...  only these
@@ -30,7 +30,11 @@ build() {
   "$3" "$out/$name.cpp" "${@:4}" "${common[@]}" -I. -o "$program"
   $2 "$program"
 }
-check() { build "tests/portable/main.cpp tests/portable/lockstep.cpp tests/portable/promises.cpp" "$@"; }
+# The program compares its hash with the pinned one. A runner that ran nothing must not pass for it.
+check() {
+  build "tests/portable/main.cpp tests/portable/lockstep.cpp tests/portable/promises.cpp" "$@" | tee "$out/$name.out"
+  grep -Eq '^[0-9a-f]{16} ' "$out/$name.out" || { echo "FAILED: it printed no hash"; return 1; }
+}
 tests() {
   build "tests/support/main.cpp $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp)" "$@"
 }
@@ -109,5 +113,3 @@ packages=(g++ clang libclang-rt-dev libglm-dev catch2 g++-aarch64-linux-gnu qemu
 [[ ${names[*]} != *wasm* ]] || packages+=(emscripten nodejs)
 need_packages "${packages[@]}"
 printf '%s\n' "${names[@]}" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 1 bash tests/portable/run.sh --one
-hashes=$(for name in "${names[@]}"; do grep -Eo '^[0-9a-f]{16}' "$out/$name.log" || true; done | sort -u)
-(($(wc -l <<<"$hashes") == 1)) || { echo "The hashes differ:" $hashes; exit 1; }
