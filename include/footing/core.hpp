@@ -1,7 +1,7 @@
 // Results, views, shapes and the tests on them.
 #pragma once
 
-#include "detail/config.hpp"
+#include "detail/base/config.hpp"
 
 FOOTING_DETAIL_BEGIN_TOPIC
 #include "core/boxes.hpp"

@@ -6,5 +6,5 @@
 FOOTING_DETAIL_BEGIN_TOPIC
 #include "mesh/extract.hpp"
 #include "mesh/hierarchy.hpp"
-#include "mesh/part.hpp"
+#include "mesh/types.hpp"
 FOOTING_DETAIL_END_TOPIC

@@ -4,10 +4,10 @@
 #include "core.hpp"
 
 FOOTING_DETAIL_BEGIN_TOPIC
-#include "surface/build.hpp"
+#include "detail/surface/build.hpp"
+#include "detail/surface/screen.hpp"
+#include "detail/surface/traverse.hpp"
 #include "surface/casts.hpp"
 #include "surface/closest.hpp"
 #include "surface/rays.hpp"
-#include "surface/screen.hpp"
-#include "surface/walk.hpp"
 FOOTING_DETAIL_END_TOPIC

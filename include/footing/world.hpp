@@ -5,7 +5,7 @@
 #include "surface.hpp"
 
 FOOTING_DETAIL_BEGIN_TOPIC
-#include "world/ground.hpp"
+#include "detail/world/ground_kind.hpp"
 #include "world/rays.hpp"
 #include "world/rider.hpp"
 #include "world/types.hpp"

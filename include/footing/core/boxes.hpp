@@ -1,7 +1,7 @@
 // Growing and comparing boxes.
 #pragma once
 
-#include "../detail/floats.hpp"
+#include "../detail/base/floats.hpp"
 #include "shapes.hpp"
 
 namespace footing::inline FOOTING_ISA {

@@ -1,7 +1,7 @@
 // Which SIMD code a translation unit runs.
 #pragma once
 
-#include "../detail/lanes.hpp"
+#include "../detail/simd/lanes.hpp"
 
 namespace footing::inline FOOTING_ISA {
 

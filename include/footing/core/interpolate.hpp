@@ -3,7 +3,7 @@
 
 #include <concepts>
 
-#include "../detail/source.hpp"
+#include "../detail/base/source.hpp"
 
 namespace footing {
 

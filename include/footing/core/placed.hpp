@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "../detail/placement.hpp"
+#include "../detail/geometry/placement.hpp"
 #include "receiver.hpp"
 #include "result.hpp"
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <type_traits>
 
-#include "../detail/nearest.hpp"
-#include "../detail/overhead.hpp"
-#include "../detail/validate.hpp"
+#include "../detail/base/validate.hpp"
+#include "../detail/geometry/nearest.hpp"
+#include "../detail/geometry/projected_triangle.hpp"
 #include "boxes.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

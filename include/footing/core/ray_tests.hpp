@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "../detail/ray_triangle.hpp"
+#include "../detail/geometry/ray_triangle.hpp"
 #include "boxes.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -4,9 +4,9 @@
 #include <concepts>
 #include <cstdint>
 
-#include "../detail/predicates.hpp"
-#include "../detail/source.hpp"
-#include "../detail/validate.hpp"
+#include "../detail/base/source.hpp"
+#include "../detail/base/validate.hpp"
+#include "../detail/exact/predicates.hpp"
 #include "boxes.hpp"
 
 namespace footing {

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "../detail/config.hpp"
+#include "../detail/base/config.hpp"
 #include "error.hpp"
 
 namespace footing {

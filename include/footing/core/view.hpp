@@ -6,8 +6,8 @@
 #include <span>
 #include <type_traits>
 
-#include "../detail/computed_range.hpp"
-#include "../detail/source.hpp"
+#include "../detail/base/computed_range.hpp"
+#include "../detail/base/source.hpp"
 #include "result.hpp"
 
 namespace footing {

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <span>
 
-#include "../detail/box_tree.hpp"
-#include "../detail/fixed_stack.hpp"
-#include "corner.hpp"
+#include "../detail/base/fixed_stack.hpp"
+#include "../detail/bvh/bvh8.hpp"
+#include "../detail/decal/corner.hpp"
 #include "types.hpp"
 
 namespace footing {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "writer.hpp"
+#include "../detail/decal/writer.hpp"
 
 namespace footing {
 

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "layers.hpp"
-#include "occlusion.hpp"
-#include "writer.hpp"
+#include "../detail/decal/layers.hpp"
+#include "../detail/decal/occlusion.hpp"
+#include "../detail/decal/writer.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

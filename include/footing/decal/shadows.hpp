@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "space.hpp"
+#include "../detail/decal/space.hpp"
 
 namespace footing {
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <span>
 
-#include "space.hpp"
+#include "../detail/decal/space.hpp"
 
 namespace footing {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "find.hpp"
+#include "../detail/ground/general_query.hpp"
 
 namespace footing {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "block.hpp"
-#include "find.hpp"
+#include "../detail/ground/general_query.hpp"
+#include "../detail/ground/point_block.hpp"
 
 namespace footing::inline FOOTING_ISA {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "assemble.hpp"
-#include "part.hpp"
+#include "../detail/mesh/assemble.hpp"
+#include "types.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "../core.hpp"
-#include "../detail/affine.hpp"
-#include "../detail/built.hpp"
-#include "../detail/node_order.hpp"
+#include "../detail/base/built.hpp"
+#include "../detail/geometry/affine.hpp"
+#include "../detail/mesh/node_order.hpp"
 
 namespace footing {
 namespace detail {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "extremes.hpp"
+#include "../detail/skin/extremes.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "../detail/polygon.hpp"
+#include "../detail/geometry/polygon.hpp"
 #include "bounds.hpp"
 #include "pick.hpp"
 

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <span>
 
-#include "mesh_checks.hpp"
-#include "vertex.hpp"
+#include "../detail/skin/mesh_checks.hpp"
+#include "../detail/skin/vertex.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "../detail/affine.hpp"
+#include "../detail/geometry/affine.hpp"
 #include "types.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

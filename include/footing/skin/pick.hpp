@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "../detail/ray_filter.hpp"
-#include "../detail/ray_triangle.hpp"
-#include "triangle_walk.hpp"
+#include "../detail/geometry/ray_filter.hpp"
+#include "../detail/geometry/ray_triangle.hpp"
+#include "../detail/skin/triangle_walk.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "../detail/box_tree.hpp"
+#include "../detail/bvh/bvh8.hpp"
 #include "pick.hpp"
 
 namespace footing {

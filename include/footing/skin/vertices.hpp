@@ -5,7 +5,7 @@
 #include <span>
 #include <type_traits>
 
-#include "carriers.hpp"
+#include "../detail/skin/carriers.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

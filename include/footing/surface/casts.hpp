@@ -5,8 +5,8 @@
 #include <optional>
 #include <type_traits>
 
-#include "sweep.hpp"
-#include "walk.hpp"
+#include "../detail/geometry/capsule_cast.hpp"
+#include "../detail/surface/traverse.hpp"
 
 namespace footing::inline FOOTING_ISA {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "walk.hpp"
+#include "../detail/surface/traverse.hpp"
 
 namespace footing {
 

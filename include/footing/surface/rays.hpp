@@ -8,10 +8,10 @@
 
 #include <type_traits>
 
-#include "../detail/function_ref.hpp"
-#include "../detail/ray_target.hpp"
-#include "slabs.hpp"
-#include "walk.hpp"
+#include "../detail/base/function_ref.hpp"
+#include "../detail/geometry/ray_queries.hpp"
+#include "../detail/surface/slabs.hpp"
+#include "../detail/surface/traverse.hpp"
 
 namespace footing {
 

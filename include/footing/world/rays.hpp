@@ -8,7 +8,7 @@
 #include <tuple>
 #include <type_traits>
 
-#include "../detail/ray_target.hpp"
+#include "../detail/geometry/ray_queries.hpp"
 #include "world.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "../detail/geometry/capsule_cast.hpp"
 #include "../ground/types.hpp"
-#include "../surface/sweep.hpp"
 
 namespace footing {
 

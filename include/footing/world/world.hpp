@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "piece.hpp"
-#include "tree.hpp"
+#include "../detail/bvh/rtree.hpp"
+#include "../detail/world/piece.hpp"
 #include "types.hpp"
 
 namespace footing {

@@ -1,7 +1,7 @@
 // AVX2 registers. scalar.hpp says what each operation means.
 #pragma once
 
-#include "../config.hpp"
+#include "../base/config.hpp"
 
 #if defined(FOOTING_DETAIL_AVX2)
 

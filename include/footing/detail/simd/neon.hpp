@@ -1,7 +1,7 @@
 // NEON registers. scalar.hpp says what each operation means.
 #pragma once
 
-#include "../config.hpp"
+#include "../base/config.hpp"
 
 #if defined(FOOTING_DETAIL_NEON)
 

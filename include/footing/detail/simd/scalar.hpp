@@ -1,7 +1,7 @@
 // Registers of one lane, for every other machine, and the meaning of each operation.
 #pragma once
 
-#include "../config.hpp"
+#include "../base/config.hpp"
 
 #if !defined(FOOTING_DETAIL_SSE2) && !defined(FOOTING_DETAIL_AVX2) && \
     !defined(FOOTING_DETAIL_NEON) && !defined(FOOTING_DETAIL_WASM)
@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../floats.hpp"
+#include "../base/floats.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

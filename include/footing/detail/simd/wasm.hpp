@@ -1,7 +1,7 @@
 // WebAssembly's registers. scalar.hpp says what each operation means.
 #pragma once
 
-#include "../config.hpp"
+#include "../base/config.hpp"
 
 #if defined(FOOTING_DETAIL_WASM)
 

@@ -1,0 +1,226 @@
+// A tree of boxes whose leaves come, move and go: Guttman's R-tree, in the nodes of box_tree.hpp.
+//
+// Every leaf is equally deep and every node but the root has three children or more. So the tree
+// stays shallow whatever happens to it, and room for a node to two leaves is always enough.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "../base/built.hpp"
+#include "sah_build.hpp"
+
+namespace footing::detail {
+
+struct NodeLinks {
+  std::uint32_t parent = 0;  ///< For a node that is not in use, the next such node.
+  std::uint8_t height = 0;   ///< Zero if its children are leaves.
+  std::uint8_t count = 0;    ///< Its children, which fill its first lanes.
+};
+
+/// The root is node 0. A leaf's code is `leaf_flag` and its slot.
+template <Scalar T>
+struct MovingTree {
+  MemoryResource* memory;
+  Array<BoxNode<T>> nodes{memory};
+  Array<NodeLinks> links{memory};
+  Array<std::uint32_t> homes{memory};  ///< By slot: the node that holds it.
+  std::uint32_t used = 1;              ///< Nodes from here on have never been in use.
+  std::uint32_t spare = 0;             ///< A node that was given up, or zero.
+
+  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(nodes, links, homes); }
+};
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+class TreeEditor {
+ public:
+  explicit TreeEditor(MovingTree<T>& tree) noexcept : tree_(tree) {}
+
+  /// The only step that allocates. If it fails, the tree is as it was.
+  void make_room(std::size_t slots) {
+    if (tree_.homes.size() >= slots) return;
+    tree_.links.resize(slots / 2 + row_size);
+    tree_.nodes.resize(slots / 2 + row_size, vacant_node<T>());
+    tree_.homes.resize(slots);
+  }
+
+  void insert(std::uint32_t slot, const BasicAabb<T>& box) noexcept {
+    insert({box, leaf_flag | slot}, 0);
+  }
+
+  void remove(std::uint32_t slot) noexcept {
+    take_out(tree_.homes[slot], leaf_flag | slot);
+    while (tree_.links[0].count == 1 && tree_.links[0].height > 0) {
+      const std::uint32_t only = tree_.nodes[0].children[0];
+      const Children children = children_of(only);
+      --tree_.links[0].height;
+      fill(0, children.all());
+      give_up(only);
+    }
+  }
+
+  void move(std::uint32_t slot, const BasicAabb<T>& box) noexcept {
+    const std::uint32_t node = tree_.homes[slot];
+    if (node != 0) {
+      const std::uint32_t parent = tree_.links[node].parent;
+      const BasicAabb<T> around = child(parent, lane_of(parent, node)).box;
+      if (enclose(around, box) != around) {
+        remove(slot);
+        return insert(slot, box);
+      }
+    }
+    set_child(tree_.nodes[node], lane_of(node, leaf_flag | slot), leaf_flag | slot, box);
+    refit(node);
+  }
+
+ private:
+  static constexpr std::size_t least_children = 3;
+  using Child = BoxItem<T>;
+
+  struct Children {
+    std::array<Child, row_size + 1> items;
+    std::size_t count = 0;
+    [[nodiscard]] std::span<const Child> all() const noexcept { return {items.data(), count}; }
+  };
+
+  [[nodiscard]] Child child(std::uint32_t node, std::size_t lane) const noexcept {
+    return {child_box(tree_.nodes[node], lane), tree_.nodes[node].children[lane]};
+  }
+
+  [[nodiscard]] Children children_of(std::uint32_t node) const noexcept {
+    Children out;
+    for (; out.count < tree_.links[node].count; ++out.count)
+      out.items[out.count] = child(node, out.count);
+    return out;
+  }
+
+  [[nodiscard]] std::size_t lane_of(std::uint32_t node, std::uint32_t code) const noexcept {
+    std::size_t lane = 0;
+    while (tree_.nodes[node].children[lane] != code) ++lane;
+    return lane;
+  }
+
+  [[nodiscard]] BasicAabb<T> box_of(std::uint32_t node) const noexcept {
+    return node_box(tree_.nodes[node]);
+  }
+
+  static double area_of(std::span<const Child> children) noexcept {
+    BasicAabb<T> box;
+    for (const Child& one : children) box = enclose(box, one.box);
+    return half_area(box);
+  }
+
+  void append(std::uint32_t node, const Child& one) noexcept {
+    set_child(tree_.nodes[node], tree_.links[node].count++, one.item, one.box);
+    (one.item >= leaf_flag ? tree_.homes[one.item - leaf_flag] : tree_.links[one.item].parent) =
+        node;
+  }
+
+  void fill(std::uint32_t node, std::span<const Child> children) noexcept {
+    tree_.nodes[node] = vacant_node<T>();
+    tree_.links[node].count = 0;
+    for (const Child& one : children) append(node, one);
+  }
+
+  Child new_node(std::uint8_t height, std::span<const Child> children) noexcept {
+    const std::uint32_t node = tree_.spare != 0 ? tree_.spare : tree_.used++;
+    if (node == tree_.spare) tree_.spare = tree_.links[node].parent;
+    tree_.links[node].height = height;
+    fill(node, children);
+    return {box_of(node), node};
+  }
+
+  void give_up(std::uint32_t node) noexcept {
+    tree_.links[node].parent = std::exchange(tree_.spare, node);
+  }
+
+  /// Makes the boxes above a node tight again.
+  void refit(std::uint32_t node) noexcept {
+    for (; node != 0; node = tree_.links[node].parent) {
+      const std::uint32_t parent = tree_.links[node].parent;
+      const std::size_t lane = lane_of(parent, node);
+      const BasicAabb<T> box = box_of(node);
+      if (child(parent, lane).box == box) return;
+      set_child(tree_.nodes[parent], lane, node, box);
+    }
+  }
+
+  /// Puts a child in the node of this height whose box it widens least.
+  void insert(const Child& one, std::size_t height) noexcept {
+    std::uint32_t node = 0;
+    while (tree_.links[node].height > height) {
+      std::pair best(unlimited_v<double>, std::uint32_t{0});
+      for (std::size_t lane = 0; lane < tree_.links[node].count; ++lane) {
+        const Child other = child(node, lane);
+        // Of those that hold it already, the smallest.
+        const double cost = half_area(enclose(other.box, one.box)) - 0.999 * half_area(other.box);
+        if (cost < best.first) best = {cost, other.item};
+      }
+      node = best.second;
+    }
+    put_in(node, one);
+  }
+
+  void put_in(std::uint32_t node, Child one) noexcept {
+    for (; tree_.links[node].count == row_size; node = tree_.links[node].parent) {
+      Children children = children_of(node);
+      children.items[children.count++] = one;
+      const std::size_t lower = choose_split(children);
+      const std::uint8_t height = tree_.links[node].height;
+      one = new_node(height, children.all().subspan(lower));
+      if (node == 0) {
+        ++tree_.links[0].height;
+        return fill(0, std::array{new_node(height, children.all().first(lower)), one});
+      }
+      fill(node, children.all().first(lower));
+      const std::uint32_t parent = tree_.links[node].parent;
+      set_child(tree_.nodes[parent], lane_of(parent, node), node, box_of(node));
+    }
+    append(node, one);
+    refit(node);
+  }
+
+  /// Orders the children along the best axis, and counts those of the first half.
+  static std::size_t choose_split(Children& children) noexcept {
+    std::pair best(unlimited_v<double>, least_children);
+    Children sorted = children;
+    for (int axis = 0; axis < 3; ++axis) {
+      std::sort(sorted.items.begin(), sorted.items.end(), [axis](const Child& a, const Child& b) {
+        return center(a)[axis] < center(b)[axis];
+      });
+      for (std::size_t lower = least_children; lower + least_children <= sorted.count; ++lower) {
+        const double cost =
+            area_of(sorted.all().first(lower)) + area_of(sorted.all().subspan(lower));
+        if (cost >= best.first) continue;
+        best = {cost, lower};
+        children = sorted;
+      }
+    }
+    return best.second;
+  }
+
+  /// A node that is left with too few children goes too, and they are put in elsewhere.
+  void take_out(std::uint32_t node, std::uint32_t code) noexcept {
+    const std::size_t last = --tree_.links[node].count;
+    const Child moved = child(node, last);
+    set_child(tree_.nodes[node], lane_of(node, code), moved.item, moved.box);
+    set_child(tree_.nodes[node], last, no_child, vacant_box<T>());
+    if (node == 0 || last >= least_children) return refit(node);
+    const Children orphans = children_of(node);
+    const NodeLinks links = tree_.links[node];
+    give_up(node);
+    take_out(links.parent, node);
+    for (const Child& one : orphans.all()) insert(one, links.height);
+  }
+
+  MovingTree<T>& tree_;
+};
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

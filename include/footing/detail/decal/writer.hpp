@@ -1,0 +1,150 @@
+// Writes the lit parts of faces into a buffer, with their fades.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "../../decal/buffer.hpp"
+#include "space.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Appends convex polygons to a buffer as one range.
+template <Scalar T>
+class RangeWriter {
+ public:
+  explicit RangeWriter(BasicDecalBuffer<T>& buffer) noexcept
+      : storage(DecalAccess::storage(buffer)), first_index_(storage.indices.size()) {}
+
+  DecalStorage<T>& storage;
+  bool truncated = false;
+
+  /// Adds the triangles of a polygon, and returns its vertices to be set; or null if it does not
+  /// fit.
+  FOOTING_INLINE BasicDecalVertex<T>* add_polygon(std::size_t size) noexcept {
+    if (size > storage.vertices.room()) [[unlikely]] {
+      truncated = true;
+      return nullptr;
+    }
+    const auto first = static_cast<std::uint32_t>(storage.vertices.size());
+    std::uint32_t* indices = storage.indices.grow(3 * (size - 2));
+    for (std::uint32_t i = 2; i < size; ++i, indices += 3) {
+      indices[0] = first;
+      indices[1] = first + i - 1;
+      indices[2] = first + i;
+    }
+    return storage.vertices.grow(size);
+  }
+
+  [[nodiscard]] DecalRange range() const noexcept {
+    return {first_index_, storage.indices.size() - first_index_, truncated};
+  }
+
+ private:
+  std::size_t first_index_;
+};
+
+/// The weights of a face's corners, in the receiver's order, at a point on it.
+inline Point3 weights_on(const DecalFace& face, const Point3& p) noexcept {
+  const auto area = [&](std::size_t i, std::size_t j) {
+    const Point3 a = face.corners[i].point() - p;
+    const Point3 b = face.corners[j].point() - p;
+    return max_of(a.y * b.x - a.x * b.y, 0.0) + 1e-290;
+  };
+  const Point3 areas = face.turned ? Point3(area(1, 2), area(0, 1), area(2, 0))
+                                   : Point3(area(1, 2), area(2, 0), area(0, 1));
+  return areas / (areas.x + areas.y + areas.z);
+}
+
+/// Hears of each vertex, and may change it. Behind a pointer, so the rest is compiled once.
+template <Scalar T>
+struct VertexHook {
+  void* context = nullptr;
+  /// Returns the normal for the buffer's `vertex`, the point of triangle `id` with these weights,
+  /// or zero for the face's.
+  Point3 (*call)(void* context, std::size_t vertex, std::uint32_t id,
+                 const Point3& weights) = nullptr;
+};
+
+template <Scalar T>
+class DecalWriter : public RangeWriter<T> {
+ public:
+  DecalWriter(BasicDecalBuffer<T>& buffer, const BasicDecal<T>& decal, const DecalSpace& space,
+              VertexHook<T> hook) noexcept
+      : RangeWriter<T>(buffer),
+        space_(space),
+        base_(to_corner(space.origin - space.way * double{decal.lift})),
+        slope_fade_(decal.slope_fade),
+        fade_start_(finite_limit(decal.fade_start)),
+        hook_(hook) {}
+
+  /// Writes a part of `face` whose front is lit.
+  FOOTING_INLINE void write(const DecalFace& face, const DecalPolygon& polygon) noexcept {
+    if (fade_start_ < space_.depth || hook_.call != nullptr) [[unlikely]] {
+      write_in_full(face, polygon);
+    } else {
+      write_plain(face, polygon);
+    }
+  }
+
+ private:
+  [[nodiscard]] FOOTING_INLINE T slope_opacity(const Point3& normal) const noexcept {
+    const double steep = clamp_to(1 + dot_of(normal, space_.way), 0.0, 1.0);
+    if (slope_fade_ == 3) [[likely]]
+      return static_cast<T>(1 - steep * steep * steep);
+    return static_cast<T>(slope_fade_ > 0 ? 1 - std::pow(steep, slope_fade_) : 1);
+  }
+
+  FOOTING_INLINE BasicDecalVertex<T>* write_plain(const DecalFace& face,
+                                                  const DecalPolygon& polygon) noexcept {
+    BasicDecalVertex<T>* out = this->add_polygon(polygon.size);
+    if (out == nullptr) return out;
+    const Vec3<T> normal(face.normal);
+    const T opacity = slope_opacity(face.normal);
+    for (std::size_t i = 0; i < polygon.size; ++i) {
+      const DecalCorner& p = polygon.corners[i];
+      const DecalCorner world = base_ + space_.offset_of(p);
+      const DecalCorner uv = map_corners([](auto value) { return value * 0.5 + 0.5; }, p);
+      out[i] = {Vec3<T>(world.point()), normal, Vec2<T>(uv.x(), uv.y()), opacity};
+    }
+    return out;
+  }
+
+  /// The polygon is cut where the fade starts, so that blending between vertices gives the fade
+  /// exactly.
+  FOOTING_NOINLINE void write_in_full(const DecalFace& face, const DecalPolygon& whole) noexcept {
+    for (const double side : {-1.0, 1.0}) {
+      const auto height = [&](const DecalCorner& p) {
+        return side * (p.z() - min_of(fade_start_, 2 * space_.depth));
+      };
+      if (side > 0 && whole.highest(height) <= 0) return;
+      DecalPolygon part;
+      whole.clip(height, part);
+      BasicDecalVertex<T>* out = part.size >= 3 ? write_plain(face, part) : nullptr;
+      for (std::size_t i = 0; out != nullptr && i < part.size; ++i) {
+        const Point3 p = part.corners[i].point();
+        const Point3 smooth =
+            hook_.call != nullptr
+                ? hook_.call(hook_.context, this->storage.vertices.size() - part.size + i, face.id,
+                             weights_on(face, p))
+                : Point3(0);
+        if (smooth != Point3(0)) {
+          const Point3 normal = unit_or_zero(face.turned ? -smooth : smooth);
+          out[i].normal = Vec3<T>(normal);
+          out[i].opacity = min_of(out[i].opacity, slope_opacity(normal));
+        }
+        if (side > 0 && fade_start_ < space_.depth)
+          out[i].opacity *= static_cast<T>(
+              clamp_to((space_.depth - p.z) / (space_.depth - fade_start_), 0.0, 1.0));
+      }
+    }
+  }
+
+  const DecalSpace& space_;
+  DecalCorner base_;
+  double slope_fade_, fade_start_;
+  VertexHook<T> hook_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

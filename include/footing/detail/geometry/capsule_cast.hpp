@@ -1,0 +1,168 @@
+// When a moving capsule first touches a triangle.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <tuple>
+
+#include "../../core.hpp"
+
+namespace footing {
+
+/// Which contacts of a moving sphere or capsule count.
+struct CastOptions {
+  std::uint32_t mask = all_tags;  ///< As `Probe::mask`.
+  /// Whether a triangle that is touched at the start is passed over if the motion goes no deeper
+  /// into it. A unit that rests against a wall can then slide along it or leave.
+  bool skip_leaving = false;
+};
+
+/// Where a moving sphere or capsule first touched something.
+template <Scalar T>
+struct BasicCastHit {
+  T distance = 0;     ///< How far it moved, in lengths of the direction; 0 if it began touching.
+  Vec3<T> point{0};   ///< The contact, on the triangle.
+  Vec3<T> normal{0};  ///< The unit vector that pushes the shape away from the contact.
+  Vec3<T> barycentric{0};        ///< The weights of the corners a, b and c at the contact.
+  std::uint32_t triangle = 0;    ///< The triangle's place in the input.
+  std::uint32_t tag = all_tags;  ///< The triangle's tag.
+  T depth = 0;  ///< How far inside the shape the contact was at the start, up to its radius.
+};
+using CastHit = BasicCastHit<float>;  ///< In `float`.
+
+namespace detail::inline FOOTING_ISA {
+
+/// The point of a triangle that is nearest the segment from `start` along `axis`.
+template <Scalar T>
+NearestPoint nearest_to_segment(const BasicTriangle<T>& t, const Point3& start,
+                                const Point3& axis) noexcept {
+  NearestPoint best = nearest_on_triangle(t, start);
+  if (axis == Point3(0)) return best;
+  if (Crossing through{};
+      find_crossing(t, start, axis, through) && through.distance >= 0 && through.distance <= 1) {
+    return {through.weights, Point3(0), 0};
+  }
+  if (const NearestPoint end = nearest_on_triangle(t, start + axis); end.distance < best.distance)
+    best = end;
+  const std::array corners{Point3(t.a), Point3(t.b), Point3(t.c)};
+  const Point3 way = unit_or_zero(axis);
+  for (std::size_t i = 0; i < 3; ++i) {
+    // Seen along the axis, the segment is a point. Where that fails, one of its ends is nearest.
+    const Point3 from = corners[i] - start;
+    const Point3 edge = corners[(i + 1) % 3] - corners[i];
+    const double place = nearest_on_segment(lockstep_cross(from, way), lockstep_cross(edge, way));
+    const Point3 on_edge = from + edge * place;
+    const Point3 offset = on_edge - axis * nearest_on_segment(-on_edge, axis);
+    const double distance = sqrt_of(lockstep_dot(offset, offset));
+    if (distance >= best.distance) continue;
+    best = {Point3(0), offset, distance};
+    best.weights[static_cast<int>(i)] = 1 - place;
+    best.weights[static_cast<int>((i + 1) % 3)] = place;
+  }
+  return best;
+}
+
+/// One cast as it goes.
+template <Scalar T>
+class CastSearch {
+ public:
+  /// Gives no value for a cast that must miss.
+  static std::optional<CastSearch> of(const BasicCapsule<T>& capsule, const Vec3<T>& direction,
+                                      T max_distance, const CastOptions& options) noexcept {
+    if (!in_range(capsule.a) || !in_range(capsule.b) || !in_range(capsule.radius) ||
+        capsule.radius < 0 || !can_cast(BasicRay<T>{capsule.a, direction, max_distance}, {})) {
+      return std::nullopt;
+    }
+    return CastSearch(capsule, direction, max_distance, options);
+  }
+
+  /// The middle of the shape's box, and half its size. That is rounded up by what `offer` counts as
+  /// touching, for triangles whose coordinates are within `reach`.
+  [[nodiscard]] Vec3<T> middle() const noexcept { return Vec3<T>(start_ + axis_ * 0.5); }
+  [[nodiscard]] Vec3<T> half_size(double reach) const noexcept {
+    const Point3 half = magnitudes(axis_) * 0.5 + radius_;
+    return Vec3<T>(
+        half + (largest_magnitude(half) + largest_magnitude(start_)) * (4 * roundoff<T> + 0x1p-38) +
+        2 * touching * reach);
+  }
+  [[nodiscard]] Rank rank() const noexcept { return rank_; }
+  [[nodiscard]] T most() const noexcept { return best_.distance; }
+
+  /// Takes a triangle if it is touched, and sooner than the best so far. The lower `rank` wins a
+  /// tie.
+  ///
+  /// The gap is a convex function of the distance moved, so Newton's steps approach its first zero
+  /// from below and never pass it. Against a face, one step is exact.
+  bool offer(const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) noexcept {
+    if (!mask_takes(options_.mask, tag) || normal_direction(triangle) == Point3(0)) return false;
+    const double size = max_of<double>(reach_of(bounds(triangle)), largest_magnitude(start_)) +
+                        largest_magnitude(axis_) + radius_;
+    const double tolerance = touching * size;
+    Point3 normal(unit_normal(triangle));
+    if (lockstep_dot(normal, way_) > 0) normal = -normal;
+    double moved = 0;
+    for (int step = 0;; ++step) {
+      const NearestPoint nearest = nearest_to_segment(triangle, start_ + way_ * moved, axis_);
+      if (nearest.distance > 16 * tolerance) normal = nearest.offset / -nearest.distance;
+      const double gap = nearest.distance - radius_;
+      const double closing = -lockstep_dot(normal, way_);
+      if (gap > tolerance && step < max_steps) {
+        // Nothing is touched further than 8 sizes away.
+        if (gap >= closing * 8 * size) return false;
+        moved += gap / closing;
+        if (ratio({moved, 0}, {speed_, 0}) >
+            min_of<double>(best_.distance, unlimited) * (1 + 2 * roundoff<T>))
+          return false;
+        continue;
+      }
+      if (step == 0 && options_.skip_leaving && nearest.distance > 16 * tolerance &&
+          closing <= 8 * roundoff<T>)
+        return false;
+      const auto distance =
+          static_cast<T>(min_of<double>(ratio({moved, 0}, {speed_, 0}), unlimited));
+      const auto depth = static_cast<T>(step == 0 ? max_of(-gap, 0.0) : 0);
+      if (rank_ != no_rank
+              ? std::tuple(distance, -depth, rank) > std::tuple(best_.distance, -best_.depth, rank_)
+              : distance > best_.distance) {
+        return false;
+      }
+      best_ = {distance,
+               point_at(triangle, nearest.weights),
+               Vec3<T>(normal),
+               Vec3<T>(nearest.weights),
+               triangle_of(rank),
+               tag,
+               depth};
+      rank_ = rank;
+      return true;
+    }
+  }
+
+  [[nodiscard]] std::optional<BasicCastHit<T>> hit() const noexcept {
+    return rank_ != no_rank ? std::optional(best_) : std::nullopt;
+  }
+
+ private:
+  static constexpr double touching = 64 * roundoff<double>;  ///< As a share of the coordinates.
+  static constexpr int max_steps = 64;  ///< A graze halves the distance that is left with each.
+
+  CastSearch(const BasicCapsule<T>& capsule, const Vec3<T>& direction, T max_distance,
+             const CastOptions& options) noexcept
+      : start_(capsule.a),
+        axis_(Point3(capsule.b) - start_),
+        way_(unit_or_zero(Point3(direction))),
+        speed_(lockstep_dot(way_, Point3(direction))),
+        radius_(capsule.radius),
+        options_(options),
+        best_{finite_limit(max_distance)} {}
+
+  Point3 start_, axis_, way_;
+  double speed_, radius_;
+  CastOptions options_;
+  BasicCastHit<T> best_;
+  Rank rank_ = no_rank;
+};
+
+}  // namespace detail::inline FOOTING_ISA
+}  // namespace footing

@@ -1,0 +1,147 @@
+// A flat foot on a triangle: whether they meet, seen from above, and the highest place where.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "../simd/lane_geometry.hpp"
+#include "projected_triangle.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// radius² - |p - center|², exactly.
+FOOTING_NOINLINE inline bool exactly_in_disc(Point2 p, Point2 center, double radius) noexcept {
+  ExactSum<2, 7> sum;
+  sum.add({radius, radius});
+  for (int i = 0; i < 2; ++i) {
+    sum.add({-p[i], p[i]});
+    sum.add({2 * p[i], center[i]});
+    sum.add({-center[i], center[i]});
+  }
+  return sum.value().fraction >= 0;
+}
+
+/// radius² |b - a|² - cross(a - center, b - center)², exactly.
+FOOTING_NOINLINE inline bool line_exactly_meets_disc(Point2 a, Point2 b, Point2 center,
+                                                     double radius) noexcept {
+  const std::array<Point2, 6> cross{{{a.x, b.y},
+                                     {-a.y, b.x},
+                                     {b.x, center.y},
+                                     {-b.y, center.x},
+                                     {center.x, a.y},
+                                     {-center.y, a.x}}};
+  ExactSum<4, 42> sum;
+  for (const Point2& p : cross) {
+    for (const Point2& q : cross) sum.add({-p.x, p.y, q.x, q.y});
+  }
+  for (int i = 0; i < 2; ++i) {
+    sum.add({radius, radius, a[i], a[i]});
+    sum.add({radius, radius, -2 * a[i], b[i]});
+    sum.add({radius, radius, b[i], b[i]});
+  }
+  return sum.value().fraction >= 0;
+}
+
+/// Whether a <= b, for sizes that are nearly right; `exact()` settles what is too close to call.
+template <class Exact>
+FOOTING_INLINE bool at_most(double a, double b, Exact exact) noexcept {
+  return abs_of(a - b) > rounded(0x1p-22 * b) + 0x1p-600 ? a < b : exact();
+}
+
+/// Where a segment is in a disc, as places from 0 to 1 along it. Whether it is at all is exact.
+template <Scalar T>
+std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 center,
+                                                  double radius) noexcept {
+  const double square = rounded(radius * radius);
+  const auto holds = [&](Point2 p) {
+    return at_most(lockstep_dot(p - center, p - center), square,
+                   [&] { return exactly_in_disc(p, center, radius); });
+  };
+  const bool from_inside = holds(a);
+  const bool to_inside = holds(b);
+  if (from_inside && to_inside) return std::array{0.0, 1.0};
+  const Point2 along = b - a;
+  const double length2 = lockstep_dot(along, along);
+  const double nearest = lockstep_dot(center - a, along);
+  const bool outside = !from_inside && !to_inside;
+  if (outside && (nearest <= 0 || nearest >= length2)) return std::nullopt;
+  const double cross = value_of(signed_area<T>(a, b, center));
+  const double room = rounded(square * length2);
+  if (outside && !at_most(rounded(cross * cross), room,
+                          [&] { return line_exactly_meets_disc(a, b, center, radius); }))
+    return std::nullopt;
+  const double half = sqrt_of(max_of(room - rounded(cross * cross), 0.0));
+  const auto place = [&](double reach) {
+    return reach <= 0 ? 0 : reach >= length2 ? 1 : reach / length2;
+  };
+  return std::array{from_inside ? 0 : place(nearest - half), to_inside ? 1 : place(nearest + half)};
+}
+
+/// A place on a facet.
+struct Contact {
+  double height;
+  Point3 weights;
+};
+
+/// The lowest and the highest place of a facet under a disc.
+struct Contacts {
+  Contact lowest, highest;
+};
+
+/// The weights of an up-facing facet's corners at a point, if it covers that.
+template <Scalar T>
+std::optional<Point3> weights_at(const Triple<Point2>& corners, Point2 p) noexcept {
+  const auto areas = corner_areas<T>(corners[0], corners[1], corners[2], p);
+  if (!signs_agree(areas)) return std::nullopt;
+  const Point3 parts = common_scale(areas);
+  const double whole = parts.x + parts.y + parts.z;
+  return whole > 0 ? std::optional(parts / whole) : std::nullopt;
+}
+
+/// Each extreme is on the rim straight up or down the slope, or where an edge enters the disc or
+/// ends in it. On a level facet both are the place nearest the centre.
+template <Scalar T>
+FOOTING_NOINLINE std::optional<Contacts> contacts_under(const Facet<T>& f, Point2 center,
+                                                        double radius) noexcept {
+  const Triple<Point2> corners{level_part(f.a), level_part(f.b), level_part(f.c)};
+  const bool level = lowest_height(f) == highest_height(f);
+  Contacts found{{unlimited_v<double>, Point3(0)}, {-unlimited_v<double>, Point3(0)}};
+  double least_gap = unlimited_v<double>;
+  const auto offer = [&](const Point3& weights, double gap) {
+    const double height =
+        clamp_to<double>(weighted_height(f, weights), lowest_height(f), highest_height(f));
+    const bool nearer = level && gap < least_gap;
+    least_gap = min_of(least_gap, gap);
+    if (nearer || height < found.lowest.height) found.lowest = {height, weights};
+    if (nearer || height > found.highest.height) found.highest = {height, weights};
+  };
+  if (const auto weights = weights_at<T>(corners, center)) offer(*weights, 0);
+  for (int i = 0; i < 3; ++i) {
+    const Point2 from = corners[static_cast<std::size_t>(i)];
+    const Point2 to = corners[static_cast<std::size_t>(i + 1) % 3];
+    const auto part = part_in_disc<T>(from, to, center, radius);
+    if (!part) continue;
+    const Point2 start = from - center;
+    const double nearest = nearest_on_segment(Point3(start, 0), Point3(to - from, 0));
+    const Point2 offset = lockstep_step(start, to - from, nearest);
+    for (const double place : *part) {
+      Point3 weights(0);
+      weights[(i + 1) % 3] = level ? nearest : place;
+      weights[i] = 1 - weights[(i + 1) % 3];
+      offer(weights, lockstep_dot(offset, offset));
+    }
+  }
+  if (least_gap == unlimited_v<double>) return std::nullopt;
+  if (level) return found;
+  const Point3 normal = facet_normal(f);
+  const Point2 downhill(unit_or_zero(Point3(normal.x, normal.y, 0)));
+  // Measured from the centre, so that far coordinates do not round the rim.
+  const Triple<Point2> around = each_axis([&](std::size_t i) { return corners[i] - center; });
+  for (const double side : {-radius, radius}) {
+    if (const auto weights = weights_at<T>(around, lockstep_step(Point2(0), downhill, side)))
+      offer(*weights, radius);
+  }
+  return found;
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

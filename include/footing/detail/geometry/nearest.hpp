@@ -1,0 +1,93 @@
+// Nearest points of segments and triangles, in double.
+#pragma once
+
+#include <array>
+
+#include "../exact/predicates.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// The place from 0 to 1 on `start + t * along` that is nearest the origin.
+inline double nearest_on_segment(const Point3& start, const Point3& along) noexcept {
+  const double reach = -lockstep_dot(start, along);
+  const double square = lockstep_dot(along, along);
+  if (reach <= 0) return 0;
+  return reach >= square ? 1 : reach / square;
+}
+
+template <Scalar T>
+FOOTING_INLINE int longest_axis(const Vec3<T>& p) noexcept {
+  const int longer = static_cast<int>(abs_of(p.y) > abs_of(p.x));
+  return max_of(longer, 2 * static_cast<int>(abs_of(p.z) > max_of(abs_of(p.x), abs_of(p.y))));
+}
+
+/// The weights of the corners at the foot of `point` on their plane, whose unit normal is given.
+template <Scalar T>
+Point3 plane_weights(const BasicTriangle<T>& t, const Point3& normal,
+                     const Point3& point) noexcept {
+  const int axis = longest_axis(normal);
+  const Point2 a = without_axis(t.a, axis);
+  const Point2 b = without_axis(t.b, axis);
+  const Point2 c = without_axis(t.c, axis);
+  // The foot is a small step from the point, taken apart so that far coordinates do not round it.
+  const Point2 step = without_axis(normal, axis) * lockstep_dot(normal, Point3(t.a) - point);
+  const Scaled whole = signed_area<T>(a, b, c);
+  const auto weight = [&](Point2 from, Point2 to) {
+    return ratio(signed_area<T>(from, to, without_axis(point, axis)), whole) +
+           ratio(signed_area<T>(to - from, step, Point2(0)), whole);
+  };
+  return {weight(b, c), weight(c, a), weight(a, b)};
+}
+
+struct NearestPoint {
+  Point3 weights;
+  Point3 offset;  ///< From the point that was asked about.
+  double distance;
+};
+
+/// The point of a triangle, which may have no area, that is nearest a point below 1e100.
+template <Scalar T>
+NearestPoint nearest_on_triangle(const BasicTriangle<T>& t, const Point3& point) noexcept {
+  const std::array<Point3, 3> corners{Point3(t.a), Point3(t.b), Point3(t.c)};
+  const Point3 normal = unit_or_zero(normal_direction(t));
+  if (normal != Point3(0)) {
+    const Point3 weights = plane_weights(t, normal, point);
+    if (weights.x >= 0 && weights.y >= 0 && weights.z >= 0) {
+      const double height = lockstep_dot(normal, corners[0] - point);
+      return {weights, normal * height, abs_of(height)};
+    }
+  }
+  // Squares are taken in a unit near the size of things, so that they cannot underflow.
+  double unit = underflow_guard<double>;
+  for (const Point3& corner : corners) unit = max_of(unit, largest_magnitude(corner - point));
+  unit = std::ldexp(1.0, std::ilogb(unit));
+  NearestPoint best{Point3(0), Point3(0), unlimited_v<double>};
+  for (int i = 0; i < 3; ++i) {
+    const int next = (i + 1) % 3;
+    const Point3& from = corners[static_cast<std::size_t>(i)];
+    const Point3 start = (from - point) / unit;
+    const Point3 along = (corners[static_cast<std::size_t>(next)] - from) / unit;
+    const double place = nearest_on_segment(start, along);
+    const Point3 offset = start + along * place;
+    const double distance = sqrt_of(lockstep_dot(offset, offset)) * unit;
+    if (distance >= best.distance) continue;
+    best = {Point3(0), offset * unit, distance};
+    best.weights[i] = 1 - place;
+    best.weights[next] = place;
+  }
+  return best;
+}
+
+/// The point of a triangle that `weights` name, never outside the triangle's box.
+template <Scalar T>
+FOOTING_INLINE Vec3<T> point_at(const BasicTriangle<T>& t, const Point3& weights) noexcept {
+  if (max_of(weights.y, weights.z) == 1) [[unlikely]]
+    return weights.y == 1 ? t.b : t.c;
+  const auto mix = [&weights](double a, double b, double c) {
+    const double value = a + (rounded(weights.y * (b - a)) + rounded(weights.z * (c - a)));
+    return static_cast<T>(clamp_to(value, min_of(min_of(a, b), c), max_of(max_of(a, b), c)));
+  };
+  return {mix(t.a.x, t.b.x, t.c.x), mix(t.a.y, t.b.y, t.c.y), mix(t.a.z, t.b.z, t.c.z)};
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,140 @@
+// A transform that places geometry, and the way back through it for searches.
+#pragma once
+
+#include "../../core/result.hpp"
+#include "../base/validate.hpp"
+#include "../simd/lane_geometry.hpp"
+#include "affine.hpp"
+
+namespace footing::detail {
+
+template <Scalar T>
+struct Placement {
+  Mat4<T> transform{1};
+  std::array<std::array<double, 3>, 3> inverse{};  ///< The rows of the inverse, without its move.
+  /// A placed vertex, taken back, is off by less than `drift + drift_rate * reach` on each axis,
+  /// where `reach` bounds its coordinates before it was placed.
+  std::array<double, 3> drift{}, drift_rate{};
+  bool mirrored = false;
+};
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
+  if (!in_range(transform)) {
+    return Error{ErrorCode::not_finite, 0, 0, 0,
+                 "the transform holds NaN, infinity or a number beyond 1e12 (is it the inverse of "
+                 "a zero scale?)"};
+  }
+  const std::array columns{Point3(transform[0]), Point3(transform[1]), Point3(transform[2])};
+  const auto cofactors = each_axis(
+      [&](std::size_t r) { return lockstep_cross(columns[(r + 1) % 3], columns[(r + 2) % 3]); });
+  const double determinant = lockstep_dot(cofactors[0], columns[0]);
+  const auto sum_of = [](const Point3& p) { return abs_of(p.x) + abs_of(p.y) + abs_of(p.z); };
+  const double gain = most_of(each_axis([&](std::size_t c) { return sum_of(columns[c]); }));
+  const double back = most_of(each_axis([&](std::size_t r) { return sum_of(cofactors[r]); }));
+  // Flatter than this, rounding alone could have made it, and its inverse means nothing.
+  if (abs_of(determinant) <= 1e-6 * gain * back || gain < 1e-12) {
+    return Error{
+        ErrorCode::singular_matrix, 0, 0, 0,
+        "the transform flattens space, by a factor of a million or more (is a scale zero?)"};
+  }
+  const Affine<double> inverse{
+      each_axis([&](std::size_t r) { return spread<double>(cofactors[r] / determinant); }), {}};
+  const double condition = gain * back / abs_of(determinant);
+  const Point3 row_sums = magnitudes(columns[0]) + magnitudes(columns[1]) + magnitudes(columns[2]);
+  // Placing rounds the products and their sums, and the way back has errors of its own.
+  const Point3 rate = to_vec3(inverse.turn_extent(spread<double>(row_sums))) *
+                      (5.0 * roundoff<T>)+256 * roundoff<double> * condition * condition;
+  const Point3 drift =
+      to_vec3(inverse.turn_extent(spread<double>(magnitudes(Point3(transform[3]))))) *
+      (1.01 * roundoff<T> + 8 * roundoff<double>)+double{underflow_guard<T>} * back /
+      abs_of(determinant);
+  return Placement<T>{transform, inverse.rows, spread<double>(drift), spread<double>(rate),
+                      determinant < 0};
+}
+
+template <Scalar T>
+FOOTING_INLINE Point3 drift_of(const Placement<T>& placement, double reach) noexcept {
+  return to_vec3(placement.drift) + to_vec3(placement.drift_rate) * reach;
+}
+
+/// A direction, or with `transform[3]` taken off it a point, before it was placed. Lockstep.
+template <Scalar T>
+FOOTING_INLINE Point3 direction_before(const Placement<T>& placement, const Point3& p) noexcept {
+  return to_vec3(each_axis([&](std::size_t r) FOOTING_LAMBDA {
+    return lockstep_dot(to_vec3(placement.inverse[r]), p);
+  }));
+}
+
+template <Scalar T>
+FOOTING_INLINE Point3 point_before(const Placement<T>& placement, const Point3& p) noexcept {
+  return direction_before(placement, p - Point3(placement.transform[3]));
+}
+
+template <Scalar T>
+FOOTING_INLINE Point3 extent_before(const Placement<T>& placement, const Point3& extent) noexcept {
+  return to_vec3(Affine<double>{placement.inverse, {}}.turn_extent(spread<double>(extent)));
+}
+
+template <Scalar T, Scalar Local>
+FOOTING_INLINE BasicTriangle<T> triangle_after(const Placement<T>& placement,
+                                               const BasicTriangle<Local>& t) noexcept {
+  const auto corner = [&placement](const Vec3<Local>& p) FOOTING_LAMBDA {
+    return transform_point(placement.transform, Vec3<T>(p));
+  };
+  return {corner(t.a), corner(placement.mirrored ? t.c : t.b),
+          corner(placement.mirrored ? t.b : t.c)};
+}
+
+/// The box of every point of `box` once placed. Rounding never reverses an order, so it is exact.
+template <Scalar T, Scalar Local>
+BasicAabb<T> box_after(const Placement<T>& placement, const BasicAabb<Local>& box) noexcept {
+  const Mat4<T>& m = placement.transform;
+  BasicAabb<T> out;
+  for (int r = 0; r < 3 && !box.empty(); ++r) {
+    const Vec3<T> row(m[0][r], m[1][r], m[2][r]);
+    const auto face = [&](bool high) {
+      const auto corner = [&](int c) -> T {
+        return (row[c] < 0) == high ? box.min[c] : box.max[c];
+      };
+      return lockstep_dot(row, {corner(0), corner(1), corner(2)}) + m[3][r];
+    };
+    out.min[r] = face(false);
+    out.max[r] = face(true);
+  }
+  return out;
+}
+
+/// A box that holds every point whose image is in a finite `box`, and `drift` more on each side.
+template <Scalar T>
+FOOTING_INLINE BasicAabb<double> box_before(const Placement<T>& placement, const BasicAabb<T>& box,
+                                            const Point3& drift) noexcept {
+  const Point3 low(box.min);
+  const Point3 high(box.max);
+  const Point3 center = point_before(placement, (low + high) * 0.5);
+  const Point3 extent = extent_before(placement, (high - low) * 0.5) + drift;
+  return {center - extent, center + extent};
+}
+
+/// `p` moved to within ±1e30, so that it fits any scalar.
+template <Scalar T>
+FOOTING_INLINE Vec3<T> narrowed(const Point3& p) noexcept {
+  const auto held = [](double x) { return static_cast<T>(clamp_to(x, -1e30, 1e30)); };
+  return {held(p.x), held(p.y), held(p.z)};
+}
+
+/// The part of a box that has no NaN which is within ±2e12, where all geometry is.
+template <Scalar T>
+BasicAabb<T> within_limits(const BasicAabb<T>& box) noexcept {
+  const auto held = [](const Vec3<T>& p) {
+    return to_vec3(each_axis([&](std::size_t a) {
+      return clamp_to<T>(finite_limit(p[static_cast<int>(a)]), -2e12F, 2e12F);
+    }));
+  };
+  return {held(box.min), held(box.max)};
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

@@ -1,0 +1,270 @@
+// A triangle seen from above: whether it covers a point, and its height there.
+//
+// Every form of ground query ends here, which is why they agree to the bit.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "../base/validate.hpp"
+#include "../simd/lanes.hpp"
+#include "nearest.hpp"
+
+namespace footing::detail {
+
+/// Two level coordinates and a height. A front that faces up turns anticlockwise in (u, v).
+template <class V>
+struct Spot {
+  V u, v, h;
+};
+
+template <class V>
+struct Facet {
+  Spot<V> a, b, c;
+};
+
+/// A facet that faces up, ready for the quick test.
+template <class V>
+struct Plate {
+  Facet<V> facet;
+  V scale;  ///< One over twice its area from above, or zero if it is too thin for the quick test.
+};
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+constexpr Spot<T> to_spot(const Vec3<T>& p, Up up) noexcept {
+  return up == Up::y ? Spot<T>{p.z, p.x, p.y} : Spot<T>{p.x, p.y, p.z};
+}
+
+template <Scalar T>
+constexpr Vec3<T> to_point(const Spot<T>& s, Up up) noexcept {
+  return up == Up::y ? Vec3<T>(s.v, s.h, s.u) : Vec3<T>(s.u, s.v, s.h);
+}
+
+template <Scalar T>
+constexpr Vec3<T> as_vector(const Spot<T>& s) noexcept {
+  return {s.u, s.v, s.h};
+}
+
+/// The facet as a triangle in (u, v, h).
+template <Scalar T>
+constexpr BasicTriangle<T> as_triangle(const Facet<T>& f) noexcept {
+  return {as_vector(f.a), as_vector(f.b), as_vector(f.c)};
+}
+
+/// A box in (u, v, h), and back.
+template <Scalar T>
+constexpr BasicAabb<T> to_spot_box(const BasicAabb<T>& box, Up up) noexcept {
+  return {as_vector(to_spot(box.min, up)), as_vector(to_spot(box.max, up))};
+}
+
+template <Scalar T>
+constexpr BasicAabb<T> to_point_box(const BasicAabb<T>& box, Up up) noexcept {
+  return {to_point(Spot<T>{box.min.x, box.min.y, box.min.z}, up),
+          to_point(Spot<T>{box.max.x, box.max.y, box.max.z}, up)};
+}
+
+template <Scalar T>
+constexpr Facet<T> to_facet(const BasicTriangle<T>& t, Up up) noexcept {
+  return {to_spot(t.a, up), to_spot(t.b, up), to_spot(t.c, up)};
+}
+
+template <Scalar T>
+constexpr Point2 level_part(const Spot<T>& s) noexcept {
+  return {s.u, s.v};
+}
+
+/// Positive if the front faces up, zero for a wall or a triangle with no area.
+template <Scalar T>
+FOOTING_INLINE Scaled facing(const Facet<T>& f) noexcept {
+  return signed_area<T>(level_part(f.a), level_part(f.b), level_part(f.c));
+}
+
+template <class V>
+FOOTING_INLINE V lowest_height(const Facet<V>& f) noexcept {
+  return min_of(min_of(f.a.h, f.b.h), f.c.h);
+}
+
+template <class V>
+FOOTING_INLINE V highest_height(const Facet<V>& f) noexcept {
+  return max_of(max_of(f.a.h, f.b.h), f.c.h);
+}
+
+/// Along the front normal, in (u, v, h).
+template <Scalar T>
+Point3 facet_normal(const Facet<T>& f) noexcept {
+  return normal_direction(as_triangle(f));
+}
+
+/// The rise over the run of a facet that faces up, along its steepest line.
+template <Scalar T>
+double slope_of(const Facet<T>& f) noexcept {
+  Point3 normal = facet_normal(f);
+  if (largest_magnitude(normal) < 0x1p-400) normal = unit_or_zero(normal);
+  const double rise = sqrt_of(lockstep_dot(Point2(normal), Point2(normal)));
+  return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
+}
+
+/// The height of a facet at a point, and the weights of its corners there.
+template <class V>
+struct Footing {
+  V height;
+  std::array<V, 3> weights;
+};
+
+/// The quick test's weights are off by less than this, in all, for a point inside.
+template <Scalar T>
+inline constexpr T weight_doubt = 160 * roundoff<T>;
+
+/// Two facets that share an edge give heights on it that are nearer than this.
+template <Scalar T>
+T height_doubt(const Facet<T>& f) noexcept {
+  const T rise = highest_height(f) - lowest_height(f);
+  const T size = max_of(abs_of(lowest_height(f)), abs_of(highest_height(f)));
+  return rise == 0 ? 0 : rounded(16 * roundoff<T> * size) + rounded(2 * weight_doubt<T> * rise);
+}
+
+/// Twice the area that two corners span with a point, from their offsets to it along u and v.
+template <class V>
+FOOTING_INLINE V spanned_area(const std::array<V, 2>& p, const std::array<V, 2>& q) noexcept {
+  return rounded(rounded(p[0] * q[1]) - rounded(p[1] * q[0]));
+}
+
+/// The weights of a plate's corners at a point, or at a register of them, without a branch.
+///
+/// No bit depends on which corner is first, nor on turning the plate over and negating its scale.
+/// That lets two triangles share their stored corners.
+template <Scalar T, class V>
+struct QuickWeights {
+  V a, b, c;
+
+  /// From each corner's offset to the point.
+  static FOOTING_INLINE QuickWeights of(const std::array<std::array<V, 2>, 3>& to,
+                                        V scale) noexcept {
+    return {rounded(spanned_area(to[1], to[2]) * scale),
+            rounded(spanned_area(to[2], to[0]) * scale),
+            rounded(spanned_area(to[0], to[1]) * scale)};
+  }
+
+  static FOOTING_INLINE QuickWeights of(const Plate<V>& plate, V u, V v) noexcept {
+    const auto from = [&](const Spot<V>& corner) FOOTING_LAMBDA {
+      return std::array{rounded(u - corner.u), rounded(v - corner.v)};
+    };
+    return of({from(plate.facet.a), from(plate.facet.b), from(plate.facet.c)}, plate.scale);
+  }
+
+  /// If the point is neither surely inside nor surely outside, ask `careful_footing`.
+  [[nodiscard]] FOOTING_INLINE auto inside() const noexcept {
+    return min_of(min_of(a, b), c) > V(weight_doubt<T>);
+  }
+  [[nodiscard]] FOOTING_INLINE auto outside() const noexcept {
+    return min_of(min_of(a, b), c) < V(-weight_doubt<T>);
+  }
+
+  /// Zero where the point is not `inside`. Far outside, a height could overflow.
+  [[nodiscard]] FOOTING_INLINE QuickWeights tamed() const noexcept {
+    return {select(inside(), a, V(0)), select(inside(), b, V(0)), select(inside(), c, V(0))};
+  }
+
+  /// For a point that is `inside`, and then between the corners' heights. One of the three rises is
+  /// zero, so their order does not matter.
+  [[nodiscard]] FOOTING_INLINE V height(V at_a, V at_b, V at_c) const noexcept {
+    const V base = min_of(min_of(at_a, at_b), at_c);
+    const auto rise = [&](V weight, V top)
+                          FOOTING_LAMBDA { return rounded(weight * rounded(top - base)); };
+    return base + rounded(rise(a, at_a) + rise(b, at_b) + rise(c, at_c));
+  }
+  [[nodiscard]] FOOTING_INLINE V height(const Facet<V>& f) const noexcept {
+    return height(f.a.h, f.b.h, f.c.h);
+  }
+};
+
+/// The plate of a facet with this positive `facing`.
+///
+/// Weights that are all positive put the point in the facet's rectangle. There their products add
+/// up to at most three rectangles, and each takes three roundings. With a rectangle of at most 16
+/// times `facing`, the weights are off by under 155u between them.
+template <Scalar T>
+FOOTING_INLINE Plate<T> to_plate(const Facet<T>& f, Scaled area) noexcept {
+  const Point2 ab = level_part(f.b) - level_part(f.a);
+  const Point2 ac = level_part(f.c) - level_part(f.a);
+  const auto width = [](double p, double q) {
+    return max_of(max_of(abs_of(p), abs_of(q)), abs_of(p - q));
+  };
+  const double twice = value_of(area);
+  // The least area keeps weights finite for the farthest point. In double, the area has errors too.
+  if (twice <= 0x1p-36 ||
+      width(ab.x, ac.x) * width(ab.y, ac.y) > (std::same_as<T, float> ? 16 : 8) * twice)
+    return {f, 0};
+  // Half a grid cell takes a form that a heightfield can work out as it goes.
+  if (ab.y == 0 && ac.x == 0) return {f, 1 / rounded((f.b.u - f.a.u) * (f.c.v - f.a.v))};
+  if (ab.x == 0 && ac.y == 0) return {f, 1 / rounded((f.a.v - f.b.v) * (f.c.u - f.a.u))};
+  return {f, static_cast<T>(1 / twice)};
+}
+
+/// The height that `weights` give. It starts from the heaviest corner, so a corner gives its own.
+template <Scalar T>
+double weighted_height(const Facet<T>& f, const Point3& weights) noexcept {
+  const Point3 heights(f.a.h, f.b.h, f.c.h);
+  const int heavier = weights.y > weights.x ? 1 : 0;
+  const double base = heights[weights.z > weights[heavier] ? 2 : heavier];
+  return base + lockstep_dot(weights, heights - base);
+}
+
+/// The exact test of an up-facing facet, for points near an edge and for slivers.
+template <Scalar T>
+FOOTING_NOINLINE std::optional<Footing<T>> careful_footing(const Facet<T>& f, T u, T v) noexcept {
+  const auto areas = corner_areas<T>(level_part(f.a), level_part(f.b), level_part(f.c), {u, v});
+  if (!signs_agree(areas)) return std::nullopt;
+  const Point3 parts = common_scale(areas);
+  const Point3 weights = parts / (parts.x + parts.y + parts.z);
+  const auto height = static_cast<T>(weighted_height(f, weights));
+  const Vec3<T> narrow(weights);
+  return Footing<T>{clamp_to(height, lowest_height(f), highest_height(f)),
+                    {narrow.x, narrow.y, narrow.z}};
+}
+
+/// Where a plate is under or over (u, v), which must be within `max_coordinate`.
+template <Scalar T>
+FOOTING_INLINE std::optional<Footing<T>> footing_on(const Plate<T>& plate, T u, T v) noexcept {
+  const auto quick = QuickWeights<T, T>::of(plate, u, v);
+  if (quick.inside())
+    return Footing<T>{quick.height(plate.facet), {1 - quick.b - quick.c, quick.b, quick.c}};
+  if (quick.outside()) return std::nullopt;
+  return careful_footing(plate.facet, u, v);
+}
+
+/// A plate, and whether b and c had to change places to make it face up.
+template <Scalar T>
+struct UpwardFacet {
+  Plate<T> plate;
+  bool turned;
+};
+
+/// The triangle as ground, if it faces up, or down and `two_sided` allows that.
+template <Scalar T>
+FOOTING_INLINE std::optional<UpwardFacet<T>> upward(const Facet<T>& f, bool two_sided) noexcept {
+  const Scaled area = facing(f);
+  if (area.fraction > 0) return UpwardFacet<T>{to_plate(f, area), false};
+  if (area.fraction == 0 || !two_sided) return std::nullopt;
+  return UpwardFacet<T>{to_plate<T>({f.a, f.c, f.b}, {-area.fraction, area.exponent}), true};
+}
+
+/// Whether (u, v) is in the rectangle round a facet.
+template <Scalar T>
+FOOTING_INLINE bool spans(const Facet<T>& f, T u, T v) noexcept {
+  return u >= min_of(min_of(f.a.u, f.b.u), f.c.u) && u <= max_of(max_of(f.a.u, f.b.u), f.c.u) &&
+         v >= min_of(min_of(f.a.v, f.b.v), f.c.v) && v <= max_of(max_of(f.a.v, f.b.v), f.c.v);
+}
+
+/// The triangle that an `UpwardFacet` was made from.
+template <Scalar T>
+FOOTING_INLINE BasicTriangle<T> to_triangle(const UpwardFacet<T>& from, Up up) noexcept {
+  const Facet<T>& f = from.plate.facet;
+  return {to_point(f.a, up), to_point(from.turned ? f.c : f.b, up),
+          to_point(from.turned ? f.b : f.c, up)};
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

@@ -1,0 +1,152 @@
+// Quick tests of a ray against a register of boxes or triangles. They may pass what the ray misses,
+// and never drop what it hits.
+#pragma once
+
+#include <cstddef>
+
+#include "../simd/lane_geometry.hpp"
+#include "nearest.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Distances here are "depths": lengths along the ray's longest axis.
+template <Scalar T>
+class RayFilter {
+ public:
+  using V = Lanes<T>;
+
+  /// `reach` bounds the coordinates of everything that will be tested, and is below 2^58.
+  FOOTING_INLINE RayFilter(const Vec3<T>& origin, const Vec3<T>& direction, T reach) noexcept
+      : step_(largest_magnitude(direction)) {
+    const T away = largest_magnitude(origin);
+    if (away > farthest || step_ < flattest) [[unlikely]] {
+      go_blind();
+      return;
+    }
+    end_ = last_ = 2 * (reach + away) + underflow_guard<T>;
+    const Triple<T> from = spread<T>(origin);
+    const Triple<T> way = spread<T>(direction);
+
+    const T least = step_ * flattest;
+    FOOTING_UNROLL
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      slope_[axis] = std::copysign(step_ / max_of(abs_of(way[axis]), least), way[axis]);
+      const T start = from[axis] * slope_[axis];
+      const T doubt = mul_add(abs_of(start), 8 * roundoff<T>, underflow_guard<T>);
+      enter_[axis] = -start - doubt;
+      leave_slope_[axis] = slope_[axis] * (1 + 16 * roundoff<T>);
+      leave_[axis] = doubt - from[axis] * leave_slope_[axis];
+      // Along an axis that the ray hardly moves on, it never leaves a slab that it is in.
+      if (abs_of(way[axis]) <= least) leave_[axis] += end_;
+    }
+    const auto longest = static_cast<std::size_t>(longest_axis(direction));
+    axes_ = {longest == 0 ? 1U : 0U, longest == 2 ? 1U : 2U, longest};
+    origin_ = {from[axes_[0]], from[axes_[1]], from[longest]};
+    sign_ = std::copysign(T{1}, way[longest]);
+    shear_ = {-way[axes_[0]] / way[longest], -way[axes_[1]] / way[longest]};
+  }
+
+  /// Tests boxes as if they were `padding` larger on each side.
+  void pad(const Vec3<T>& padding) noexcept {
+    if (blind_ || !is_within(padding, farthest)) return go_blind();
+    end_ = last_ = end_ + 2 * largest_magnitude(padding);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const T more =
+          padding[static_cast<int>(axis)] * abs_of(leave_slope_[axis]) * (1 + 16 * roundoff<T>);
+      enter_[axis] -= more;
+      leave_[axis] += more;
+      if (abs_of(slope_[axis]) * flattest >= T{0.5}) leave_[axis] += end_;
+    }
+  }
+
+  /// Drops what lies beyond `distance`, in lengths of the direction.
+  FOOTING_INLINE void shorten(T distance) noexcept {
+    if (blind_ || distance >= T{unlimited}) return;
+    // The slack covers the error of an exact test's distance, and its rounding even to a denormal.
+    const double depth = (double{distance} + (std::numeric_limits<T>::min)()) * step_ *
+                         (1 + 8 * roundoff<T> + 0x1p-36);
+    last_ = static_cast<T>(min_of<double>(depth + underflow_guard<T>, end_));
+  }
+
+  [[nodiscard]] bool is_blind() const noexcept { return blind_; }
+  [[nodiscard]] T last_depth() const noexcept { return last_; }
+  /// Whether the ray meets a box's high face before its low one.
+  [[nodiscard]] bool backwards(std::size_t axis) const noexcept {
+    return std::signbit(slope_[axis]);
+  }
+
+  /// Which boxes the ray may enter, given the faces that it meets first and last; and at what
+  /// depth.
+  FOOTING_INLINE LaneMask<T> enters(const Triple<V>& first, const Triple<V>& last,
+                                    V& depth) const noexcept {
+    Triple<V> enter;
+    Triple<V> leave;
+    FOOTING_UNROLL
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      enter[axis] = mul_add(first[axis], V(slope_[axis]), V(enter_[axis]));
+      leave[axis] = mul_add(last[axis], V(leave_slope_[axis]), V(leave_[axis]));
+    }
+    depth = max_of(max_of(enter[0], enter[1]), max_of(enter[2], V(0)));
+    return depth <= min_of(min_of(leave[0], leave[1]), min_of(leave[2], V(last_)));
+  }
+
+  FOOTING_INLINE LaneMask<T> enters(const LaneBox<V>& box, V& depth) const noexcept {
+    return enters(each_axis([&](std::size_t a) { return backwards(a) ? box.high[a] : box.low[a]; }),
+                  each_axis([&](std::size_t a) { return backwards(a) ? box.low[a] : box.high[a]; }),
+                  depth);
+  }
+
+  /// Which triangles the ray may hit. `triangles.lanes(lane, corner, axis)` loads a register of
+  /// them.
+  template <class Triangles>
+  FOOTING_INLINE unsigned may_hit(const Triangles& triangles, std::size_t lane) const noexcept {
+    if (blind_) [[unlikely]]
+      return (1U << V::width) - 1;
+    // Seen along the ray, which then is the point (0, 0).
+    Triple<V> x;
+    Triple<V> y;
+    Triple<V> z;
+    FOOTING_UNROLL
+    for (std::size_t c = 0; c < 3; ++c) {
+      z[c] = triangles.lanes(lane, c, axes_[2]) - origin_[2];
+      x[c] = mul_add(z[c], V(shear_[0]), triangles.lanes(lane, c, axes_[0]) - origin_[0]);
+      y[c] = mul_add(z[c], V(shear_[1]), triangles.lanes(lane, c, axes_[1]) - origin_[1]);
+    }
+    const Triple<V> areas = cross_of(x, y);
+    const Triple<V> depths{z[0] * sign_, z[1] * sign_, z[2] * sign_};
+
+    // Each x and y is off by at most 5u(size + depth), and an area multiplies that by 4 size.
+    const V size = max_of(most_of(magnitudes_of(x)), most_of(magnitudes_of(y)));
+    const V shift = (size + most_of(magnitudes_of(z))) * (32 * roundoff<T>);
+    const V doubt = mul_add(size + shift, shift, V(underflow_guard<T>));
+    const auto inside = either(least_of(areas) >= -doubt, most_of(areas) <= doubt);
+    return both(inside, both(most_of(depths) >= T{0}, least_of(depths) <= last_)).bits();
+  }
+
+ private:
+  static constexpr T farthest = 0x1p58F;
+  static constexpr T flattest = 0x1p-60F;
+
+  /// For an origin so far, or a step so small, that only exact tests can tell: everything passes.
+  FOOTING_INLINE void go_blind() noexcept {
+    blind_ = true;
+    end_ = last_ = sign_ = 1;
+    slope_ = leave_slope_ = enter_ = origin_ = {};
+    leave_ = {1, 1, 1};
+    axes_ = {};
+    shear_ = {};
+  }
+
+  T step_;
+  bool blind_ = false;
+  T end_;  ///< A depth beyond everything.
+  T last_;
+  // A face is met at its coordinate times a slope, plus an offset. Leaving is put off a little.
+  Triple<T> slope_, enter_, leave_slope_, leave_;
+  Triple<std::size_t> axes_;  ///< The longest is last.
+  Triple<T> origin_;
+  T sign_;
+  std::array<T, 2> shear_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,149 @@
+// The exact test of a ray against a triangle, and the rules for which hit wins.
+//
+// Every ray query ends here, which is why they agree to the bit.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "../base/validate.hpp"
+#include "nearest.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Where a line passes through a triangle.
+struct Crossing {
+  double distance;  ///< Negative behind the origin.
+  Point3 weights;
+  Point3 normal;  ///< Of no set length.
+  bool front;
+};
+
+template <Scalar T>
+FOOTING_NOINLINE bool careful_crossing(const BasicTriangle<T>& t, const Point3& origin,
+                                       const Point3& direction, Crossing& out) noexcept {
+  const Point3 a(t.a);
+  const Point3 b(t.b);
+  const Point3 c(t.c);
+  const auto side = [&](const Point3& p, const Point3& q, const Point3& r) {
+    return normal_along<T>(p, q, r, Point3(0), direction);
+  };
+  const std::array volumes{side(b, c, origin), side(c, a, origin), side(a, b, origin)};
+  if (!signs_agree(volumes)) return false;
+  const Point3 parts = common_scale(volumes);
+  const double whole = parts.x + parts.y + parts.z;
+  if (whole == 0) return false;
+  out = {ratio(normal_along<T>(a, b, c, origin, a), side(a, b, c)), parts / whole,
+         normal_direction(t), whole < 0};
+  return true;
+}
+
+/// Decides exactly whether a line passes through a triangle, and if so writes where. A line in the
+/// triangle's plane does not, and no line passes through a triangle with no area.
+template <Scalar T>
+FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& origin,
+                                    const Point3& direction, Crossing& out) noexcept {
+  const Point3 ab = lockstep_difference(Point3(t.b), Point3(t.a));
+  const Point3 ac = lockstep_difference(Point3(t.c), Point3(t.a));
+  const Point3 start = lockstep_difference(origin, Point3(t.a));
+  const Point3 normal = lockstep_cross(ab, ac);
+  const Point3 swept = lockstep_cross(direction, start);
+  const double whole = lockstep_dot(normal, direction);
+  const double height = lockstep_dot(normal, start);
+
+  // Each determinant is six products, none larger than its vectors' largest coordinates allow.
+  const double edge = max_of(largest_magnitude(ab), largest_magnitude(ac));
+  const double away = largest_magnitude(start);
+  const double swing = rounded(6 * edge) * largest_magnitude(direction);
+  const double magnitude = rounded(swing * (edge + away)) + 0x1p-600;
+  if (magnitude <= 0x1p26 * abs_of(whole)) [[likely]] {
+    const double scale = 1 / whole;
+    const double b = rounded(lockstep_dot(ac, swept) * scale);
+    const double c = rounded(-lockstep_dot(ab, swept) * scale);
+    const double a = rounded(1 - b) - c;
+    const double least = min_of(min_of(b, c), a);
+    const double doubt = rounded(32 * roundoff<double> * magnitude) * abs_of(scale);
+    if (least < -doubt) return false;
+    if (least > doubt && is_accurate<T>(whole, rounded(swing * edge), cancellation_3d<T>) &&
+        is_accurate<T>(height, rounded(rounded(6 * edge) * edge * away), cancellation_3d<T>))
+        [[likely]] {
+      out.distance = -height * scale;
+      out.weights = {a, b, c};
+      out.normal = normal;
+      out.front = whole < 0;
+      return true;
+    }
+  } else if (const double part =
+                 max_of(abs_of(lockstep_dot(ac, swept)), abs_of(lockstep_dot(ab, swept)));
+             part > abs_of(whole) + rounded(32 * roundoff<double> * magnitude)) {
+    return false;
+  }
+  return careful_crossing(t, origin, direction, out);
+}
+
+/// Whether a ray can hit anything.
+template <Scalar T>
+FOOTING_INLINE bool can_cast(const BasicRay<T>& ray, const BasicRayOptions<T>& options) noexcept {
+  return is_within(ray.origin, T{unlimited}) && is_within(ray.direction, T{unlimited}) &&
+         !is_nan(ray.max_distance) && !is_nan(options.min_distance) &&
+         ray.direction != Vec3<T>(0) &&
+         finite_limit(ray.max_distance) >= max_of<T>(finite_limit(options.min_distance), 0);
+}
+
+/// One ray that `can_cast`, as it goes: the distances that would still do, and the best hit so far.
+template <Scalar T>
+struct RaySearch {
+  Point3 origin, direction;
+  T least, most;
+  bool front_only;
+  Rank rank = no_rank;
+  // Of the best hit, and not set before there is one.
+  std::array<Vec3<T>, 3> corners;
+  std::array<Crossing, 2> crossings;  ///< The other is scratch.
+  std::size_t best = 0;
+
+  FOOTING_INLINE RaySearch(const BasicRay<T>& ray, const BasicRayOptions<T>& options) noexcept
+      : origin(ray.origin),
+        direction(ray.direction),
+        least(max_of<T>(finite_limit(options.min_distance), 0)),
+        most(finite_limit(ray.max_distance)),
+        front_only(options.front_only) {}
+
+  [[nodiscard]] bool found() const noexcept { return rank != no_rank; }
+
+  /// Whether a distance, once rounded to `T`, is within the limits.
+  [[nodiscard]] FOOTING_INLINE bool accepts(double distance) const noexcept {
+    return distance >= 0 && distance <= min_of<double>(unlimited_v<T>, 0x1p998) &&
+           static_cast<T>(distance) >= least && static_cast<T>(distance) <= most;
+  }
+
+  /// Takes a triangle if it is hit and is the nearest so far. The lower rank wins a tie.
+  FOOTING_INLINE bool offer(const BasicTriangle<T>& candidate, Rank candidate_rank) noexcept {
+    Crossing& through = crossings[1 - best];
+    if (!find_crossing(candidate, origin, direction, through) || (front_only && !through.front) ||
+        !accepts(through.distance))
+      return false;
+    const auto distance = static_cast<T>(abs_of(through.distance));
+    if (distance == most && candidate_rank > rank) return false;
+    most = distance;
+    rank = candidate_rank;
+    corners = {candidate.a, candidate.b, candidate.c};
+    best = 1 - best;
+    return true;
+  }
+
+  [[nodiscard]] FOOTING_NOINLINE std::optional<BasicRayHit<T>> hit(
+      std::uint32_t tag = all_tags) const noexcept {
+    if (!found()) return std::nullopt;
+    const Crossing& crossing = crossings[best];
+    return BasicRayHit<T>{most,
+                          point_at<T>({corners[0], corners[1], corners[2]}, crossing.weights),
+                          to_unit<T>(crossing.normal),
+                          Vec3<T>(crossing.weights),
+                          triangle_of(rank),
+                          tag,
+                          crossing.front};
+  }
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

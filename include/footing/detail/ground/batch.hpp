@@ -1,0 +1,143 @@
+// Many points on a built Ground.
+//
+// A block of points goes through the query a stage at a time. Each stage fetches what the next one
+// reads, and none branches on the data. Most points are settled by their first candidate; the rest
+// finish as single queries do.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "point_block.hpp"
+#include "point_query.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+class GroundBatch {
+ public:
+  GroundBatch(const GroundData<T>& data, PointBlock<T>& block) noexcept
+      : data_(data), block_(block) {}
+
+  FOOTING_NOINLINE void run() noexcept {
+    const std::size_t count = block_.lanes;
+    prepare(count);
+    data_.packets.size() > far_words ? locate<true>(count) : locate<false>(count);
+    block_.masked ? filter<true>(count) : filter<false>(count);
+    auto [hits, unsettled] = test(count);
+    for (unsettled &= block_.open; unsettled != 0;) {
+      const std::size_t i = take_lowest(unsettled);
+      block_.h[i] = searched_height(data_, block_.masked ? block_.masks[i] : all_tags, block_.u[i],
+                                    block_.v[i], block_.low[i], block_.high[i]);
+      hits = (hits & ~(Set{1} << i)) | Set{block_.h[i] < no_height<T>} << i;
+    }
+    block_.hits = hits;
+    block_.answered = block_.open;
+  }
+
+ private:
+  using V = Lanes<T>;
+  using Set = PointSet;
+  static constexpr std::size_t far_words = 100'000;
+  template <class E>
+  using Column = std::array<E, PointBlock<T>::capacity>;
+
+  /// Moves each point and its reach into the frame, and onto the grid.
+  FOOTING_NOINLINE void prepare(std::size_t count) noexcept {
+    const GridFrame<T> frame = data_.frame;
+    std::array<Column<T>, 2> inside;
+    Column<T> ceiling;
+    for (std::size_t i = 0; i < count; i += V::width) {
+      clamp_to<V>(V::load(&block_.u[i]), frame.low.u, frame.high.u).store(&inside[0][i]);
+      clamp_to<V>(V::load(&block_.v[i]), frame.low.v, frame.high.v).store(&inside[1][i]);
+      level_place(frame, clamp_to<V>(V::load(&block_.high[i]), frame.low.h, frame.high.h))
+          .store(&ceiling[i]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      ceilings_[i] = static_cast<std::int16_t>(ceiling[i]);
+      places_[0][i] = inside[0][i];
+      places_[1][i] = inside[1][i];
+    }
+    using Wide = Lanes<double>;
+    for (std::size_t i = 0; i < count; i += Wide::width) {
+      grid_place(frame.map, 0, Wide::load(&places_[0][i])).store(&places_[0][i]);
+      grid_place(frame.map, 1, Wide::load(&places_[1][i])).store(&places_[1][i]);
+    }
+  }
+
+  /// `Far` is for a ground that is too large for the nearer caches.
+  template <bool Far>
+  FOOTING_NOINLINE void locate(std::size_t count) noexcept {
+    const Grid grid(data_);
+    Column<const GridEntry*> entries;
+    for (std::size_t i = 0; i < count; ++i) {
+      entries[i] = grid.root_entry(grid_integer(places_[0][i]), grid_integer(places_[1][i]));
+      if (Far) prefetch(entries[i]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      // These steps read only the low bits.
+      const auto u = bit_cast<std::uint64_t>(places_[0][i]);
+      const auto v = bit_cast<std::uint64_t>(places_[1][i]);
+      const Landing at = grid.landing(grid.cell(entries[i], u, v), u, v);
+      words_[i] = at.packet.words;
+      counts_[i] = static_cast<std::uint32_t>(at.packet.count);
+      pixels_[i] = static_cast<std::uint16_t>(at.pixel);
+      if (Far) prefetch_lines<6>(reinterpret_cast<std::uintptr_t>(at.packet.words));
+    }
+  }
+
+  /// Picks each point's first candidate, and notes how high the next one could be.
+  template <bool Masked>
+  FOOTING_NOINLINE void filter(std::size_t count) noexcept {
+    const PlatePair<T>* pairs = data_.floors.pairs.data();
+    for (std::size_t i = 0; i < count; ++i) {
+      const Packet packet{words_[i], counts_[i]};
+      const std::uint64_t candidates =
+          skip_masked(data_, packet, packet.candidates(pixels_[i], ceilings_[i]),
+                      Masked ? block_.masks[i] : all_tags);
+      pairs_[i] = pairs[packet.slot(first_place(candidates))].numbers.data();
+      prefetch_lines<sizeof(PlatePair<T>) / 64>(reinterpret_cast<std::uintptr_t>(pairs_[i]));
+      next_level_[i] = packet.top(first_place((candidates & (candidates - 1)) | packet.ends()));
+    }
+  }
+
+  /// Writes the heights. Returns the points that hit, and those that must look further.
+  FOOTING_NOINLINE std::array<Set, 2> test(std::size_t count) noexcept {
+    const GridFrame<T> frame = data_.frame;
+    Column<T> above_next;
+    for (std::size_t i = 0; i < count; ++i) above_next[i] = static_cast<T>(next_level_[i] + 1);
+    Set hits = 0;
+    Set settled = 0;
+    for (std::size_t i = 0; i < count; i += V::width) {
+      const V u = V::load(&block_.u[i]);
+      const V v = V::load(&block_.v[i]);
+      const Plate<V> plate = load_halves(&pairs_[i], u, v);
+      const auto quick = QuickWeights<T, V>::of(plate, u, v);
+      const V height = quick.tamed().height(plate.facet);
+      const V low = V::load(&block_.low[i]);
+      const auto none = plate.facet.a.u > static_cast<T>(max_coordinate);
+      const auto hit =
+          both(quick.inside(), both(height >= low, height <= V::load(&block_.high[i])));
+      const V floor =
+          level_place(frame, clamp_to<V>(select(hit, height, low), frame.low.h, frame.high.h));
+      height.store(&block_.h[i]);
+      hits |= Set{hit.bits()} << i;
+      settled |= Set{both(either(quick.inside(), none), V::load(&above_next[i]) <= floor).bits()}
+                 << i;
+    }
+    return {hits, ~settled};
+  }
+
+  const GroundData<T>& data_;
+  PointBlock<T>& block_;
+  std::array<Column<double>, 2> places_;
+  Column<std::int16_t> ceilings_;
+  Column<std::uint16_t> pixels_;
+  Column<int> next_level_;
+  Column<const std::int16_t*> words_;
+  Column<std::uint32_t> counts_;
+  Column<const T*> pairs_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

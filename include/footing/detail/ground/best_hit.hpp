@@ -1,0 +1,82 @@
+// The rules that every form of ground query shares: what is in reach, and which hit wins.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "../../ground/types.hpp"
+#include "../geometry/projected_triangle.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Stands for a miss where an optional would go through memory. No ground is this high.
+template <Scalar T>
+inline constexpr T no_height = unlimited_v<T>;
+
+template <Scalar T>
+FOOTING_INLINE std::optional<T> as_optional(T height) noexcept {
+  return height < no_height<T> ? std::optional(height) : std::nullopt;
+}
+
+/// Whether the quick paths can take a probe: it is a point with no slope limit and a finite reach.
+template <Scalar T>
+FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
+  constexpr Bits<T> least = magnitude_bits(T{unlimited});
+  constexpr Bits<T> infinity = magnitude_bits(unlimited_v<T>) + 1;
+  return is_finite(probe.step_up) && is_finite(probe.max_drop) &&
+         magnitude_bits(probe.radius) == 0 &&
+         bit_cast<Bits<T>>(probe.max_slope) - least <= infinity - least;
+}
+
+/// Up to this height, adding any finite limit cannot overflow.
+inline constexpr float usual_height = 0x1p100F;
+
+/// height + limit for any finite height, rounded once and held within the finite values.
+template <Scalar T>
+FOOTING_INLINE T reach_from(T height, T limit) noexcept {
+  if (is_within(height, usual_height)) [[likely]]
+    return rounded(height + limit);
+  if (limit == unlimited_v<T>) return limit;
+  const T half = unlimited_v<T> / 2;
+  return 2 * clamp_to(rounded(height / 2 + limit / 2), -half, half);
+}
+
+/// One query as it goes: the heights that would still do, and the best triangle so far.
+template <Scalar T>
+struct Search {
+  T u, v;
+  T low;   ///< The bottom of the reach, then the best height.
+  T high;  ///< The top of the reach.
+  Rank rank = no_rank;
+
+  /// Gives no value for a query that must miss.
+  static std::optional<Search> of(const Vec3<T>& point, const BasicProbe<T>& probe,
+                                  Up up) noexcept {
+    const Spot<T> spot = to_spot(point, up);
+    if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(spot.u) || !in_range(spot.v) ||
+        !is_finite(spot.h))
+      return std::nullopt;
+    return Search{spot.u, spot.v, -reach_from(-spot.h, finite_limit(probe.max_drop)),
+                  reach_from(spot.h, finite_limit(probe.step_up))};
+  }
+
+  /// The same for a point that is `in_range` and a probe that `is_simple`.
+  static FOOTING_INLINE Search simple(const Spot<T>& spot, const BasicProbe<T>& probe) noexcept {
+    return {spot.u, spot.v, spot.h - probe.max_drop, spot.h + probe.step_up};
+  }
+
+  [[nodiscard]] bool found() const noexcept { return rank != no_rank; }
+  [[nodiscard]] T height() const noexcept { return found() ? low : no_height<T>; }
+
+  /// Takes a triangle's height if it is in reach and the best so far. The lower rank wins a tie.
+  FOOTING_INLINE bool offer(T height, Rank triangle) noexcept {
+    if (height > high) return false;
+    if (height <= low && (height < low || triangle >= rank)) [[unlikely]]
+      return false;
+    low = height;
+    rank = triangle;
+    return true;
+  }
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

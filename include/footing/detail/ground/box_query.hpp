@@ -1,0 +1,91 @@
+// A very small box on a built Ground, such as a point with the doubt of a placement.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "point_query.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// A box in (u, v, h) that lies in one cell, and is no more than two pixels wide there.
+template <Scalar T>
+struct Patch {
+  BasicAabb<double> box;
+  Landing at;
+  int across, down;  ///< The steps to its last pixel.
+
+  /// Returns false for a wider box.
+  FOOTING_INLINE bool land(const GroundData<T>& data) noexcept {
+    const GridFrame<T>& frame = data.frame;
+    const Grid grid(data);
+    const auto place = [&](const Point3& p) FOOTING_LAMBDA {
+      return grid.place(clamp_to<double>(p.x, frame.low.u, frame.high.u),
+                        clamp_to<double>(p.y, frame.low.v, frame.high.v));
+    };
+    const auto [u, v] = place(box.min);
+    const auto [last_u, last_v] = place(box.max);
+    const GridEntry& cell = grid.cell(grid.root_entry(u, v), u, v);
+    at = grid.landing(cell, u, v);
+    prefetch(at.packet.words);
+    const std::uint64_t columns = (last_u >> cell.shift_u) - (u >> cell.shift_u);
+    const std::uint64_t rows = (last_v >> cell.shift_v) - (v >> cell.shift_v);
+    across = static_cast<int>(columns & 1);
+    down = static_cast<int>(rows & 1) * 256;
+    return (columns | rows) <= 1 && (at.pixel & 255) + across <= 255 && at.pixel + down <= 0xFFFF;
+  }
+
+  /// Calls `visit(slot)` for each pair that may touch it.
+  template <class Visit>
+  FOOTING_INLINE void for_each_pair(const GroundData<T>& data, const Visit& visit) const noexcept {
+    const auto level = [&frame = data.frame](double height) {
+      return height_level(frame,
+                          static_cast<T>(clamp_to<double>(height, frame.low.h, frame.high.h)));
+    };
+    const int low = level(box.min.z);
+    const int high = level(box.max.z);
+    Packet packet = at.packet;
+    do {
+      std::uint64_t candidates = packet.candidates(at.pixel, high);
+      if ((across | down) != 0) {
+        for (const int step : {across, down, across + down})
+          candidates |= packet.candidates(at.pixel + step, high);
+      }
+      for (;; candidates &= candidates - 1) {
+        if (packet.top(first_place(candidates)) < low) return;
+        if (packet.is_end(first_place(candidates))) break;
+        visit(packet.slot(first_place(candidates)));
+      }
+      packet = packet.next();
+    } while (packet.count != 0);
+    for_each_tangled(data, visit);
+  }
+
+  /// Calls `visit(half)` for each half of a pair that it is not surely beside.
+  template <class Visit>
+  FOOTING_INLINE void for_each_half(const GroundData<T>& data, std::uint32_t slot,
+                                    const Visit& visit) const noexcept {
+    const PlatePair<T>& pair = data.floors.pairs[slot];
+    const Point2 along = level_part(corner_of(pair, 1)) - level_part(corner_of(pair, 0));
+    const Point2 offset = Point2(box.min) - level_part(corner_of(pair, 0));
+    const double side = along.x * offset.y - along.y * offset.x;
+    const double size = box.max.x - box.min.x + (box.max.y - box.min.y) +
+                        0x1p-48 * (abs_of(offset.x) + abs_of(offset.y));
+    const double doubt = 2 * size * (abs_of(along.x) + abs_of(along.y)) + underflow_guard<double>;
+    const std::size_t end = side > doubt ? 1 : halves_of(pair);
+    for (std::size_t half = side < -doubt ? 1 : 0; half < end; ++half) visit(half);
+  }
+
+ private:
+  FOOTING_NOINLINE void for_each_tangled(const GroundData<T>& data,
+                                         FunctionRef<void(std::uint32_t)> visit) const noexcept {
+    const Point3 low(as_vector(data.frame.low));
+    const Point3 high(as_vector(data.frame.high));
+    // Rounding the faces is within the doubt of the tangle's own.
+    const BasicAabb<double> inside = intersection(box, {low, high});
+    if (!inside.empty())
+      walk_tangle(data.tangle, BasicAabb<T>{Vec3<T>(inside.min), Vec3<T>(inside.max)}, visit);
+  }
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

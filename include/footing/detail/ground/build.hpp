@@ -1,0 +1,155 @@
+// Prepares a level for ground queries.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "../base/fingerprint.hpp"
+#include "../bvh/median_split.hpp"
+#include "../bvh/sah_build.hpp"
+#include "cells.hpp"
+#include "grid.hpp"
+#include "pairing.hpp"
+#include "tables.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
+  const Spot<T> low = to_spot(box.min, up);
+  const Spot<T> high = to_spot(box.max, up);
+  const auto grid_scale = [](double from, double to) {
+    return static_cast<double>((std::int64_t{1} << grid_bits) - 16) / max_of(to - from, 1e-250);
+  };
+  return {low,
+          high,
+          {{low.u, low.v}, {grid_scale(low.u, high.u), grid_scale(low.v, high.v)}},
+          T{32766} / max_of(high.h - low.h, static_cast<T>(1e-30))};
+}
+
+/// The bytes that cells may take: what is left of 78 an input triangle, but no more than is useful,
+/// and no less than is needed where few triangles pair up.
+inline std::size_t cell_budget(std::size_t input, std::size_t floors, std::size_t undersides,
+                               bool tagged) noexcept {
+  const std::size_t stored = (floors + undersides) * (sizeof(PlatePair<float>) + (tagged ? 10 : 6));
+  return clamp_to(78 * input - stored, 48 * floors, 300 * floors);
+}
+
+template <Scalar T>
+std::vector<std::uint32_t> spatial_order(std::span<const PlatePair<T>> pairs) {
+  std::vector<Placed<T>> placed(pairs.size());
+  for (std::uint32_t i = 0; i < pairs.size(); ++i)
+    placed[i] = {box_of(pairs[i]).min + box_of(pairs[i]).max, i};
+  order_in_space(std::span(placed), row_size);
+  std::vector<std::uint32_t> order(placed.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = placed[i].item;
+  return order;
+}
+
+/// Builds the tree over the slots from 1 on.
+template <Scalar T>
+void add_runs(PairStore<T>& store) {
+  const std::size_t count = store.pairs.size();
+  std::vector<BoxItem<T>> runs;
+  for (std::uint32_t slot = 1; slot < count; ++slot) {
+    if (slot % row_size == 1) runs.push_back({{}, slot});
+    runs.back().box = enclose(runs.back().box, box_of(store.pairs[slot]));
+  }
+  if (runs.empty()) return;
+  const BoxTreeBuilder<T> tree(runs, 1);
+  store.runs.assign(tree.nodes.begin(), tree.nodes.end());
+  for (BoxNode<T>& node : store.runs) {
+    for (std::uint32_t& code : node.children) {
+      if ((code & leaf_flag) == 0 || code == no_child) continue;
+      const std::size_t first = runs[Leaf::of(code).first].item;
+      code = Leaf{first, min_of(row_size, count - first)}.code();
+    }
+  }
+}
+
+template <Scalar T>
+void fill_store(PairStore<T>& store, const Paired<T>& from, std::span<const std::uint32_t> order,
+                bool tagged) {
+  store.pairs.reserve(order.size() + row_size);
+  store.tags.reserve(tagged ? order.size() + 1 : 0);
+  // Where a query has no pair to test, it tests this one, which is beyond every point.
+  constexpr T away = 0x1p41F;
+  constexpr T scale = 1 / (away * away);
+  store.pairs.push_back({{away, 2 * away, away, away, 0, 0, away, away, 0, 0, 0, 0, scale, scale}});
+  if (tagged) store.tags.push_back(all_tags);
+  for (const std::uint32_t i : order) {
+    store.pairs.push_back(from.pairs[i]);
+    if (tagged) store.tags.push_back(from.tags[i]);
+  }
+  add_runs(store);
+  store.pairs.resize(order.size() + row_size);  // Pairs are read a row at a time.
+}
+
+template <Scalar T>
+Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
+                                   const GroundOptions& options, MemoryResource* memory) {
+  if (const Fault fault = count_fault(input.size())) return *fault;
+  if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
+  std::vector<Floor<T>> facing_up;
+  std::vector<Floor<T>> facing_down;
+  facing_up.reserve(input.size());
+  BasicAabb<T> box;
+  std::uint64_t print = 0;
+  for (std::uint32_t id = 0; id < input.size(); ++id) {
+    const BasicTriangle<T> triangle = input[id];
+    if (const Fault fault = triangle_fault(triangle, id)) return *fault;
+    print = fingerprint(print, triangle, tag_of(options.tags, id));
+    const auto facet = upward(to_facet(triangle, options.up), true);
+    if (!facet) continue;
+    const bool is_ground = !facet->turned || options.two_sided;
+    (is_ground ? facing_up : facing_down).push_back({*facet, id, tag_of(options.tags, id)});
+    if (is_ground) box = enclose(box, bounds(triangle));
+  }
+  BasicGround<T> ground;
+  if (facing_up.empty() && facing_down.empty()) return ground;
+  const Paired<T> floors = PairFinder<T>(std::exchange(facing_up, {})).pair_up();
+  const Paired<T> undersides = PairFinder<T>(facing_down).pair_up();
+  const bool tagged = !options.tags.empty();
+
+  const GridFrame<T> frame =
+      grid_frame(box.empty() ? BasicAabb<T>{Vec3<T>(0), Vec3<T>(1)} : box, options.up);
+  const std::size_t budget =
+      cell_budget(input.size(), floors.pairs.size(), undersides.pairs.size(), tagged);
+  const CellTree tree = CellBuilder<T>(floors.pairs, frame).build(budget);
+  const TableBuilder tables(tree.nodes,
+                            budget - min_of(budget, tree.packets.size() * sizeof(std::int16_t)));
+
+  GroundData<T>& data = Access::create(ground, memory);
+  data.frame = frame;
+  data.root = tables.root;
+  data.up = options.up;
+  data.two_sided = options.two_sided;
+  data.bounds = box;
+  data.fingerprint = print;
+  data.entries.assign(tables.entries.begin(), tables.entries.end());
+  data.packets.assign(tree.packets.begin(), tree.packets.end());
+  fill_store(data.floors, floors, tree.by_slot, tagged);
+  TangleBuilder<T>(data.floors).build(tree.tangled, data.tangle);
+  fill_store(data.undersides, undersides, spatial_order<T>(undersides.pairs), tagged);
+  return ground;
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA
+
+namespace footing::inline FOOTING_ISA {
+
+/// Prepares `triangles` for ground queries, and keeps a copy of all but the walls.
+///
+/// Gives an `Error` for a coordinate that is not finite or over the limit, and for tags that are
+/// neither none nor one for each triangle. The result lives in `memory`, if given, which must
+/// outlive it and its copies; scratch for the build comes from the heap.
+template <TriangleBuffer Triangles>
+Result<BasicGround<detail::TrianglesScalar<Triangles>>> build_ground(
+    const Triangles& triangles, const GroundOptions& options = {},
+    MemoryResource* memory = nullptr) {
+  return detail::make_ground(detail::Source<detail::ElementOf<Triangles>>(triangles), options,
+                             memory);
+}
+
+}  // namespace footing::inline FOOTING_ISA

@@ -1,0 +1,73 @@
+// A Ground as a kind of ground, and as a receiver of decals.
+#pragma once
+
+#include <cstdint>
+
+#include "batch.hpp"
+#include "box_query.hpp"
+#include "point_query.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+struct GroundKind<BasicGround<T>> : OnePiece<T> {
+  static Up up(const BasicGround<T>& ground) noexcept {
+    return Access::data(ground) != nullptr ? Access::data(ground)->up : Up::y;
+  }
+
+  static void for_each(const BasicGround<T>& ground, const BasicAabb<T>& box, Sides sides,
+                       const auto& visit) noexcept {
+    const GroundData<T>* data = Access::data(ground);
+    if (data == nullptr) return;
+    if (Patch<T> patch{{Point3(box.min), Point3(box.max)}, {}, 0, 0}; patch.land(*data)) {
+      patch.for_each_pair(*data, [&](std::uint32_t slot) {
+        patch.for_each_half(*data, slot,
+                            [&](std::size_t half) { visit(floor_at(data->floors, slot, half)); });
+      });
+    } else {
+      for_each_stored(data->floors, box, visit);
+    }
+    if (sides == Sides::with_undersides) for_each_stored(data->undersides, box, visit);
+  }
+
+  static FOOTING_INLINE T height(const BasicGround<T>& ground, const Vec3<T>& point,
+                                 const BasicProbe<T>& probe) noexcept {
+    const GroundData<T>* data = Access::data(ground);
+    if (data == nullptr) return no_height<T>;
+    const Spot<T> spot = to_spot(point, data->up);
+    if (!in_range(spot.h)) [[unlikely]]
+      return find_height(ground, point, probe);
+    const auto [u, v, low, high, rank] = Search<T>::simple(spot, probe);
+    return probe.mask == all_tags ? quick_height<false>(*data, all_tags, u, v, low, high)
+                                  : quick_height<true>(*data, probe.mask, u, v, low, high);
+  }
+
+  static std::optional<Found<T>> find(const BasicGround<T>& ground, const Vec3<T>& point,
+                                      const BasicProbe<T>& probe) noexcept {
+    const GroundData<T>* data = Access::data(ground);
+    if (data == nullptr) return std::nullopt;
+    return find_ground(*data, Search<T>::simple(to_spot(point, data->up), probe), probe.mask);
+  }
+
+  static void heights(const BasicGround<T>& ground, PointBlock<T>& block) noexcept {
+    if (const GroundData<T>* data = Access::data(ground)) GroundBatch<T>(*data, block).run();
+  }
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA
+
+namespace footing::inline FOOTING_ISA {
+
+/// Calls `visit(triangle, id, tag)` for each triangle that is ground and whose box meets `box`.
+template <Scalar T, TriangleVisitor<T> Visit>
+void for_each_near(const BasicGround<T>& ground, const BasicAabb<T>& box, Visit&& visit) {
+  using namespace detail;
+  const GroundData<T>* data = Access::data(ground);
+  if (data == nullptr || has_nan(box) || box.empty()) return;
+  const Up up = data->up;
+  for_each_stored(data->floors, to_spot_box(box, up), [&](const Floor<T>& floor) FOOTING_LAMBDA {
+    visit(to_triangle(floor.upward, up), triangle_of(floor.rank), floor.tag);
+  });
+}
+
+}  // namespace footing::inline FOOTING_ISA

@@ -1,0 +1,198 @@
+// How a body rests on its wheels or feet.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "../../ground/heights.hpp"
+#include "../../ground/stance.hpp"
+
+namespace footing {
+
+/// The most wheels or feet in a footprint.
+inline constexpr std::size_t max_contacts = 32;
+
+/// A rigid body at rest on its contacts.
+template <Scalar T>
+struct BasicFootprint {
+  T height = 0;       ///< Of the plane of its contacts, at its position.
+  T pitch = 0;        ///< In radians; positive with the nose up.
+  T roll = 0;         ///< In radians, about the pitched heading; positive with the right side up.
+  Vec3<T> normal{0};  ///< Of that plane, of unit length. `stand_on` turns it into a rotation.
+  std::uint32_t airborne = 0;  ///< Bit i is set if contact i hangs in the air.
+  /// Whether the contacts that have ground in reach surround its position. If not, it would tip.
+  bool stable = false;
+};
+using Footprint = BasicFootprint<float>;  ///< In `float`.
+
+namespace detail::inline FOOTING_ISA {
+
+/// The angle of a slope, from -π/2 to π/2. Unlike the standard library's, its bits are the same
+/// everywhere.
+inline double lockstep_atan(double slope) noexcept {
+  double x = clamp_to(slope, -1e100, 1e100);
+  for (int halving = 0; halving < 4; ++halving) x /= 1 + sqrt_of(1 + rounded(x * x));
+  double series = 0;
+  for (int n = 17; n > 0; n -= 2) series = 1.0 / n - rounded(rounded(x * x) * series);
+  return 16 * x * series;
+}
+
+/// Over (right, ahead), the height is z + x * right + y * ahead.
+using RestPlane = Point3;
+
+inline double height_on(const RestPlane& plane, const Point3& p) noexcept {
+  return lockstep_dot(plane, Point3(p.x, p.y, 1));
+}
+
+/// Finds the plane that no support is above and that is lowest at the origin. Supports are (right,
+/// ahead, height).
+class Rest {
+ public:
+  /// `doubt` is how far rounding may have moved a height.
+  Rest(std::span<const Point3> supports, double doubt) noexcept : supports_(supports) {
+    // Where the origin is on a line between two supports, the body could rock: it takes the mean.
+    double lowest = unlimited_v<double>;
+    for_each_face(doubt,
+                  [&](const RestPlane& face, bool /*around*/) { lowest = min_of(lowest, face.z); });
+    double count = 0;
+    for_each_face(doubt, [&](const RestPlane& face, bool around) {
+      if (face.z > lowest + doubt) return;
+      plane += face;
+      ++count;
+      stable = stable || around;
+    });
+    plane = count > 0 ? plane / count : along_line();
+    plane.z += lift(plane);
+  }
+
+  RestPlane plane{0};
+  bool stable = false;
+
+ private:
+  [[nodiscard]] double lift(const RestPlane& face) const noexcept {
+    double most = -unlimited_v<double>;
+    for (const Point3& p : supports_) most = max_of(most, p.z - height_on(face, p));
+    return most;
+  }
+
+  /// Visits each plane through three supports that no other is above, and says whether those three
+  /// surround the origin.
+  template <class Visit>
+  void for_each_face(double doubt, Visit visit) const noexcept {
+    for (std::size_t i = 0; i < supports_.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        for (std::size_t k = 0; k < j; ++k) {
+          const Triple<Point3> p{supports_[i], supports_[j], supports_[k]};
+          const Point3 normal = lockstep_cross(p[1] - p[0], p[2] - p[0]);
+          const Point2 first(p[1] - p[0]);
+          const Point2 second(p[2] - p[0]);
+          const double size = lockstep_dot(first, first) + lockstep_dot(second, second);
+          if (abs_of(normal.z) <= rounded(1e-6 * size) + 1e-100) continue;
+          RestPlane face(-normal.x / normal.z, -normal.y / normal.z, 0);
+          face.z = p[0].z - height_on(face, p[0]);
+          if (lift(face) > doubt) continue;
+          const auto weight = [&](std::size_t c) {
+            return lockstep_cross(p[(c + 1) % 3], p[(c + 2) % 3]).z / normal.z;
+          };
+          visit(face, least_of(each_axis(weight)) >= -1e-6);
+        }
+      }
+    }
+  }
+
+  /// For supports in a line: tilted as from one end of it to the other, and level across it.
+  [[nodiscard]] RestPlane along_line() const noexcept {
+    RestPlane tilt(0);
+    double longest = 1e-100;
+    for (const Point3& from : supports_) {
+      for (const Point3& to : supports_) {
+        const Point3 along = to - from;
+        const double length2 = lockstep_dot(Point2(along), Point2(along));
+        if (length2 <= longest) continue;
+        longest = length2;
+        tilt = {along.x * along.z / length2, along.y * along.z / length2, 0};
+      }
+    }
+    return tilt;
+  }
+
+  std::span<const Point3> supports_;
+};
+
+template <Scalar T>
+FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
+    FunctionRef<std::optional<T>(const Vec3<T>&)> height_at, Up up, const Vec3<T>& position,
+    const Vec3<T>& heading, std::span<const Vec2<T>> contacts, T travel) noexcept {
+  if (!expect(contacts.size() >= 3 && contacts.size() <= max_contacts,
+              "footprint: give from 3 to 32 contacts") ||
+      !in_range(position) || !is_finite(heading) || is_nan(travel))
+    return std::nullopt;
+  const Spot<T> at = to_spot(position, up);
+  const Point2 ahead(unit_or_zero(Point3(level_part(to_spot(heading, up)), 0)));
+  if (ahead == Point2(0)) return std::nullopt;
+  const Point2 right(ahead.y, -ahead.x);
+
+  std::array<Point3, max_contacts> supports;
+  std::array<std::size_t, max_contacts> owners{};
+  std::size_t count = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < contacts.size(); ++i) {
+    if (!in_range(contacts[i].x) || !in_range(contacts[i].y)) return std::nullopt;
+    const Point2 own(contacts[i]);
+    const Vec2<T> p(lockstep_step(lockstep_step(level_part(at), right, own.x), ahead, own.y));
+    const auto height = height_at(to_point(Spot<T>{p.x, p.y, at.h}, up));
+    if (!height) continue;
+    owners[count] = i;
+    supports[count] = {own, *height};
+    size = max_of(size, largest_magnitude(supports[count++]));
+  }
+  if (count == 0) return std::nullopt;
+  const Rest rest({supports.data(), count}, rounded(16 * roundoff<T> * size));
+
+  const RestPlane& plane = rest.plane;
+  const Point2 downhill = lockstep_step(lockstep_step(Point2(0), right, -plane.x), ahead, -plane.y);
+  const Vec3<T> normal(unit_or_zero(Point3(downhill, 1)));
+  BasicFootprint<T> out{
+      static_cast<T>(plane.z),
+      static_cast<T>(lockstep_atan(plane.y)),
+      static_cast<T>(lockstep_atan(plane.x / sqrt_of(1 + rounded(plane.y * plane.y)))),
+      to_point(Spot<T>{normal.x, normal.y, normal.z}, up),
+      ~0U >> (32 - contacts.size()),
+      rest.stable};
+  // On a slope, a contact's height is also off by the rounding of its place.
+  const double spread = rounded((abs_of(plane.x) + abs_of(plane.y)) *
+                                (largest_magnitude(Point3(level_part(at), 0)) + size));
+  const double touching = max_of<double>(min_of<T>(finite_limit(travel), unlimited), 0) +
+                          rounded(weight_doubt<T> * size) + rounded(8 * roundoff<T> * spread);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (height_on(plane, supports[i]) - supports[i].z <= touching)
+      out.airborne &= ~(1U << owners[i]);
+  }
+  return out;
+}
+
+}  // namespace detail::inline FOOTING_ISA
+
+inline namespace FOOTING_ISA {
+
+/// Lowers a rigid body onto the ground, until it rests on some of its contacts and none sinks in.
+///
+/// `contacts` are its 3 to 32 wheels or feet as (right, ahead) from `position`, seen from above;
+/// right is `cross(heading, up)`. Each asks `probe` from the height of `position`. One hangs in the
+/// air if it has no ground, or is more than `travel`, its suspension, above it. Gives no value if
+/// none has ground, if `heading` has no level part, or if a number is not finite.
+template <class G, Scalar T = detail::GroundScalar<G>>
+requires AnyGround<G, T>
+[[nodiscard]] std::optional<BasicFootprint<T>> footprint(
+    const G& ground, const Vec3<T>& position, const Vec3<T>& heading,
+    std::span<const Vec2<detail::GroundScalar<G>>> contacts, const BasicProbe<T>& probe = {},
+    detail::GroundScalar<G> travel = 0) noexcept {
+  return detail::rest_on<T>([&](const Vec3<T>& p) { return ground_height(ground, p, probe); },
+                            detail::GroundKind<G>::up(ground), position, heading, contacts, travel);
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing

@@ -1,0 +1,230 @@
+// How far a collision mesh lies from the mesh that is drawn.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "../geometry/polygon.hpp"
+#include "general_query.hpp"
+
+namespace footing {
+
+/// Which ground is compared, and with what.
+template <Scalar T>
+struct BasicGapOptions {
+  /// Ground further above or below than this is another floor, so a place with none nearer is a
+  /// hole.
+  T max_gap = unlimited_v<T>;
+  T max_slope = unlimited_v<T>;  ///< Steeper drawn triangles are left out, as in `Probe`.
+};
+
+/// The gaps in height between two meshes. Areas are as seen from above.
+template <Scalar T>
+struct BasicHeightGap {
+  T largest = 0;                  ///< The largest gap, outside the holes.
+  Vec3<T> largest_at{0};          ///< A drawn point that has it.
+  T mean = 0;                     ///< The mean gap by area, outside the holes.
+  double area = 0;                ///< Of all the drawn ground that was compared.
+  double hole_area = 0;           ///< Of the part where the other mesh has none.
+  std::optional<Vec3<T>> hole{};  ///< A drawn point in the largest piece of that part.
+};
+
+using GapOptions = BasicGapOptions<float>;  ///< In `float`.
+using HeightGap = BasicHeightGap<float>;    ///< In `float`.
+
+namespace detail::inline FOOTING_ISA {
+
+/// Cuts each drawn facet into pieces that have one nearest floor, over which the gap is linear.
+template <Scalar T>
+class GapMeter {
+ public:
+  GapMeter(const Floors<T>& floors, double max_gap) noexcept : floors_(floors), max_gap_(max_gap) {}
+
+  void add(const Facet<T>& drawn) {
+    origin_ = level_part(drawn.a);
+    drawn_ = plane_of(drawn);
+    BasicAabb<T> box = bounds(as_triangle(drawn));
+    const auto level_size = [](const Vec3<T>& p) {
+      return max_of<double>(abs_of(p.x), abs_of(p.y));
+    };
+    // Narrower than this, the coordinates' rounding or that of the cuts could have made a piece.
+    grain_ = roundoff<T> / 16 * max_of(level_size(box.min), level_size(box.max)) +
+             0x1p-36 * level_size(box.max - box.min);
+    box.min.z -= static_cast<T>(max_gap_);
+    box.max.z += static_cast<T>(max_gap_);
+    Piece whole;
+    for (const Point2& corner : corners_of(drawn)) whole.outline.add(corner);
+    floors_.for_each(box, Sides::ground, [&](const Floor<T>& floor) {
+      whole.floors.push_back(floor.upward.plate.facet);
+    });
+    for (pieces_.push_back(std::move(whole)); !pieces_.empty();) {
+      Piece piece = std::move(pieces_.back());
+      pieces_.pop_back();
+      std::erase_if(piece.floors, [&](const Facet<T>& f) { return !meets(piece.outline, f); });
+      piece.floors.empty() ? measure(piece) : cut(piece);
+    }
+  }
+
+  [[nodiscard]] BasicHeightGap<T> result() const noexcept {
+    BasicHeightGap<T> out = out_;
+    if (out.area > out.hole_area) out.mean = static_cast<T>(volume_ / (out.area - out.hole_area));
+    return out;
+  }
+
+ private:
+  using Outline = Polygon<Point2, 32>;
+  /// x * u + y * v + z, with (u, v) measured from `origin_`.
+  using Linear = Point3;
+
+  struct Piece {
+    Outline outline;
+    std::optional<Linear> gap;     ///< To the nearest floor so far; not negative on the piece.
+    std::vector<Facet<T>> floors;  ///< Those that are still to be tried.
+  };
+
+  static auto as_function(const Linear& f) noexcept {
+    return [f](Point2 p) { return lockstep_dot(f, Point3(p, 1)); };
+  }
+
+  [[nodiscard]] Triple<Point2> corners_of(const Facet<T>& f) const noexcept {
+    return {level_part(f.a) - origin_, level_part(f.b) - origin_, level_part(f.c) - origin_};
+  }
+
+  [[nodiscard]] Linear plane_of(const Facet<T>& f) const noexcept {
+    const Point3 normal = unit_or_zero(facet_normal(f));
+    const Point2 slope = Point2(normal) / -max_of(normal.z, 1e-100);
+    return {slope, f.a.h - lockstep_dot(slope, level_part(f.a) - origin_)};
+  }
+
+  /// Each is not negative on the inner side of an edge.
+  [[nodiscard]] Triple<Linear> edges_of(const Facet<T>& f) const noexcept {
+    const Triple<Point2> p = corners_of(f);
+    return each_axis(
+        [&](std::size_t i) { return lockstep_cross(Point3(p[i], 1), Point3(p[(i + 1) % 3], 1)); });
+  }
+
+  [[nodiscard]] bool meets(Outline outline, const Facet<T>& f) const noexcept {
+    for (const Linear& edge : edges_of(f)) outline.keep(as_function(edge));
+    return area_of(outline) > 0;
+  }
+
+  /// Zero for a sliver that only rounding made.
+  [[nodiscard]] double area_of(const Outline& outline) const noexcept {
+    double area = 0;
+    double size = 0;
+    for (std::size_t i = 2; i < outline.size; ++i) {
+      const Point3 from(outline.corners[i - 1] - outline.corners[0], 0);
+      const Point3 to(outline.corners[i] - outline.corners[0], 0);
+      area += lockstep_cross(from, to).z / 2;
+      size = max_of(size, max_of(largest_magnitude(from), largest_magnitude(to)));
+    }
+    return area > 0x1p-30 * size * size + grain_ * size ? area : 0;
+  }
+
+  /// Tries one floor, on each side of the drawn facet in turn.
+  void cut(Piece& piece) {
+    std::swap(piece.floors[piece.floors.size() / 2], piece.floors.back());
+    const Facet<T> floor = piece.floors.back();
+    piece.floors.pop_back();
+    const auto set_aside = [&](Outline& outline, const Linear& kept_side) {
+      Outline rest;
+      outline.clip(as_function(-kept_side), rest);
+      // Where the function is zero all over, both sides would get the whole.
+      if (outline.highest(as_function(-kept_side)) <= 0) return;
+      if (area_of(rest) > 0) pieces_.push_back({rest, piece.gap, piece.floors});
+      outline.keep(as_function(kept_side));
+    };
+    for (const Linear& edge : edges_of(floor)) set_aside(piece.outline, edge);
+    const Linear above = plane_of(floor) - drawn_;
+    for (const Linear& gap : {above, -above}) {
+      Outline side = piece.outline;
+      side.keep(as_function(gap));
+      set_aside(side, piece.gap.value_or(Linear(0, 0, max_gap_)) - gap);
+      if (area_of(side) > 0) pieces_.push_back({side, gap, piece.floors});
+      if (piece.outline.highest(as_function(-gap)) <= 0) break;
+    }
+  }
+
+  void measure(const Piece& piece) noexcept {
+    const auto corners = std::span(piece.outline.corners).first(piece.outline.size);
+    const auto drawn_point = [this](Point2 p) {
+      const Vec3<T> spot(Point3(p + origin_, as_function(drawn_)(p)));
+      return to_point(Spot<T>{spot.x, spot.y, spot.z}, floors_.up);
+    };
+    const double area = area_of(piece.outline);
+    if (area == 0) return;
+    out_.area += area;
+    Point2 middle(0);
+    for (std::size_t i = 2; i < corners.size(); ++i) {
+      const double part =
+          lockstep_cross(Point3(corners[i - 1] - corners[0], 0), Point3(corners[i] - corners[0], 0))
+              .z /
+          2;
+      middle += (corners[0] + corners[i - 1] + corners[i]) * (part / area / 3);
+    }
+    if (!piece.gap) {
+      out_.hole_area += area;
+      if (area > largest_hole_) out_.hole = drawn_point(middle);
+      largest_hole_ = max_of(largest_hole_, area);
+      return;
+    }
+    volume_ += area * as_function(*piece.gap)(middle);
+    for (const Point2& corner : corners) {
+      const auto gap = static_cast<T>(min_of(as_function(*piece.gap)(corner), max_gap_));
+      if (gap <= out_.largest) continue;
+      out_.largest = gap;
+      out_.largest_at = drawn_point(corner);
+    }
+  }
+
+  const Floors<T>& floors_;
+  double max_gap_;
+  Point2 origin_{0};
+  Linear drawn_{0};
+  double grain_ = 0;
+  std::vector<Piece> pieces_;
+  BasicHeightGap<T> out_;
+  double volume_ = 0;
+  double largest_hole_ = 0;
+};
+
+template <Scalar T>
+Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
+                                      const Floors<T>& floors, const BasicGapOptions<T>& options) {
+  const auto foot = Foot<T>::of({.radius = options.max_gap, .max_slope = options.max_slope});
+  if (!foot) {
+    return Error{ErrorCode::bad_options, 0, 0, 0,
+                 "max_gap and max_slope must be zero or more (leave them out for no limit)"};
+  }
+  if (const Fault fault = count_fault(drawn.size())) return *fault;
+  GapMeter<T> meter(floors, foot->radius);
+  for (std::size_t id = 0; id < drawn.size(); ++id) {
+    if (const Fault fault = triangle_fault(drawn[id], id)) return *fault;
+    const Facet<T> facet = to_facet(drawn[id], floors.up);
+    if (facing(facet).fraction > 0 && !foot->slips_on(facet)) meter.add(facet);
+  }
+  return meter.result();
+}
+
+}  // namespace detail::inline FOOTING_ISA
+
+inline namespace FOOTING_ISA {
+
+/// How far in height `ground` lies from the triangles of `drawn` that face up, and where it is
+/// missing. Each drawn point is compared with the nearest floor above or below it.
+///
+/// The meshes are laid over each other, not sampled, so no peak or hole is overlooked. For load
+/// time: it allocates. Gives an `Error` for a drawn coordinate that is not finite or over the
+/// limit, and for an option that is negative or NaN.
+template <TriangleBuffer Triangles, AnyGround<detail::TrianglesScalar<Triangles>> G>
+Result<BasicHeightGap<detail::GroundScalar<G>>> height_gap(
+    const Triangles& drawn, const G& ground,
+    const BasicGapOptions<detail::GroundScalar<G>>& options = {}) {
+  using T = detail::GroundScalar<G>;
+  return detail::measure_gap(detail::Source<BasicTriangle<T>>(drawn), detail::Floors<T>(ground),
+                             options);
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing

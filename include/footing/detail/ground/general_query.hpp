@@ -1,0 +1,141 @@
+// The search for the highest floor, for any probe on any kind of ground.
+#pragma once
+
+#include <optional>
+
+#include "../geometry/disc.hpp"
+#include "best_hit.hpp"
+#include "kind.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// What a probe says beside its reach, made finite.
+template <Scalar T>
+struct Foot {
+  T radius = 0;
+  T max_slope = unlimited_v<T>;
+  std::uint32_t mask = all_tags;
+
+  /// Gives no value for a probe with a NaN, or with a radius or slope below zero.
+  static std::optional<Foot> of(const BasicProbe<T>& probe) noexcept {
+    if (is_nan(probe.radius) || is_nan(probe.max_slope)) return std::nullopt;
+    // A disc this wide covers everything, from anywhere.
+    const Foot foot{min_of(finite_limit(probe.radius), static_cast<T>(4 * max_coordinate)),
+                    finite_limit(probe.max_slope), probe.mask};
+    return foot.radius >= 0 && foot.max_slope >= 0 ? std::optional(foot) : std::nullopt;
+  }
+
+  [[nodiscard]] bool slips_on(const Facet<T>& facet) const noexcept {
+    return max_slope < T{unlimited} && slope_of(facet) > max_slope;
+  }
+
+  /// A box that holds the foot on its way from one point to another, between two heights.
+  [[nodiscard]] BasicAabb<T> box(Point2 from, Point2 to, T low, T high) const noexcept {
+    const auto face = [this](double x, double side) {
+      if (radius == 0 && static_cast<T>(x) == x) return static_cast<T>(x);
+      return static_cast<T>(
+          x + rounded(side * (radius + rounded(4 * roundoff<T> * (abs_of(x) + radius)))));
+    };
+    return {{face(min_of(from.x, to.x), -1), face(min_of(from.y, to.y), -1), low},
+            {face(max_of(from.x, to.x), 1), face(max_of(from.y, to.y), 1), high}};
+  }
+};
+
+/// A place on a floor.
+template <Scalar T>
+struct Found {
+  Floor<T> floor;
+  Spot<T> spot;
+  std::array<T, 3> weights;
+};
+
+template <Scalar T>
+BasicGroundHit<T> describe(const Found<T>& found, Up up) noexcept {
+  const auto [a, b, c] = found.weights;
+  const Point3 normal = facet_normal(found.floor.upward.plate.facet);
+  const Vec3<T> unit = to_unit<T>(normal);
+  return {found.spot.h,
+          to_point(Spot<T>{unit.x, unit.y, unit.z}, up),
+          found.floor.upward.turned ? Vec3<T>(a, c, b) : Vec3<T>(a, b, c),
+          triangle_of(found.floor.rank),
+          to_point(found.spot, up),
+          found.floor.tag};
+}
+
+/// The highest place of a floor under a disc that is not above `search.high`.
+template <Scalar T>
+std::optional<Found<T>> highest_under(const Floor<T>& floor, const Search<T>& search,
+                                      T radius) noexcept {
+  const Facet<T>& f = floor.upward.plate.facet;
+  const auto contacts = contacts_under(f, {search.u, search.v}, radius);
+  if (!contacts || static_cast<T>(contacts->lowest.height) > search.high) return std::nullopt;
+  const auto [lowest, highest] = *contacts;
+  Point3 weights = highest.weights;
+  if (static_cast<T>(highest.height) > search.high) {
+    // The slope runs up through the top of the reach.
+    const double share =
+        max_of(search.high - lowest.height, 0.0) / (highest.height - lowest.height);
+    weights = lockstep_step(lowest.weights, highest.weights - lowest.weights, share);
+  }
+  const Vec3<T> place = point_at(as_triangle(f), weights);
+  const Vec3<T> narrow(weights);
+  return Found<T>{floor,
+                  {place.x, place.y, min_of(static_cast<T>(highest.height), search.high)},
+                  {narrow.x, narrow.y, narrow.z}};
+}
+
+/// Offers a search the place where a floor covers its point.
+template <Scalar T>
+FOOTING_INLINE void offer_point(Search<T>& search, const Floor<T>& floor, Found<T>& best) noexcept {
+  const auto footing = footing_on(floor.upward.plate, search.u, search.v);
+  if (footing && search.offer(footing->height, floor.rank))
+    best = {floor, {search.u, search.v, footing->height}, footing->weights};
+}
+
+template <Scalar T>
+FOOTING_NOINLINE std::optional<Found<T>> find_floor(const Floors<T>& floors, Search<T> search,
+                                                    const Foot<T>& foot) noexcept {
+  if (search.low > search.high) return std::nullopt;
+  Found<T> best{};
+  const Point2 center(search.u, search.v);
+  floors.for_each(foot.box(center, center, search.low, search.high), Sides::ground,
+                  [&](const Floor<T>& floor) {
+                    const Facet<T>& facet = floor.upward.plate.facet;
+                    if (!mask_takes(foot.mask, floor.tag) || highest_height(facet) < search.low ||
+                        foot.slips_on(facet))
+                      return;
+                    // The centre is tried as a point is, so a foot never finds less than a point
+                    // does.
+                    offer_point(search, floor, best);
+                    if (foot.radius == 0) return;
+                    const auto found = highest_under(floor, search, foot.radius);
+                    if (found && search.offer(found->spot.h, floor.rank)) best = *found;
+                  });
+  return search.found() ? std::optional(best) : std::nullopt;
+}
+
+template <Scalar T>
+FOOTING_NOINLINE std::optional<Found<T>> find_floor(const Floors<T>& floors, const Vec3<T>& point,
+                                                    const BasicProbe<T>& probe) noexcept {
+  const auto search = Search<T>::of(point, probe, floors.up);
+  const auto foot = Foot<T>::of(probe);
+  return search && foot ? find_floor(floors, *search, *foot) : std::nullopt;
+}
+
+/// The hit that a kind of ground gives for what was found on it.
+template <class G, Scalar T>
+std::optional<GroundHitOf<G>> hit_on(const G& ground,
+                                     const std::optional<Found<T>>& found) noexcept {
+  if (!found) return std::nullopt;
+  return GroundKind<G>::name(ground, describe(*found, GroundKind<G>::up(ground)),
+                             found->floor.rank);
+}
+
+/// The height, or `no_height`.
+template <class G, Scalar T>
+FOOTING_NOINLINE T find_height(const G& ground, Vec3<T> point, BasicProbe<T> probe) noexcept {
+  const auto found = find_floor(Floors<T>(ground), point, probe);
+  return found ? found->spot.h : no_height<T>;
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

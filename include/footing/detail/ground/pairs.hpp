@@ -1,0 +1,159 @@
+// The triangles that a Ground keeps, two to a cache line, with a tree over them for boxes.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "../base/built.hpp"
+#include "../bvh/bvh8.hpp"
+#include "kind.hpp"
+
+namespace footing::detail {
+
+/// Two plates of one tag that share an edge and are convex together, seen from above.
+///
+/// Corners 0 and 1 are that edge. Half 0 lies to its left and has corner 2; half 1 has corner 3,
+/// and since it turns the other way its scale is negated. A plate that is alone is in both halves.
+template <Scalar T>
+struct alignas(64) PlatePair {
+  /// Where each row starts. The last has two scales, and the bits of two codes.
+  static constexpr std::size_t u = 0, v = 4, h = 8, scales = 12, codes = 14;
+  std::array<T, 16> numbers;
+};
+
+/// A half's code is its triangle's id over three bits: whether b and c changed places, and which of
+/// its corners, counted anticlockwise from the shared edge, is a.
+inline constexpr std::uint32_t no_code = 1U << 30;
+
+/// A pair's place here is its slot. Neighbours are together.
+template <Scalar T>
+struct PairStore {
+  MemoryResource* memory;
+  Array<PlatePair<T>> pairs{memory};
+  Array<std::uint32_t> tags{memory};  ///< Or none.
+  Array<BoxNode<T>> runs{memory};     ///< Over runs of slots, in (u, v, h).
+
+  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(pairs, tags, runs); }
+};
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+FOOTING_INLINE Spot<T> corner_of(const PlatePair<T>& pair, std::size_t corner) noexcept {
+  const T* numbers = pair.numbers.data() + corner;
+  return {numbers[pair.u], numbers[pair.v], numbers[pair.h]};
+}
+
+template <Scalar T>
+FOOTING_INLINE std::uint32_t code_of(const PlatePair<T>& pair, std::size_t half) noexcept {
+  return static_cast<std::uint32_t>(bit_cast<Bits<T>>(pair.numbers[pair.codes + half]));
+}
+
+template <Scalar T>
+FOOTING_INLINE std::size_t halves_of(const PlatePair<T>& pair) noexcept {
+  return code_of(pair, 1) == no_code ? 1 : 2;
+}
+
+/// In (u, v, h).
+template <Scalar T>
+FOOTING_INLINE BasicAabb<T> box_of(const PlatePair<T>& pair) noexcept {
+  return enclose(
+      bounds(as_triangle<T>({corner_of(pair, 0), corner_of(pair, 1), corner_of(pair, 2)})),
+      as_vector(corner_of(pair, 3)));
+}
+
+/// A half as it was given, which the careful test and a hit's weights need.
+template <Scalar T>
+FOOTING_INLINE Floor<T> floor_at(const PairStore<T>& store, std::size_t slot,
+                                 std::size_t half) noexcept {
+  const PlatePair<T>& pair = store.pairs[slot];
+  const std::uint32_t code = code_of(pair, half);
+  // Two bits for each corner, anticlockwise from the shared edge and round again.
+  const unsigned order = (half == 0 ? 0b01'00'10'01'00U : 0b00'01'11'00'01U) >> (2 * (code & 3));
+  return {{{{corner_of(pair, order & 3), corner_of(pair, order >> 2 & 3),
+             corner_of(pair, order >> 4 & 3)},
+            abs_of(pair.numbers[pair.scales + half])},
+           (code & 4) != 0},
+          code >> 3,
+          tag_of(store.tags, slot)};
+}
+
+/// The half on a point's side of the shared edge, and its plate as it is stored.
+template <Scalar T>
+struct PairHalf {
+  std::size_t half;
+  Plate<T> plate;
+  QuickWeights<T, T> weights;
+
+  FOOTING_INLINE PairHalf(const PlatePair<T>& pair, T u, T v) noexcept {
+    const auto from = [&](const Spot<T>& corner) FOOTING_LAMBDA {
+      return std::array{rounded(u - corner.u), rounded(v - corner.v)};
+    };
+    const std::array first = from(corner_of(pair, 0));
+    const std::array second = from(corner_of(pair, 1));
+    const T across = spanned_area(first, second);
+    half = bit_cast<Bits<T>>(across) >> (8 * sizeof(T) - 1);
+    plate = {{corner_of(pair, 0), corner_of(pair, 1), corner_of(pair, 2 + half)},
+             pair.numbers[pair.scales + half]};
+    const std::array third = from(plate.facet.c);
+    weights = {rounded(spanned_area(second, third) * plate.scale),
+               rounded(spanned_area(third, first) * plate.scale), rounded(across * plate.scale)};
+  }
+};
+
+/// The same for a register of points, each with its own pair.
+template <Scalar T>
+FOOTING_INLINE Plate<Lanes<T>> load_halves(const T* const* pairs, Lanes<T> u, Lanes<T> v) noexcept {
+  using V = Lanes<T>;
+  const auto us = V::transposed(pairs, PlatePair<T>::u);
+  const auto vs = V::transposed(pairs, PlatePair<T>::v);
+  const auto second = (u - us[0]) * (v - vs[1]) < (v - vs[0]) * (u - us[1]);
+  const auto hs = V::transposed(pairs, PlatePair<T>::h);
+  const auto scales = V::transposed(pairs, PlatePair<T>::scales);
+  return {
+      {{us[0], vs[0], hs[0]},
+       {us[1], vs[1], hs[1]},
+       {select(second, us[3], us[2]), select(second, vs[3], vs[2]), select(second, hs[3], hs[2])}},
+      select(second, scales[1], scales[0])};
+}
+
+/// Calls `visit(floor)` for each triangle whose box meets `box`, which is in (u, v, h).
+template <Scalar T, class Visit>
+FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T>& box,
+                                    const Visit& visit) {
+  using V = Lanes<T>;
+  if (store.runs.empty()) return;
+  const auto wanted = LaneBox<V>::of(box);
+  walk_box(store.runs.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
+    const Leaf run = Leaf::of(code);
+    unsigned halves = 0;
+    for (std::size_t lane = 0; lane < run.count; lane += V::width) {
+      std::array<const T*, V::width> pairs;
+      FOOTING_UNROLL
+      for (std::size_t i = 0; i < V::width; ++i)
+        pairs[i] = store.pairs[run.first + lane + i].numbers.data();
+      const auto axes = each_axis(
+          [&](std::size_t a) FOOTING_LAMBDA { return V::transposed(pairs.data(), 4 * a); });
+      FOOTING_UNROLL
+      for (std::size_t half = 0; half < 2; ++half) {
+        const auto own = [&](std::size_t a) {
+          return Triple<V>{axes[a][0], axes[a][1], axes[a][2 + half]};
+        };
+        const LaneBox<V> boxes{{least_of(own(0)), least_of(own(1)), least_of(own(2))},
+                               {most_of(own(0)), most_of(own(1)), most_of(own(2))}};
+        halves |= boxes_meet(boxes, wanted).bits() << (row_size * half + lane);
+      }
+    }
+    for (halves &= ((1U << run.count) - 1) * 0x101; halves != 0;) {
+      const std::size_t place = take_lowest(halves);
+      const std::size_t slot = run.first + place % row_size;
+      if (code_of(store.pairs[slot], place / row_size) != no_code)
+        visit(floor_at(store, slot, place / row_size));
+    }
+  });
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

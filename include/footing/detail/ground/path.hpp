@@ -1,0 +1,147 @@
+// The floors that a foot passes over on a straight path. A place on it runs from 0 to 1.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <tuple>
+
+#include "general_query.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// The part of a path where the foot is on one floor.
+template <Scalar T>
+struct Stretch {
+  Facet<T> facet;
+  double enter, leave;  ///< They may lie beyond the path's ends.
+  double enter_height, leave_height;
+  double doubt;  ///< How far rounding may have moved a height.
+  bool steep;
+};
+
+template <Scalar T>
+class Path {
+ public:
+  Path(const Floors<T>& floors, const Foot<T>& foot, Point2 from, Point2 to) noexcept
+      : floors_(floors), foot_(foot), from_(from), to_(to) {
+    way_ = Point2(unit_or_zero(Point3(to - from, 0)));
+    length_ = lockstep_dot(way_, to - from);
+    const double size =
+        max_of(largest_magnitude(Point3(from, 0)), largest_magnitude(Point3(to, 0)));
+    grain_ = rounded(2 * roundoff<T> * size) + underflow_guard<double>;
+    // A frame's step meets few floors, so they are looked up once.
+    visit_floors(
+        0, 1, -unlimited_v<T>,
+        [this](const Stretch<T>& stretch) {
+          if (count_ < kept_.size()) kept_[count_] = stretch;
+          ++count_;
+        },
+        [this] { return count_ <= kept_.size(); });
+  }
+
+  /// The rounding of a coordinate, as a part of the path. A crack this narrow is none.
+  [[nodiscard]] double grain() const noexcept { return grain_ / max_of(length_, grain_); }
+
+  [[nodiscard]] Point2 at(double place) const noexcept {
+    return place >= 1 ? to_ : lockstep_step(from_, to_ - from_, place);
+  }
+
+  /// Visits each stretch between two places that reaches up to `lowest`, and maybe others.
+  void for_each(double first, double last, double lowest,
+                FunctionRef<void(const Stretch<T>&)> visit) const noexcept {
+    if (count_ > kept_.size()) {
+      const double margin = 2 * grain();
+      const T low = static_cast<T>(max_of(lowest, -2 * max_coordinate));
+      return visit_floors(first - margin, last + margin, next_below(low), visit,
+                          [] { return true; });
+    }
+    for (std::size_t i = 0; i < count_; ++i) visit(kept_[i]);
+  }
+
+  /// The height of the foot on a stretch, at the place on it that is nearest `place`.
+  [[nodiscard]] double height(const Stretch<T>& s, double place) const noexcept {
+    if (place <= s.enter) return s.enter_height;
+    if (place >= s.leave) return s.leave_height;
+    if (foot_.radius > 0 && lowest_height(s.facet) < highest_height(s.facet)) {
+      if (const auto contacts = contacts_under(s.facet, at(place), foot_.radius))
+        return contacts->highest.height;
+      // Rounding took the disc off the floor, so this is one of the ends.
+      return place - s.enter < s.leave - place ? s.enter_height : s.leave_height;
+    }
+    return s.enter_height +
+           rounded((s.leave_height - s.enter_height) * ((place - s.enter) / (s.leave - s.enter)));
+  }
+
+ private:
+  template <class Visit, class Wanted>
+  void visit_floors(double first, double last, T lowest, Visit visit,
+                    Wanted wanted) const noexcept {
+    Foot<T> wider = foot_;
+    wider.radius += static_cast<T>(4 * grain_);
+    floors_.for_each(wider.box(at(max_of(first, 0.0)), at(last), lowest, unlimited_v<T>),
+                     Sides::ground, [&](const Floor<T>& floor) {
+                       if (!wanted() || !mask_takes(foot_.mask, floor.tag)) return;
+                       if (const auto stretch = stretch_on(floor.upward.plate.facet))
+                         visit(*stretch);
+                     });
+  }
+
+  /// A corner as (along, across, height) from the start of the path.
+  [[nodiscard]] Point3 seen(const Spot<T>& corner) const noexcept {
+    const Point2 p = level_part(corner);
+    return {lockstep_dot(p - from_, way_), ratio(signed_area<T>(from_, to_, p), {length_, 0}),
+            corner.h};
+  }
+
+  /// The foot first and last touches a facet with its rim: at a corner, or on an edge.
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Stretch<T>> stretch_on(
+      const Facet<T>& f) const noexcept {
+    const Triple<Point3> corners{seen(f.a), seen(f.b), seen(f.c)};
+    const double radius = foot_.radius;
+    Stretch<T> s{f, unlimited_v<double>, -unlimited_v<double>, 0, 0, 0, false};
+    const auto touch = [&s](double along, double height) {
+      if (std::pair(along, -height) < std::pair(s.enter, -s.enter_height))
+        std::tie(s.enter, s.enter_height) = std::pair(along, height);
+      if (std::pair(along, height) > std::pair(s.leave, s.leave_height))
+        std::tie(s.leave, s.leave_height) = std::pair(along, height);
+    };
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Point3& p = corners[i];
+      if (abs_of(p.y) <= radius) {
+        const double half = sqrt_of((radius - p.y) * (radius + p.y));
+        touch(p.x - half, p.z);
+        touch(p.x + half, p.z);
+      }
+      // Taken from right to left, so that both triangles at an edge get the same place.
+      const Point3& q = corners[(i + 1) % 3];
+      const Point3& right = p.y < q.y ? p : q;
+      const Point3 edge = (p.y < q.y ? q : p) - right;
+      const Point2 along = radius > 0 ? Point2(unit_or_zero(Point3(Point2(edge), 0))) : Point2(0);
+      for (const double side : {-radius, radius}) {
+        const double left = rounded(side * along.x) - right.y;
+        if (left <= 0 || left >= edge.y) continue;
+        const Point3 on_edge = lockstep_step(right, edge, left / edge.y);
+        touch(on_edge.x + rounded(side * along.y), on_edge.z);
+      }
+    }
+    if (s.enter >= s.leave) return std::nullopt;
+    const double rise = double{highest_height(f)} - lowest_height(f);
+    const double slope = slope_of(f);
+    s.enter = ratio({s.enter, 0}, {length_, 0});
+    s.leave = ratio({s.leave, 0}, {length_, 0});
+    s.doubt = min_of(
+        rise, rounded(2 * grain_ * slope) + rounded(0x1p-46 * (abs_of(double{f.a.h}) + rise)));
+    s.steep = slope > foot_.max_slope;
+    return s.leave >= 0 && s.enter <= 1 + grain() ? std::optional(s) : std::nullopt;
+  }
+
+  const Floors<T>& floors_;
+  Foot<T> foot_;
+  Point2 from_, to_, way_;
+  double length_, grain_;
+  std::array<Stretch<T>, 24> kept_;
+  std::size_t count_ = 0;  ///< More than fit means that they are looked up each time.
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,108 @@
+// Some points of a batch, in columns for SIMD.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "../simd/lane_geometry.hpp"
+#include "best_hit.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// A bit for each point of a block.
+using PointSet = std::uint64_t;
+
+/// A kind of ground answers the points that are `open`, as far as it can do so quickly: it writes
+/// `h` and sets their bits in `answered`, and in `hits` too if there is ground.
+template <Scalar T>
+struct PointBlock {
+  using V = Lanes<T>;
+  static constexpr std::size_t capacity = 64;
+  template <class E>
+  using Column = std::array<E, capacity>;
+
+  Column<T> u, v, h, low, high;  ///< Finite up to `lanes`, also where a point is not open.
+  Column<std::uint32_t> masks;   ///< Set only if `masked`.
+  bool masked;
+  std::size_t lanes;  ///< The number of points, rounded up to whole registers.
+  PointSet wanted, open, answered, hits;
+
+  template <class Points, class Probes>
+  FOOTING_INLINE void read(const Points& points, const Probes& probes, std::size_t first,
+                           std::size_t count, Up up) noexcept {
+    const auto read_points = [&](Up known) FOOTING_LAMBDA {
+      for (std::size_t i = 0; i < count; ++i) {
+        const Spot<T> spot = to_spot<T>(element(points, first + i), known);
+        u[i] = spot.u;
+        v[i] = spot.v;
+        h[i] = spot.h;
+      }
+    };
+    up == Up::y ? read_points(Up::y) : read_points(Up::z);
+    lanes = (count + V::width - 1) / V::width * V::width;
+    for (std::size_t i = count; i < lanes; ++i) u[i] = v[i] = h[i] = 0;
+    open = wanted = ~PointSet{0} >> (capacity - count);
+    answered = hits = 0;
+    read_probes(probes, first, count);
+    find_reaches();
+  }
+
+  /// Writes what was answered, and counts the hits.
+  std::size_t write(std::span<std::optional<T>> out) const noexcept {
+    for (std::size_t i = 0; i < out.size(); ++i) out[i].emplace(h[i]);
+    for (PointSet misses = wanted & ~(hits & open & answered); misses != 0;)
+      out[take_lowest(misses)] = std::nullopt;
+    return static_cast<std::size_t>(std::popcount(hits & open & answered));
+  }
+
+  [[nodiscard]] PointSet unanswered() const noexcept { return wanted & ~(open & answered); }
+
+ private:
+  // These put `max_drop` in `low`, and `step_up` in `high`.
+  void read_probes(const BasicProbe<T>& probe, std::size_t /*first*/,
+                   std::size_t /*count*/) noexcept {
+    const bool simple = is_simple(probe);
+    if (!simple) open = 0;
+    low.fill(simple ? probe.max_drop : 0);
+    high.fill(simple ? probe.step_up : 0);
+    masked = probe.mask != all_tags;
+    if (masked) masks.fill(probe.mask);
+  }
+
+  template <Buffer Probes>
+  void read_probes(const Probes& probes, std::size_t first, std::size_t count) noexcept {
+    masked = false;
+    for (std::size_t i = 0; i < lanes; ++i) {
+      BasicProbe<T> probe = i < count ? element(probes, first + i) : BasicProbe<T>{};
+      if (!is_simple(probe)) [[unlikely]] {
+        open &= ~(PointSet{1} << i);
+        probe = {};
+      }
+      low[i] = probe.max_drop;
+      high[i] = probe.step_up;
+      masks[i] = probe.mask;
+      masked = masked || probe.mask != all_tags;
+    }
+  }
+
+  FOOTING_NOINLINE void find_reaches() noexcept {
+    for (std::size_t i = 0; i < lanes; i += V::width) {
+      const auto beyond = [i](const Column<T>& column) {
+        return is_beyond(V::load(&column[i]), static_cast<T>(max_coordinate));
+      };
+      for (unsigned bad = either(either(beyond(u), beyond(v)), beyond(h)).bits(); bad != 0;) {
+        const std::size_t at = i + take_lowest(bad);
+        open &= ~(PointSet{1} << at);
+        u[at] = v[at] = h[at] = 0;
+      }
+      (V::load(&h[i]) - V::load(&low[i])).store(&low[i]);
+      (V::load(&h[i]) + V::load(&high[i])).store(&high[i]);
+    }
+  }
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,63 @@
+// An order of a hierarchy's nodes in which parents come first.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "../../core/result.hpp"
+#include "../base/indices.hpp"
+#include "../base/validate.hpp"
+
+namespace footing::detail {
+
+inline constexpr std::uint32_t no_parent = ~0U;
+
+struct NodeLink {
+  std::uint32_t node;
+  std::uint32_t parent;
+};
+
+inline namespace FOOTING_ISA {
+
+/// Reads a parent, taking the largest value of an unsigned type as the -1 that it was assigned.
+struct ToParent {
+  template <std::integral I>
+  constexpr std::int64_t operator()(I parent) const noexcept {
+    return parent == static_cast<I>(-1) ? -1 : ToIndex{}(parent).value;
+  }
+};
+
+inline Result<std::vector<NodeLink>> parents_first(const Source<std::int64_t>& parents) {
+  if (const Fault fault = count_fault(parents.size())) return *fault;
+  enum class State : std::uint8_t { waiting, climbed, placed };
+  std::vector<State> states(parents.size(), State::waiting);
+  std::vector<NodeLink> order;
+  order.reserve(parents.size());
+  for (std::uint32_t start = 0; start < parents.size(); ++start) {
+    const auto placed = static_cast<std::ptrdiff_t>(order.size());
+    for (std::uint32_t node = start; node != no_parent && states[node] != State::placed;) {
+      if (states[node] == State::climbed) {
+        return Error{ErrorCode::cycle, node, 0, 0,
+                     "node {index} is its own ancestor (a root's parent is -1)"};
+      }
+      const std::int64_t parent = parents[node];
+      if (parent != -1 && !is_place(parent, parents.size())) {
+        return Error{
+            ErrorCode::parent_out_of_range, node, static_cast<double>(parent), parents.size(),
+            "node {index} has parent {value}, but there are {limit} nodes (a root's parent is -1)"};
+      }
+      states[node] = State::climbed;
+      order.push_back({node, static_cast<std::uint32_t>(parent)});
+      node = order.back().parent;
+    }
+    std::reverse(order.begin() + placed, order.end());
+    for (auto link = order.begin() + placed; link != order.end(); ++link)
+      states[link->node] = State::placed;
+  }
+  return order;
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

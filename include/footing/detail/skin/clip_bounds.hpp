@@ -1,0 +1,231 @@
+// A box that holds a character through a whole clip.
+//
+// Each gap between keys is cut into stretches. The pose in the middle of a stretch is bounded as
+// any other, and widened by how far a vertex can get from there.
+#pragma once
+
+#include <cstddef>
+#include <numbers>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "../../skin/bounds.hpp"
+#include "../mesh/node_order.hpp"
+#include "keys.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+Fault clip_fault(const SkinData<T>& data, std::size_t nodes, const BasicClip<T>& clip) noexcept {
+  if (data.joints.size() < data.palette_size) {
+    return Error{ErrorCode::missing_joints, 0, 0, 0,
+                 "the skin has no joints, so it cannot follow nodes (fill SkinnedMesh::joints)"};
+  }
+  for (std::size_t j = 0; j < data.palette_size; ++j) {
+    if (data.joints[j].node < nodes) continue;
+    return Error{ErrorCode::joint_out_of_range, j, static_cast<double>(data.joints[j].node), nodes,
+                 "joint {index} follows node {value}, but there are {limit} nodes (is this the "
+                 "mesh's hierarchy?)"};
+  }
+  if (nodes == 0 || clip.keys.empty() || clip.keys.size() % nodes != 0) {
+    return Error{ErrorCode::size_mismatch, 0, static_cast<double>(clip.keys.size()), nodes,
+                 "the clip has {value} node poses for {limit} nodes (give every node at each key, "
+                 "and at least one key)"};
+  }
+  const std::size_t weights = clip.keys.size() / nodes * data.morph_reach.size();
+  if (!clip.morph_weights.empty() && clip.morph_weights.size() != weights) {
+    return Error{
+        ErrorCode::size_mismatch, 0, static_cast<double>(clip.morph_weights.size()), weights,
+        "the clip has {value} morph weights, not {limit} (give every morph at each key, or none)"};
+  }
+  if (!clip.shown.empty() && clip.shown.size() < data.parts.size()) {
+    return Error{ErrorCode::size_mismatch, 0, static_cast<double>(clip.shown.size()),
+                 data.parts.size(),
+                 "the clip's `shown` has {value} entries for {limit} parts (give all or none)"};
+  }
+  for (std::size_t i = 0; i < clip.keys.size(); ++i) {
+    const auto& [translation, q, scale] = clip.keys[i];
+    const Vec3<T> axis(q.x, q.y, q.z);
+    if (in_range(translation) && in_range(scale) && in_range(axis) && in_range(q.w) &&
+        largest_magnitude(axis) + abs_of(q.w) > static_cast<T>(1e-30))
+      continue;
+    const std::size_t key = i / nodes;
+    return Error{ErrorCode::not_finite, i % nodes, static_cast<double>(key), 0,
+                 "node {index} at key {value} holds NaN, infinity, a number beyond 1e12 or a zero "
+                 "rotation (repair the key)"};
+  }
+  return std::nullopt;
+}
+
+template <Scalar T>
+class ClipBounder {
+ public:
+  ClipBounder(const SkinData<T>& data, std::span<const NodeLink> order, const BasicClip<T>& clip)
+      : data_(data),
+        order_(order),
+        clip_(clip),
+        worlds_(order.size()),
+        drifts_(order.size()),
+        palette_(data.palette_size),
+        weights_(clip.morph_weights.empty() ? 0 : data.morph_reach.size()),
+        joint_reach_(data.palette_size) {
+    measure_joints();
+  }
+
+  Result<BasicAabb<T>> run() {
+    const std::size_t keys = clip_.keys.size() / order_.size();
+    for (std::size_t key = 0; key + 1 < max_of<std::size_t>(keys, 2); ++key) {
+      from_ = key;
+      to_ = min_of(key + 1, keys - 1);
+      pairs_.clear();
+      for (std::size_t node = 0; node < order_.size(); ++node) {
+        pairs_.emplace_back(clip_.keys[from_ * order_.size() + node],
+                            clip_.keys[to_ * order_.size() + node]);
+      }
+      if (!cover(0.5, 0.5)) {
+        return Error{ErrorCode::over_limit, key, 0, 0,
+                     "a pose after key {index} is not finite, is beyond 1e12, or is one that dual "
+                     "quaternions cannot take (check its scales)"};
+      }
+    }
+    return box_;
+  }
+
+ private:
+  static constexpr double shortest_stretch = 1.0 / 512;
+  static constexpr double slack = 0.01;  ///< Of the pose's largest side.
+
+  /// Finds how far from its node each joint's vertices are.
+  void measure_joints() {
+    for (const HullRow<T>& row : data_.roots) {
+      for (std::size_t lane = 0; lane < row_size; ++lane) {
+        const auto lane_of = [lane](const auto& rows) {
+          return each_axis([&](std::size_t a) { return double{rows[a][lane]}; });
+        };
+        const bool linear = data_.options.blending == Blending::linear;
+        for (const std::uint32_t joint : {row.links[lane].joint, row.links[lane].other}) {
+          if (joint == no_joint || !in_range(data_.joints[joint].inverse_bind)) continue;
+          const auto bind = Affine<double>::of(Mat4<double>(data_.joints[joint].inverse_bind));
+          const Point3 move = to_vec3(bind.move);
+          const double reach = length_of(to_vec3(bind.turn(lane_of(row.boxes.center))) +
+                                         move * (linear ? double{row.boxes.center_w[lane]} : 1.0)) +
+                               length_of(to_vec3(bind.turn_extent(lane_of(row.boxes.extent)))) +
+                               (linear ? length_of(move) * row.boxes.extent_w[lane] : 0);
+          joint_reach_[joint] = max_of(joint_reach_[joint], reach);
+        }
+      }
+    }
+  }
+
+  /// Sets the pose at `t`, and returns bounds on how far any joint takes a vertex within `half` of
+  /// it.
+  std::optional<Drift> set_pose(double t, double half) {
+    for (const auto [node, parent] : order_) {
+      worlds_[node] =
+          parent == no_parent ? pairs_[node].at(t) : worlds_[parent] * pairs_[node].at(t);
+      drifts_[node] = parent == no_parent ? pairs_[node].drift(t, half)
+                                          : drifts_[parent].after(pairs_[node].drift(t, half));
+    }
+    double morphed = 0;
+    double morph_drift = 0;
+    for (std::size_t m = 0; m < weights_.size(); ++m) {
+      const T from = clip_.morph_weights[from_ * weights_.size() + m];
+      const T to = clip_.morph_weights[to_ * weights_.size() + m];
+      if (!in_range(from) || !in_range(to)) return std::nullopt;
+      weights_[m] = static_cast<T>(from + (double{to} - from) * t);
+      morphed += max_of(abs_of(from), abs_of(to)) * data_.morph_reach[m];
+      morph_drift += abs_of(to - from) * half * data_.morph_reach[m];
+    }
+    // What the game's own product of a few dozen matrices may lose.
+    constexpr double rounding = 64 * roundoff<T>;
+    Drift most{0};
+    for (const UsedJoint used : data_.all_joints.of(data_.used_joints)) {
+      const BasicJoint<T>& joint = data_.joints[used.joint];
+      const Mat4<double> matrix = worlds_[joint.node] * Mat4<double>(joint.inverse_bind);
+      if (!in_range(matrix)) return std::nullopt;
+      palette_[used.joint] = Mat4<T>(matrix);
+      const Drift& node = drifts_[joint.node];
+      const double bind_gain = 2 * gain_of(joint.inverse_bind) * data_.weight_sum;
+      const double reach = joint_reach_[used.joint] + bind_gain * morphed;
+      const double move =
+          node.linear * reach + node.move * data_.weight_sum + node.gain * bind_gain * morph_drift +
+          rounding *
+              (node.length * data_.weight_sum + node.gain * (reach + bind_gain * data_.reach));
+      most = {max_of(most.gain, uniform_scale(Affine<double>::of(matrix))), 0,
+              max_of(most.move, move), max_of(most.turn, node.turn),
+              max_of(most.stretch, node.stretch)};
+    }
+    most.length = std::numbers::sqrt3 * (data_.reach + morphed);
+    return most.move <= max_posed ? std::optional(most) : std::nullopt;
+  }
+
+  bool cover(double t, double half) {
+    const std::optional<Drift> drift = set_pose(t, half);
+    const BasicPose<T> pose{palette_, weights_, Mat4<T>(1), clip_.shown};
+    PoseLimits<T> limits = drift ? limits_of(data_, pose) : PoseLimits<T>{};
+    if (!limits.usable) return false;
+    double move = drift->move;
+    BasicAabb<T> box;
+    if (data_.options.blending == Blending::linear) {
+      box = turned_bounds<LinearCarrier<T>>(Posed<T>(data_, pose, limits));
+    } else {
+      // A blend can jump where a sign flips, so it is the hull that is widened. A joint scales the
+      // vertex by the blended scale, not its own, which adds the second term.
+      const double growth = 2 * drift->gain * (drift->stretch - 1);
+      move +=
+          ((limits.high_scale - limits.low_scale + growth) * drift->turn + growth) * drift->length;
+      limits.doubt += static_cast<T>(min_of(move, max_posed));
+      limits.cosine_doubt += static_cast<T>(drift->turn);
+      box = turned_hull_bounds<DualCarrier<T>>(Posed<T>(data_, pose, limits));
+    }
+    if (box.empty()) return true;
+    if (data_.options.blending == Blending::linear)
+      box = {box.min - static_cast<T>(move), box.max + static_cast<T>(move)};
+    if (enclose(box_, box) != box_ && move > slack * largest_magnitude(box.max - box.min) &&
+        half > shortest_stretch) {
+      return cover(t - half / 2, half / 2) && cover(t + half / 2, half / 2);
+    }
+    box_ = enclose(box_, box);
+    return true;
+  }
+
+  const SkinData<T>& data_;
+  std::span<const NodeLink> order_;
+  const BasicClip<T>& clip_;
+  std::size_t from_ = 0, to_ = 0;
+  std::vector<KeyPair> pairs_;
+  std::vector<Mat4<double>> worlds_;
+  std::vector<Drift> drifts_;
+  std::vector<Mat4<T>> palette_;
+  std::vector<T> weights_;
+  std::vector<double> joint_reach_;
+  BasicAabb<T> box_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA
+
+namespace footing::inline FOOTING_ISA {
+
+/// A box that holds the character at every moment of `clip`, in the space of the root nodes. For
+/// load time.
+///
+/// It holds where, between two keys, translations, scales and morph weights are linear in time, and
+/// rotations take the shorter way by slerp or by a normalised linear blend. It holds for stepped
+/// keys too, but not for cubic splines, nor from the last key back to the first.
+///
+/// `parents` is as for `build_hierarchy`, and the skin's mesh must have had `joints`. Gives an
+/// `Error` if sizes disagree or a key is not finite.
+template <Scalar T, IndexBuffer Parents>
+Result<BasicAabb<T>> clip_bounds(const BasicSkin<T>& skin, const Parents& parents,
+                                 const BasicClip<T>& clip) {
+  using namespace detail;
+  const auto order = parents_first(Source<std::int64_t>(parents, ToParent{}));
+  if (!order) return order.error();
+  const SkinData<T>* data = Access::data(skin);
+  if (data == nullptr) return BasicAabb<T>{};
+  if (const Fault fault = clip_fault(*data, order->size(), clip)) return *fault;
+  return ClipBounder<T>(*data, *order, clip).run();
+}
+
+}  // namespace footing::inline FOOTING_ISA

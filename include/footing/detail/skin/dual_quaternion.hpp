@@ -1,0 +1,124 @@
+// Rigid motions with a uniform scale, as dual quaternions.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "../simd/lane_geometry.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <class V>
+struct Quaternion {
+  Triple<V> axis;
+  V w;
+
+  [[nodiscard]] FOOTING_INLINE V dot(const Quaternion& other) const noexcept {
+    return mul_add(w, other.w, dot_of(axis, other.axis));
+  }
+
+  FOOTING_INLINE void add(const Quaternion& other, V weight) noexcept {
+    axis = each_axis([&](std::size_t a) { return mul_add(weight, other.axis[a], axis[a]); });
+    w = mul_add(weight, other.w, w);
+  }
+
+  /// The rotation, times `scale` and the square of the quaternion's length.
+  [[nodiscard]] FOOTING_INLINE Triple<Triple<V>> matrix(V scale) const noexcept {
+    const auto& [x, y, z] = axis;
+    const V diagonal = mul_add(w, w, -dot_of(axis, axis));
+    const auto on = [&](V a) { return rounded(mul_add(a + a, a, diagonal) * scale); };
+    const auto off = [&](V a, V b, V c) { return rounded(mul_add(a, b, c * w) * (scale + scale)); };
+    return {{{on(x), off(x, y, -z), off(x, z, y)},
+             {off(x, y, z), on(y), off(y, z, -x)},
+             {off(x, z, -y), off(y, z, x), on(z)}}};
+  }
+};
+
+/// The scale of a matrix that is a rotation times a uniform scale.
+template <class V>
+FOOTING_INLINE V uniform_scale(const Affine<V>& m) noexcept {
+  return sqrt_of(
+      (dot_of(m.rows[0], m.rows[0]) + dot_of(m.rows[1], m.rows[1]) + dot_of(m.rows[2], m.rows[2])) /
+      V(3));
+}
+
+/// Whether a matrix is a rotation, a move and a positive uniform scale, to within 0.1%.
+template <Scalar T>
+bool is_similarity(const Affine<T>& m) noexcept {
+  const T scale = uniform_scale(m);
+  if (scale < static_cast<T>(1e-12)) return false;
+  const auto rows = each_axis([&](std::size_t r) {
+    return each_axis([&](std::size_t c) { return m.rows[r][c] / scale; });
+  });
+  T worst = 0;
+  for (std::size_t r = 0; r < 3; ++r) {
+    worst = max_of(worst, max_of(abs_of(dot_of(rows[r], rows[r]) - 1),
+                                 abs_of(dot_of(rows[r], rows[(r + 1) % 3]))));
+  }
+  return worst <= static_cast<T>(2e-3) && dot_of(rows[0], cross_of(rows[1], rows[2])) > 0;
+}
+
+/// The unit quaternion of a matrix that `is_similarity`, from its largest component.
+template <class V>
+FOOTING_INLINE Quaternion<V> rotation_of(const Affine<V>& m, V scale) noexcept {
+  const auto& r = m.rows;
+  // Four times the scale times each product of two components.
+  const V xx = scale + r[0][0] - r[1][1] - r[2][2];
+  const V yy = scale - r[0][0] + r[1][1] - r[2][2];
+  const V zz = scale - r[0][0] - r[1][1] + r[2][2];
+  const V ww = scale + r[0][0] + r[1][1] + r[2][2];
+  const V xy = r[1][0] + r[0][1];
+  const V xz = r[0][2] + r[2][0];
+  const V yz = r[2][1] + r[1][2];
+  const V xw = r[2][1] - r[1][2];
+  const V yw = r[0][2] - r[2][0];
+  const V zw = r[1][0] - r[0][1];
+  const auto pick = [&](V by_x, V by_y, V by_z, V by_w) {
+    return select(max_of(xx, yy) > max_of(zz, ww), select(xx > yy, by_x, by_y),
+                  select(zz > ww, by_z, by_w));
+  };
+  const Quaternion<V> q{{pick(xx, xy, xz, xw), pick(xy, yy, yz, yw), pick(xz, yz, zz, zw)},
+                        pick(xw, yw, zw, ww)};
+  const V length = sqrt_of(q.dot(q));
+  return {{q.axis[0] / length, q.axis[1] / length, q.axis[2] / length}, q.w / length};
+}
+
+template <class V>
+struct DualQuaternion {
+  Quaternion<V> real;
+  Quaternion<V> dual;  ///< Twice the usual: the move times `real`.
+  V scale;
+
+  template <Scalar T>
+  static FOOTING_INLINE DualQuaternion of(const Mat4<T>& matrix) noexcept {
+    const auto m = Affine<V>::of(matrix);
+    const V scale = uniform_scale(m);
+    const Quaternion<V> q = rotation_of(m, scale);
+    const Triple<V> cross = cross_of(m.move, q.axis);
+    return {q,
+            {each_axis([&](std::size_t a) { return mul_add(q.w, m.move[a], cross[a]); }),
+             -dot_of(m.move, q.axis)},
+            scale};
+  }
+
+  FOOTING_INLINE void add(const DualQuaternion& other, V weight,
+                          const Quaternion<V>& pivot) noexcept {
+    const V signed_weight = select(other.real.dot(pivot) < V(0), -weight, weight);
+    real.add(other.real, signed_weight);
+    dual.add(other.dual, signed_weight);
+    scale = mul_add(weight, other.scale, scale);
+  }
+
+  /// The transform of a sum of them, normalised.
+  [[nodiscard]] FOOTING_INLINE Affine<V> transform() const noexcept {
+    const V inverse = V(1) / max_of(real.dot(real), V(0x1p-48F));
+    const Triple<V> cross = cross_of(real.axis, dual.axis);
+    return {
+        real.matrix(rounded(scale * inverse)), each_axis([&](std::size_t a) {
+          return rounded(mul_add(real.w, dual.axis[a], mul_add(-dual.w, real.axis[a], cross[a])) *
+                         inverse);
+        })};
+  }
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,221 @@
+// How a Skin lies in memory.
+//
+// With weights that are positive and sum to one, a posed vertex lies in the convex hull of its
+// images under each of its joints. So boxes of rest vertices, each carried by one joint, bound a
+// pose without skinning it. Two trees of such boxes lead to the few vertices that matter: one for
+// the extremes of the pose, and one for the triangles along a ray.
+#pragma once
+
+#include <array>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "../../skin/types.hpp"
+#include "../base/built.hpp"
+#include "../simd/lanes.hpp"
+
+namespace footing {
+namespace detail {
+
+/// A run of elements in one of the arrays.
+struct Run {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+
+  template <class Elements>
+  auto of(const Elements& elements) const noexcept {
+    return std::span(elements.data() + first, count);
+  }
+};
+
+/// Stands for the identity, which carries a vertex that has no weight at all.
+inline constexpr std::uint32_t no_joint = ~0U;
+inline constexpr std::size_t leaf_triangles = 16;
+
+/// What carries a box. Blending linearly, one joint. With dual quaternions, the joint that signs
+/// follow and one that is blended with it.
+struct Link {
+  std::uint32_t joint;
+  std::uint32_t other;
+
+  [[nodiscard]] std::uint64_t key() const noexcept { return std::uint64_t{joint} << 32 | other; }
+};
+
+/// Eight vertices.
+template <Scalar T>
+struct VertexBlock {
+  std::array<Row<T>, 3> positions;
+  Run pulls;
+  Run morphs;
+};
+
+/// One joint's weights on a block.
+template <Scalar T>
+struct Pull {
+  Row<T> weights;
+  std::uint16_t joint;
+  std::uint8_t pivots;  ///< The lanes whose signs follow this joint.
+};
+
+/// One morph's offsets in a block.
+template <Scalar T>
+struct MorphRow {
+  std::array<Row<T>, 3> offsets;
+  std::uint32_t morph;
+};
+
+/// Eight boxes of rest vertices.
+///
+/// Blending linearly, the fourth coordinate is the homogeneous one, which covers weights that do
+/// not sum to one. With dual quaternions, it is the weight of the joint that signs follow.
+template <Scalar T>
+struct BoxRow {
+  std::array<Row<T>, 3> center, extent;
+  Row<T> center_w, extent_w;
+  Run morphs;
+};
+
+/// How far one morph moves and widens a row of boxes.
+template <Scalar T>
+struct MorphBoxRow {
+  std::array<Row<T>, 3> center, extent;
+  std::uint32_t morph;
+};
+
+/// Eight boxes that each have their own link and part.
+template <Scalar T>
+struct HullRow {
+  BoxRow<T> boxes;
+  Row<Link> links;
+  Row<std::uint32_t> parts;
+};
+
+/// Lanes beyond `count` repeat the last child.
+struct Children {
+  Row<std::uint32_t> codes;
+  std::uint32_t count;
+};
+
+/// A node of the tree of extremes. All its boxes have the link of the root above it; its leaves are
+/// vertex blocks.
+template <Scalar T>
+struct ExtremeNode {
+  BoxRow<T> boxes;
+  Children children;
+};
+
+/// A node of the tree of triangles. A child lies in the union of its lane's boxes over `hull`.
+struct PickNode {
+  Run hull;
+  Children children;
+};
+
+struct PickLeaf {
+  Run blocks;
+  std::uint32_t count;
+  std::array<std::uint32_t, leaf_triangles> ids;
+  std::array<std::array<std::uint8_t, leaf_triangles>, 3>
+      corners;  ///< Lanes, counted through `blocks`.
+};
+
+struct UsedJoint {
+  std::uint32_t joint;
+  bool blended;  ///< Whether any vertex has it together with another.
+};
+
+struct PartData {
+  Run joints;
+  Run blocks;
+};
+
+template <Scalar T>
+struct SkinData {
+  MemoryResource* memory;
+  SkinOptions options{};
+  std::size_t palette_size = 0;
+  std::size_t vertex_count = 0;
+  std::size_t most_influences = 0;
+  T reach = 0;       ///< The largest magnitude of a rest coordinate.
+  T weight_sum = 0;  ///< The largest sum of the magnitudes of a vertex's weights.
+  BasicAabb<T> rest_bounds{};
+  Run all_joints{};           ///< In `used_joints`.
+  std::size_t pick_tops = 0;  ///< The last this many pick nodes have parts as their children.
+
+  Array<BasicJoint<T>> joints{memory};
+  Array<T> morph_reach{memory};  ///< The largest magnitude in each morph's offsets.
+  Array<PartData> parts{memory};
+  Array<UsedJoint> used_joints{memory};
+
+  /// First each part's distinct vertices, then those of the pick leaves.
+  Array<VertexBlock<T>> blocks{memory};
+  Array<Pull<T>> pulls{memory};
+  Array<MorphRow<T>> morph_rows{memory};
+  Array<MorphBoxRow<T>> morph_boxes{memory};
+
+  Array<HullRow<T>> roots{memory};  ///< A box for each link of each part.
+  Array<Children> root_children{memory};
+  Array<ExtremeNode<T>> extreme_nodes{memory};
+
+  Array<HullRow<T>> pick_hulls{memory};
+  Array<PickNode> pick_nodes{memory};
+  Array<PickLeaf> pick_leaves{memory};
+
+  // A slot is eight times a part's block, plus a lane.
+  Array<std::uint32_t> slot_starts{
+      memory};  ///< Where each slot's vertices start in `slot_vertices`.
+  Array<std::uint32_t> slot_vertices{
+      memory};  ///< The mesh's vertices that were welded into each slot.
+  Array<std::uint32_t> corner_slots{memory};  ///< For each index; `no_joint` outside every part.
+
+  [[nodiscard]] std::size_t array_bytes() const noexcept {
+    return bytes_of(joints, morph_reach, parts, used_joints, blocks, pulls, morph_rows, morph_boxes,
+                    roots, root_children, extreme_nodes, pick_hulls, pick_nodes, pick_leaves,
+                    slot_starts, slot_vertices, corner_slots);
+  }
+};
+
+/// What a pose's numbers allow. Boxes and vertices are first found "turned": after `to_world` but
+/// for its move, which comes last, so that a far instance loses nothing.
+template <Scalar T>
+struct PoseLimits {
+  bool usable = false;
+  double rest = 0;   ///< Bounds every coordinate of a morphed vertex.
+  double reach = 0;  ///< Bounds every turned coordinate, blending linearly.
+  T doubt = 0;   ///< Bounds what rounding does to a skinned vertex and a box, before `to_world`.
+  T margin = 0;  ///< The same after it.
+  // With dual quaternions: the scales of joints that blend, and how much the cosine of half the
+  // angle between two joints may be less than it seems.
+  T low_scale = unlimited_v<T>;
+  T high_scale = 0;
+  T cosine_doubt = 16 * std::numeric_limits<T>::epsilon();
+};
+
+}  // namespace detail
+
+/// A character, prepared for bounds and picks in any pose. Made by `build_skin`.
+///
+/// It owns its data and never changes, so it serves any number of instances and threads. Copies are
+/// cheap and share the data. A default or moved-from `Skin` gives empty boxes and misses.
+template <Scalar T>
+class BasicSkin : public detail::Built<detail::SkinData<T>> {
+ public:
+  /// The box of the mesh's positions as they were given, with no pose.
+  [[nodiscard]] BasicAabb<T> bounds() const noexcept { return field(&Data::rest_bounds); }
+  /// The shortest palette that will do: one more than the highest joint that has weight.
+  [[nodiscard]] std::size_t palette_size() const noexcept { return field(&Data::palette_size); }
+  /// The number of vertices in the mesh.
+  [[nodiscard]] std::size_t vertex_count() const noexcept { return field(&Data::vertex_count); }
+
+ private:
+  using Data = detail::SkinData<T>;
+
+  template <class Field>
+  [[nodiscard]] Field field(Field Data::*member) const noexcept {
+    const Data* data = detail::Access::data(*this);
+    return data != nullptr ? data->*member : Field{};
+  }
+};
+using Skin = BasicSkin<float>;  ///< In `float`.
+
+}  // namespace footing

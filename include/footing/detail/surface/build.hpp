@@ -1,0 +1,81 @@
+// Prepares a level for rays, casts and decals.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "../base/fingerprint.hpp"
+#include "../bvh/sah_build.hpp"
+#include "layout.hpp"
+#include "slabs.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+void write_leaf(SurfaceData<T>& data, Leaf leaf, const Source<BasicTriangle<T>>& input) {
+  for (std::size_t i = 0; i < leaf.count; ++i) {
+    const BasicTriangle<T> triangle = input[data.ids[leaf.first + i]];
+    std::size_t at = 9 * leaf.first + i;
+    for (const Vec3<T>& corner : {triangle.a, triangle.b, triangle.c}) {
+      for (int axis = 0; axis < 3; ++axis, at += leaf.count) data.coordinates[at] = corner[axis];
+    }
+  }
+}
+
+template <Scalar T>
+Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
+                                     const SurfaceOptions& options, MemoryResource* memory) {
+  if (const Fault fault = count_fault(input.size())) return *fault;
+  if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
+  std::vector<BoxItem<T>> items;
+  items.reserve(input.size());
+  std::uint64_t print = 0;
+  for (std::uint32_t id = 0; id < input.size(); ++id) {
+    const BasicTriangle<T> triangle = input[id];
+    if (const Fault fault = triangle_fault(triangle, id)) return *fault;
+    print = fingerprint(print, triangle, tag_of(options.tags, id));
+    if (normal_direction(triangle) != Point3(0)) items.push_back({bounds(triangle), id});
+  }
+  BasicSurface<T> surface;
+  if (items.empty()) return surface;
+  const BoxTreeBuilder<T> tree(items, row_size);
+
+  SurfaceData<T>& data = Access::create(surface, memory);
+  data.fingerprint = print;
+  data.nodes.assign(tree.nodes.begin(), tree.nodes.end());
+  data.ids.reserve(items.size());
+  data.tags.reserve(options.tags.empty() ? 0 : items.size());
+  for (const BoxItem<T>& item : items) {
+    data.bounds = enclose(data.bounds, item.box);
+    data.ids.push_back(item.item);
+    if (!options.tags.empty()) data.tags.push_back(options.tags[item.item]);
+  }
+  data.reach = reach_of(data.bounds);
+  data.coordinates.resize(9 * items.size() + row_size);
+  for (const BoxNode<T>& node : tree.nodes) {
+    for (const std::uint32_t code : node.children) {
+      if ((code & leaf_flag) != 0 && code != no_child) write_leaf(data, Leaf::of(code), input);
+    }
+  }
+  SlabBuilder<T>(data, input).build();
+  return surface;
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA
+
+namespace footing::inline FOOTING_ISA {
+
+/// Prepares `triangles` for rays, casts and decals, and keeps a copy of those that have an area.
+///
+/// Gives an `Error` for a coordinate that is not finite or over the limit, and for tags that are
+/// neither none nor one for each triangle. The result lives in `memory`, if given, which must
+/// outlive it and its copies; scratch for the build comes from the heap.
+template <TriangleBuffer Triangles>
+Result<BasicSurface<detail::TrianglesScalar<Triangles>>> build_surface(
+    const Triangles& triangles, const SurfaceOptions& options = {},
+    MemoryResource* memory = nullptr) {
+  return detail::make_surface(detail::Source<detail::ElementOf<Triangles>>(triangles), options,
+                              memory);
+}
+
+}  // namespace footing::inline FOOTING_ISA

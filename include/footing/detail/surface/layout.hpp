@@ -1,0 +1,124 @@
+// How a Surface lies in memory: a tree of boxes over leaves of up to eight triangles.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "../../core.hpp"
+#include "../base/built.hpp"
+#include "../bvh/bvh8.hpp"
+
+namespace footing {
+namespace detail {
+
+/// For each of a node's children, the space between two parallel planes.
+template <Scalar T>
+struct Slab {
+  std::array<Row<T>, 3> normal;
+  Row<T> low, high;
+};
+
+/// What narrows a node whose boxes are mostly empty, or all the same.
+template <Scalar T>
+struct SlabNode {
+  std::array<Slab<T>, 2> slabs;  ///< Both lie along the child's long edges.
+  Row<T> copies;                 ///< 1 if a child holds only copies of triangles with lower ids.
+};
+
+template <Scalar T>
+struct SurfaceData {
+  MemoryResource* memory;
+  BasicAabb<T> bounds{};
+  T reach = 0;                    ///< The largest magnitude of a coordinate.
+  std::uint64_t fingerprint = 0;  ///< Of the input.
+  Array<BoxNode<T>> nodes{memory};
+  Array<SlabNode<T>> slabs{memory};  ///< For each node, or none.
+  /// A leaf of n triangles is nine rows of n: by corner, then by axis. Rows are read eight wide.
+  Array<T> coordinates{memory};
+  Array<std::uint32_t> ids{memory};
+  Array<std::uint32_t> tags{memory};  ///< In the same order, or none.
+
+  [[nodiscard]] std::size_t array_bytes() const noexcept {
+    return bytes_of(nodes, slabs, coordinates, ids, tags);
+  }
+};
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+struct SurfaceLeaf : Leaf {
+  using V = Lanes<T>;
+  const SurfaceData<T>& data;
+  const T* rows;
+
+  FOOTING_INLINE SurfaceLeaf(const SurfaceData<T>& surface, std::uint32_t code) noexcept
+      : Leaf(Leaf::of(code)), data(surface), rows(surface.coordinates.data() + 9 * first) {}
+
+  [[nodiscard]] FOOTING_INLINE V lanes(std::size_t lane, std::size_t corner,
+                                       std::size_t axis) const noexcept {
+    return V::load(rows + (3 * corner + axis) * count + lane);
+  }
+
+  [[nodiscard]] FOOTING_INLINE LaneBox<V> boxes(std::size_t lane) const noexcept {
+    const auto corner = [&](std::size_t c) {
+      return each_axis([&](std::size_t a) { return lanes(lane, c, a); });
+    };
+    LaneBox<V> box{corner(0), corner(0)};
+    box.grow({corner(1), corner(1)});
+    box.grow({corner(2), corner(2)});
+    return box;
+  }
+
+  /// The triangles for which `test(lane)`, the bits of a register, is set.
+  template <class Test>
+  [[nodiscard]] FOOTING_INLINE unsigned choose(Test test) const noexcept {
+    prefetch(&data.ids[first]);
+    unsigned bits = test(std::size_t{0});
+    for (std::size_t lane = V::width; lane < min_of(count, row_size); lane += V::width)
+      bits |= test(lane) << lane;
+    return bits & ((1U << count) - 1);
+  }
+
+  [[nodiscard]] FOOTING_INLINE BasicTriangle<T> triangle(std::size_t i) const noexcept {
+    const T* p = rows + i;
+    const std::size_t n = count;
+    return {{p[0], p[n], p[2 * n]}, {p[3 * n], p[4 * n], p[5 * n]}, {p[6 * n], p[7 * n], p[8 * n]}};
+  }
+
+  /// Calls `visit(triangle, id, tag)` for each of `chosen`, until it returns false.
+  template <class Visit>
+  FOOTING_INLINE bool visit_each(unsigned chosen, Visit&& visit) const {
+    while (chosen != 0) {
+      const std::size_t i = take_lowest(chosen);
+      if (!visit(triangle(i), data.ids[first + i], tag_of(data.tags, first + i))) return false;
+    }
+    return true;
+  }
+};
+
+}  // namespace FOOTING_ISA
+}  // namespace detail
+
+/// How a `Surface` is built.
+struct SurfaceOptions {
+  /// None, or one set of bits for each input triangle. Builders copy them.
+  std::span<const std::uint32_t> tags{};
+};
+
+/// A level, prepared for rays, casts and decals from any direction. Made by `build_surface`.
+///
+/// It owns its data and never changes, so any number of threads may query it. Copies are cheap and
+/// share the data. A default or moved-from `Surface` is empty, and every query on it misses.
+template <Scalar T>
+class BasicSurface : public detail::Built<detail::SurfaceData<T>> {
+ public:
+  /// The box of the triangles that have an area.
+  [[nodiscard]] BasicAabb<T> bounds() const noexcept {
+    const auto* data = detail::Access::data(*this);
+    return data != nullptr ? data->bounds : BasicAabb<T>{};
+  }
+};
+using Surface = BasicSurface<float>;  ///< In `float`.
+
+}  // namespace footing

@@ -1,0 +1,183 @@
+// Many points on a world.
+//
+// A block goes down the tree a level at a time, then into the pieces, their cells and their
+// triangles. Each stage fetches what the next one reads, so no point waits for another.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "../ground/point_block.hpp"
+#include "ground_triangles.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T, Scalar Local>
+class WorldBatch {
+ public:
+  WorldBatch(const BasicWorld<T, Local>& world, PointBlock<T>& block) noexcept
+      : data_(*Access::data(world)),
+        block_(block),
+        up_(world.up()),
+        two_sided_(world.two_sided()) {}
+
+  FOOTING_NOINLINE void run() noexcept {
+    block_.answered = block_.open;
+    Queue<Visit>* visits = &visits_[0];
+    for (PointSet left = block_.open; left != 0;) {
+      const auto i = static_cast<std::uint32_t>(take_lowest(left));
+      searches_[i] = {block_.u[i], block_.v[i], block_.low[i], block_.high[i]};
+      boxes_[i] = reach_box(searches_[i], up_);
+      visits->items[visits->size++] = {i, 0};
+    }
+    for (std::size_t depth = 0; depth <= data_.tree.links[0].height; ++depth) {
+      Queue<Visit>* next = &visits_[(depth + 1) % 2];
+      descend(*visits, *next);
+      // The upper levels stay in the cache.
+      if (depth + 1 == data_.tree.links[0].height) fetch(*next, data_.tree.nodes.data());
+      visits = next;
+    }
+    fetch(*visits, data_.pieces.data());
+    for (std::size_t first = 0; first < visits->size; first += patches_.size()) {
+      enter(std::span(visits->items).subspan(first, min_of(visits->size - first, patches_.size())));
+      choose();
+      place();
+    }
+    for (PointSet left = block_.answered; left != 0;) {
+      const std::size_t i = take_lowest(left);
+      block_.h[i] = searches_[i].low;
+      block_.hits |= PointSet{searches_[i].found()} << i;
+    }
+  }
+
+ private:
+  static constexpr std::size_t capacity = PointBlock<T>::capacity;
+
+  /// A point at a node of the tree, or at a piece's slot.
+  struct Visit {
+    std::uint32_t point, code;
+  };
+  /// A pair of a piece that a patch may touch.
+  struct Candidate {
+    std::uint32_t patch, pair;
+  };
+
+  /// A point that finds a queue full is left for a single query.
+  template <class E>
+  struct Queue {
+    std::array<E, 6 * capacity + row_size> items;
+    std::size_t size = 0;
+    [[nodiscard]] bool full() const noexcept { return size + row_size >= items.size(); }
+  };
+
+  void give_up(std::uint32_t point) noexcept { block_.answered &= ~(PointSet{1} << point); }
+
+  [[nodiscard]] FloorPlacer<T, Local> placer(const Visit& visit) const noexcept {
+    return {data_.pieces[visit.code], visit.code, up_, two_sided_};
+  }
+
+  [[nodiscard]] auto offer_to(std::uint32_t point) noexcept {
+    return [&search = searches_[point], mask = block_.masked ? block_.masks[point] : all_tags](
+               const Floor<T>& floor) FOOTING_LAMBDA { offer_height(search, mask, floor); };
+  }
+
+  FOOTING_NOINLINE void descend(const Queue<Visit>& from, Queue<Visit>& to) noexcept {
+    const BoxNode<T>* nodes = data_.tree.nodes.data();
+    std::size_t size = 0;
+    for (const auto [point, code] : std::span(from.items).first(from.size)) {
+      if (size + row_size >= to.items.size()) [[unlikely]] {
+        give_up(point);
+        continue;
+      }
+      const BoxNode<T>& node = nodes[code];
+      const auto wanted = LaneBox<Lanes<T>>::of(boxes_[point]);
+      unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+        return boxes_meet(boxes_of(node, lane), wanted);
+      });
+      // Two children are written whether they count or not, which needs no branch.
+      do {
+        FOOTING_UNROLL
+        for (int i = 0; i < 2; ++i) {
+          to.items[size] = {
+              point,
+              node.children[static_cast<std::size_t>(std::countr_zero(lanes | 0x80))] & ~leaf_flag};
+          size += lanes != 0 ? 1 : 0;
+          lanes &= lanes - 1;
+        }
+      } while (lanes != 0);
+    }
+    to.size = size;
+  }
+
+  template <class E>
+  static void fetch(const Queue<Visit>& visits, const E* targets) noexcept {
+    for (const Visit& visit : std::span(visits.items).first(visits.size))
+      prefetch_lines<min_of<std::size_t>(sizeof(E) / 64 + 1, 5)>(
+          reinterpret_cast<std::uintptr_t>(targets + visit.code));
+  }
+
+  /// Takes each point into its piece's cell. Other kinds of piece are searched at once.
+  FOOTING_NOINLINE void enter(std::span<const Visit> visits) noexcept {
+    landed_.size = 0;
+    for (const Visit& visit : visits) {
+      const PieceView<T, Local> view{data_.pieces[visit.code]};
+      const BasicAabb<T> part = intersection(view.box, boxes_[visit.point]);
+      if (part.empty()) continue;
+      if (const GroundData<Local>* ground = view.piece.quick; ground != nullptr && !two_sided_)
+          [[likely]] {
+        Patch<Local>& patch = patches_[landed_.size];
+        patch.box = to_spot_box(view.own_box(part), ground->up);
+        if (patch.land(*ground)) [[likely]] {
+          prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(patch.at.packet.words + 32));
+          landed_.items[landed_.size++] = visit;
+          continue;
+        }
+      }
+      search(visit, view, part);
+    }
+  }
+
+  FOOTING_NOINLINE void search(const Visit& visit, const PieceView<T, Local>& view,
+                               const BasicAabb<T>& part) noexcept {
+    for_each_floor(placer(visit), view, part, offer_to(visit.point));
+  }
+
+  FOOTING_NOINLINE void choose() noexcept {
+    candidates_.size = 0;
+    for (std::uint32_t i = 0; i < landed_.size; ++i) {
+      const GroundData<Local>& ground = *data_.pieces[landed_.items[i].code].quick;
+      patches_[i].for_each_pair(ground, [&](std::uint32_t pair) FOOTING_LAMBDA {
+        if (candidates_.full()) return give_up(landed_.items[i].point);
+        prefetch(&ground.floors.pairs[pair]);
+        candidates_.items[candidates_.size++] = {i, pair};
+      });
+    }
+  }
+
+  FOOTING_NOINLINE void place() noexcept {
+    for (const Candidate& candidate : std::span(candidates_.items).first(candidates_.size)) {
+      const Visit& visit = landed_.items[candidate.patch];
+      const GroundData<Local>& ground = *data_.pieces[visit.code].quick;
+      patches_[candidate.patch].for_each_half(
+          ground, candidate.pair, [&](std::size_t half) FOOTING_LAMBDA {
+            placer(visit).offer(floor_at(ground.floors, candidate.pair, half),
+                                offer_to(visit.point));
+          });
+    }
+  }
+
+  const WorldData<T, Local>& data_;
+  PointBlock<T>& block_;
+  Up up_;
+  bool two_sided_;
+  std::array<Search<T>, capacity> searches_;
+  std::array<BasicAabb<T>, capacity> boxes_;
+  std::array<Queue<Visit>, 2> visits_;
+  Queue<Visit> landed_;
+  std::array<Patch<Local>, capacity> patches_;
+  Queue<Candidate> candidates_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,106 @@
+// The floors of a world: its pieces' triangles, placed and turned to face up.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "../../world/world.hpp"
+#include "../ground/general_query.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// One search for floors, as it meets one piece.
+template <Scalar T, Scalar Local>
+struct FloorPlacer {
+  const PlacedPiece<T, Local>& piece;
+  std::uint32_t slot;
+  Up up;
+  bool undersides;
+
+  /// `faced_down` is from before an upright placement. Rounding may turn a wall into a
+  /// sliver, or a sliver over; that must not make it ground, or a `Ground` would change the answer.
+  template <class Visit>
+  FOOTING_INLINE void offer(const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag,
+                            std::optional<bool> faced_down, const Visit& visit) const noexcept {
+    const auto facet = upward(to_facet(triangle_after(piece.placement, own), up), undersides);
+    if (facet && facet->turned == faced_down.value_or(facet->turned))
+      visit(Floor<T>{*facet, rank_of(slot, id), tag});
+  }
+
+  /// For a piece with no `Ground` to use.
+  FOOTING_NOINLINE void search(const PieceView<T, Local>& view, const BasicAabb<T>& part,
+                               typename Floors<T>::Visit visit) const noexcept {
+    const int axis = piece.upright_axis;
+    const auto each = [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
+      if (view.field != nullptr && !in_range(triangle_after(piece.placement, t))) return;
+      if (axis < 0) return offer(t, id, tag, std::nullopt, visit);
+      const double side = signed_area<Local>(without_axis(t.a, axis), without_axis(t.b, axis),
+                                             without_axis(t.c, axis))
+                              .fraction;
+      if (side != 0) offer(t, id, tag, side < 0, visit);
+    };
+    if (axis >= 0) return view.for_each_in(part, each);
+    // Tilted, a tall box would take in most of the piece, so its top slides down instead.
+    const int above = axis_of(up);
+    BasicRay<T> ray{(part.min + part.max) / T{2}, Vec3<T>(0), part.max[above] - part.min[above]};
+    Vec3<T> half_size = (part.max - part.min) / T{2};
+    ray.origin[above] = part.max[above];
+    ray.direction[above] = -1;
+    half_size[above] = 0;
+    view.for_each_along(ray, half_size + 4 * roundoff<T> * reach_of(part),
+                        [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
+                          each(t, id, tag);
+                          return ray.max_distance;
+                        });
+  }
+
+  /// For a box that is too wide for a cell, or for undersides.
+  FOOTING_NOINLINE void search(const PairStore<Local>& store, const BasicAabb<double>& own,
+                               typename Floors<T>::Visit visit) const noexcept {
+    for_each_stored(store, BasicAabb<Local>{narrowed<Local>(own.min), narrowed<Local>(own.max)},
+                    [&](const Floor<Local>& floor) { offer(floor, visit); });
+  }
+
+  template <class Visit>
+  FOOTING_INLINE void offer(const Floor<Local>& floor, const Visit& visit) const noexcept {
+    offer(to_triangle(floor.upward, piece.quick->up), triangle_of(floor.rank), floor.tag,
+          floor.upward.turned, visit);
+  }
+};
+
+/// Calls `visit(floor)` for each floor of one piece that may touch a part of its box.
+template <Scalar T, Scalar Local, class Visit>
+FOOTING_INLINE void for_each_floor(const FloorPlacer<T, Local>& placer,
+                                   const PieceView<T, Local>& view, const BasicAabb<T>& part,
+                                   const Visit& visit) noexcept {
+  const GroundData<Local>* ground = view.piece.quick;
+  if (ground == nullptr) return placer.search(view, part, visit);
+  if (Patch<Local> patch{to_spot_box(view.own_box(part), ground->up), {}, 0, 0};
+      patch.land(*ground)) {
+    patch.for_each_pair(*ground, [&](std::uint32_t slot) {
+      patch.for_each_half(*ground, slot, [&](std::size_t half) FOOTING_LAMBDA {
+        placer.offer(floor_at(ground->floors, slot, half), visit);
+      });
+    });
+  } else {
+    placer.search(ground->floors, patch.box, visit);
+  }
+  if (placer.undersides)
+    placer.search(ground->undersides, to_spot_box(view.own_box(part), ground->up), visit);
+}
+
+/// The box in world space of all that a search can reach.
+template <Scalar T>
+FOOTING_INLINE BasicAabb<T> reach_box(const Search<T>& search, Up up) noexcept {
+  return to_point_box<T>({{search.u, search.v, search.low}, {search.u, search.v, search.high}}, up);
+}
+
+template <Scalar T>
+FOOTING_INLINE void offer_height(Search<T>& search, std::uint32_t mask,
+                                 const Floor<T>& floor) noexcept {
+  if (!mask_takes(mask, floor.tag)) return;
+  if (const auto footing = footing_on(floor.upward.plate, search.u, search.v))
+    search.offer(footing->height, floor.rank);
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,113 @@
+// One placed piece, and the triangles of it that a query in world space needs.
+//
+// A search goes back into the piece's own space, widened by all that rounding could do. What it
+// finds is placed, and tested in world space. So the answers are those of the placed triangles,
+// exactly.
+#pragma once
+
+#include <cstdint>
+
+#include "../geometry/placement.hpp"
+#include "../ground/built_kind.hpp"
+#include "../heightfield/make.hpp"
+#include "../surface/traverse.hpp"
+
+namespace footing::detail {
+
+template <Scalar T, Scalar Local>
+struct PlacedPiece {
+  Placement<T> placement{};
+  /// The piece's axis that is placed straight up, with the other two level; or -1.
+  int upright_axis = -1;
+  std::uint32_t generation = 0;              ///< Odd while the slot is in use.
+  const GroundData<Local>* quick = nullptr;  ///< `ground`, if its up axis is that one.
+  BasicAabb<T> box{};                        ///< Of a surface; a heightfield's may change.
+  double reach = 0;                          ///< Likewise; before it is placed.
+  BasicSurface<Local> surface{};
+  BasicGround<Local> ground{};
+  BasicHeightfield<Local> field{};
+  std::uint32_t next_free = 0;
+};
+
+inline namespace FOOTING_ISA {
+
+constexpr int axis_of(Up up) noexcept { return up == Up::y ? 1 : 2; }
+
+template <Scalar T>
+int upright_axis_of(const Mat4<T>& m, Up up) noexcept {
+  const int above = axis_of(up);
+  for (int own = 0; own < 3; ++own) {
+    if (m[own][above] > 0 && m[own][(above + 1) % 3] == 0 && m[own][(above + 2) % 3] == 0 &&
+        m[(own + 1) % 3][above] == 0 && m[(own + 2) % 3][above] == 0)
+      return own;
+  }
+  return -1;
+}
+
+/// A piece as it is now.
+template <Scalar T, Scalar Local>
+struct PieceView {
+  const PlacedPiece<T, Local>& piece;
+  const HeightfieldData<Local>* field = Access::data(piece.field);
+  BasicAabb<T> box = field != nullptr ? box_after(piece.placement, field->bounds) : piece.box;
+  double reach = field != nullptr && !box.empty() ? reach_of(field->bounds) : piece.reach;
+
+  [[nodiscard]] FOOTING_INLINE BasicAabb<double> own_box(const BasicAabb<T>& part) const noexcept {
+    return box_before(piece.placement, part, drift_of(piece.placement, reach));
+  }
+
+  /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, may
+  /// touch a part of its box that is not empty.
+  template <class Visit>
+  void for_each_in(const BasicAabb<T>& part, const Visit& visit) const {
+    const auto [low, high] = own_box(part);
+    const BasicAabb<Local> own{narrowed<Local>(low), narrowed<Local>(high)};
+    field != nullptr ? for_each_in_box(*field, own, visit)
+                     : for_each_near(piece.surface, own, visit);
+  }
+
+  /// The same for those that a box of this half size may touch on its way along `ray`.
+  ///
+  /// `visit` returns how far the ray still matters, or a negative number to stop. Then this returns
+  /// false.
+  FOOTING_NOINLINE bool for_each_along(
+      const BasicRay<T>& ray, const Vec3<T>& half_size,
+      FunctionRef<T(const BasicTriangle<Local>&, std::uint32_t, std::uint32_t)> visit)
+      const noexcept {
+    const SurfaceData<Local>* surface = Access::data(piece.surface);
+    if (box.empty()) return true;
+    const Placement<T>& placement = piece.placement;
+    const double step = largest_magnitude(ray.direction);
+    const Point3 way = direction_before(placement, Point3(ray.direction) / step);
+    const double gain = largest_magnitude(way);
+    const Point3 origin = point_before(placement, Point3(ray.origin));
+    // The ray is rounded too, at its start and all along its way.
+    const double far_end = 2 * (largest_magnitude(origin) + reach);
+    const Point3 padding = extent_before(placement, Point3(half_size)) * (1 + 0x1p-20) +
+                           drift_of(placement, far_end) + 8 * roundoff<Local> * far_end;
+    RayFilter<Local> filter(narrowed<Local>(origin), Vec3<Local>(way / gain),
+                            static_cast<Local>(reach));
+    filter.pad(narrowed<Local>(padding));
+    T most = unlimited_v<T>;
+    const auto shorten = [&](T distance) {
+      if (distance < 0 || distance >= min_of(most, T{unlimited})) return;
+      const double own = (distance + double{(std::numeric_limits<T>::min)()}) * step * gain;
+      if (own < 1e30) filter.shorten(static_cast<Local>(own * (1 + 0x1p-20)));
+    };
+    shorten(ray.max_distance);
+    most = ray.max_distance;
+    const auto each = [&](const BasicTriangle<Local>& triangle, std::uint32_t id,
+                          std::uint32_t tag) {
+      const T distance = visit(triangle, id, tag);
+      shorten(distance);
+      most = distance;
+      return distance >= 0;
+    };
+    field != nullptr ? walk_cells(*field, filter, each)
+                     : walk_boxes(*surface, RayGauge<Local>{filter}, each);
+    return most >= 0;
+  }
+};
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail
