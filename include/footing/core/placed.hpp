@@ -25,13 +25,13 @@ template <class R, Scalar T, TriangleVisitor<T> Visit>
 void for_each_near(const PlacedReceiver<R, T>& placed, const BasicAabb<T>& box, Visit&& visit) {
   if (placed.receiver == nullptr || has_nan(box) || box.empty()) return;
   const BasicAabb<T> wanted = within_limits(box);
-  const double reach = reach_of(box_before(placed.placement, wanted, Point3(0)));
+  const double reach = largest_magnitude(box_to_local(placed.placement, wanted, Point3(0)));
   const auto [low, high] =
-      box_before(placed.placement, wanted, 2.0 * drift_of(placed.placement, reach));
+      box_to_local(placed.placement, wanted, 2.0 * placement_error_bound(placed.placement, reach));
   for_each_near(*placed.receiver, BasicAabb<T>{narrowed<T>(low), narrowed<T>(high)},
                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
                   if (in_range(triangle))
-                    visit(triangle_after(placed.placement, triangle), id, tag);
+                    visit(triangle_to_world(placed.placement, triangle), id, tag);
                 });
 }
 

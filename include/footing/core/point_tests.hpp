@@ -45,11 +45,11 @@ template <Scalar T = float>
 [[nodiscard]] bool covers(const BasicTriangle<T>& triangle, const Vec3<T>& point,
                           Up up = Up::y) noexcept {
   if (!detail::can_test(triangle, point)) return false;
-  const auto facet = detail::to_facet(triangle, up);
-  const auto spot = detail::to_spot(point, up);
+  const auto facet = detail::project_triangle(triangle, up);
+  const auto spot = detail::to_ground_space(point, up);
   if (!detail::spans(facet, spot.u, spot.v)) return false;
   const auto ground = detail::upward(facet, true);
-  return ground && detail::footing_on(ground->plate, spot.u, spot.v);
+  return ground && detail::sample_at(ground->plate, spot.u, spot.v);
 }
 
 /// Whether `point` is within `tolerance` of the triangle in 3D. A tolerance of zero is exact.
@@ -86,12 +86,12 @@ template <Scalar T = float>
                                             Up up = Up::y) noexcept {
   using namespace detail;
   if (!can_test(triangle, point)) return std::nullopt;
-  const auto ground = upward(to_facet(triangle, up), true);
+  const auto ground = upward(project_triangle(triangle, up), true);
   if (!ground) return std::nullopt;
-  const Facet<T>& f = ground->plate.facet;
-  const Spot<T> spot = to_spot(point, up);
+  const ProjectedTriangle<T>& f = ground->plate.facet;
+  const GroundPoint<T> spot = to_ground_space(point, up);
   if (spans(f, spot.u, spot.v)) {
-    if (const auto footing = footing_on(ground->plate, spot.u, spot.v)) return footing->height;
+    if (const auto footing = sample_at(ground->plate, spot.u, spot.v)) return footing->height;
   }
   // Far outside, the weights are huge and cancel, so the weighted sum is taken exactly.
   ExactSum<3, 18> sum;

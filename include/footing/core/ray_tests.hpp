@@ -101,9 +101,10 @@ template <Scalar T>
     if (const Passage first = passage(step < 0); first.distance > in.distance) in = first;
     if (const Passage last = passage(step > 0); last.distance < out.distance) out = last;
   }
-  const double doubt = 8 * roundoff<double> * max_of(abs_of(in.distance), abs_of(out.distance));
-  if (in.distance - out.distance > doubt ||
-      (out.distance - in.distance <= doubt &&
+  const double error_bound =
+      8 * roundoff<double> * max_of(abs_of(in.distance), abs_of(out.distance));
+  if (in.distance - out.distance > error_bound ||
+      (out.distance - in.distance <= error_bound &&
        !line_meets_box(Point3(box.min), Point3(box.max), search.origin, search.direction))) {
     return std::nullopt;
   }

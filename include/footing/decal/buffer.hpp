@@ -46,7 +46,7 @@ struct DecalStorage {
   FixedStack<std::uint32_t> indices;
   FixedStack<DecalFace> faces;
   FixedStack<std::uint32_t> order, bins;
-  FixedStack<BoxNode<float>> nodes;
+  FixedStack<BvhNode<float>> nodes;
   FixedStack<FaceRow> rows;
   FixedStack<Fragment> fragments;
   FixedStack<DecalCorner> corners;

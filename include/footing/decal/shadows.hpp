@@ -51,14 +51,14 @@ template <Scalar T>
       is_nan(fit.drop) || is_nan(fit.max_length) || !in_range(fit.border)) {
     return {.depth = 0};
   }
-  const Point3 above = to_point(Spot<double>{0, 0, 1}, fit.up);
+  const Point3 above = to_world_space(GroundPoint<double>{0, 0, 1}, fit.up);
   const Point3 way = to_unit<double>(Point3(light_direction));
   const auto [u, v] = axes_across(way, lockstep_cross(way, above));
   const Point3 half = (Point3(caster.max) - Point3(caster.min)) * 0.5;
   const auto extent = [&half](const Point3& axis) { return dot_of(magnitudes(axis), half); };
   // A little before the caster, so that rounding cannot cut it, nor a floor that it lies flat on.
   const double lead =
-      extent(way) + largest_magnitude(half) / 64 + 4 * roundoff<T> * reach_of(caster);
+      extent(way) + largest_magnitude(half) / 64 + 4 * roundoff<T> * largest_magnitude(caster);
   const double sinking = -dot_of(way, above);
   const double fall = 2 * extent(above) + max_of<double>(finite_limit(fit.drop), 0);
   const double most = clamp_to<double>(finite_limit(fit.max_length), 0, max_coordinate);

@@ -21,17 +21,17 @@ using CeilingProbe = BasicCeilingProbe<float>;  ///< In `float`.
 namespace detail::inline FOOTING_ISA {
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Found<T>> find_ceiling(const Floors<T>& floors, const Vec3<T>& point,
-                                                      const BasicCeilingProbe<T>& probe) noexcept {
-  const auto reach = Search<T>::of(point, {probe.max_height, -probe.min_height}, floors.up);
+FOOTING_NOINLINE std::optional<FoundGround<T>> find_ceiling(
+    const GroundRef<T>& floors, const Vec3<T>& point, const BasicCeilingProbe<T>& probe) noexcept {
+  const auto reach = HeightSearch<T>::of(point, {probe.max_height, -probe.min_height}, floors.up);
   if (!reach || reach->low >= reach->high) return std::nullopt;
   // Upside down, the lowest is the highest.
-  Search<T> search{reach->u, reach->v, -reach->high, next_below(-reach->low)};
-  Found<T> best{};
+  HeightSearch<T> search{reach->u, reach->v, -reach->high, next_below(-reach->low)};
+  FoundGround<T> best{};
   floors.for_each({{search.u, search.v, reach->low}, {search.u, search.v, reach->high}},
                   Sides::with_undersides, [&](const Floor<T>& floor) {
                     if (!mask_takes(probe.mask, floor.tag)) return;
-                    const auto footing = footing_on(floor.upward.plate, search.u, search.v);
+                    const auto footing = sample_at(floor.upward.plate, search.u, search.v);
                     if (footing && search.offer(-footing->height, floor.rank))
                       best = {floor, {search.u, search.v, footing->height}, footing->weights};
                   });
@@ -53,16 +53,16 @@ requires AnyGround<G, T> Filled ground_floors(const G& ground, const Vec3<T>& po
                                               const BasicProbe<T>& probe = {})
 noexcept {
   using namespace detail;
-  const Floors<T> floors(ground);
-  auto search = Search<T>::of(point, probe, floors.up);
+  const GroundRef<T> floors(ground);
+  auto search = HeightSearch<T>::of(point, probe, floors.up);
   const auto foot = Foot<T>::of({.mask = probe.mask, .max_slope = probe.max_slope});
   Filled filled;
   if (!search || !foot) return filled;
-  while (const auto found = find_floor(floors, *search, *foot)) {
+  while (const auto found = find_ground(floors, *search, *foot)) {
     filled.truncated = filled.count == out.size();
     if (filled.truncated) break;
     out[filled.count++] = *hit_on(ground, found);
-    search->high = next_below(found->spot.h - height_doubt(found->floor.upward.plate.facet));
+    search->high = next_below(found->spot.h - height_error_bound(found->floor.upward.plate.facet));
   }
   return filled;
 }
@@ -75,7 +75,8 @@ template <class G, Scalar T = detail::GroundScalar<G>>
 requires AnyGround<G, T>
 [[nodiscard]] std::optional<GroundHitOf<G>> ceiling_hit(
     const G& ground, const Vec3<T>& point, const BasicCeilingProbe<T>& probe = {}) noexcept {
-  auto hit = detail::hit_on(ground, detail::find_ceiling(detail::Floors<T>(ground), point, probe));
+  auto hit =
+      detail::hit_on(ground, detail::find_ceiling(detail::GroundRef<T>(ground), point, probe));
   if (hit) hit->normal = -hit->normal;
   return hit;
 }
@@ -85,7 +86,7 @@ template <class G, Scalar T = detail::GroundScalar<G>>
 requires AnyGround<G, T>
 [[nodiscard]] std::optional<T> ceiling_height(const G& ground, const Vec3<T>& point,
                                               const BasicCeilingProbe<T>& probe = {}) noexcept {
-  const auto found = detail::find_ceiling(detail::Floors<T>(ground), point, probe);
+  const auto found = detail::find_ceiling(detail::GroundRef<T>(ground), point, probe);
   return found ? std::optional(found->spot.h) : std::nullopt;
 }
 

@@ -40,7 +40,7 @@ requires AnyGround<G, T>
     if (in_range(point) && is_simple(probe))
       return hit_on(ground, GroundKind<G>::find(ground, point, probe));
   }
-  return hit_on(ground, find_floor(Floors<T>(ground), point, probe));
+  return hit_on(ground, find_ground(GroundRef<T>(ground), point, probe));
 }
 
 /// A buffer of `BasicProbe<T>`.

@@ -26,7 +26,7 @@ template <Scalar T = float>
     return q;
   };
   if (!is_finite(normal) || !is_finite(heading)) return rotation(Vec3<T>(0), 1);
-  const Vec3<T> above = to_point(Spot<T>{0, 0, 1}, up);
+  const Vec3<T> above = to_world_space(GroundPoint<T>{0, 0, 1}, up);
   const Vec3<T> slope = unit_or_zero(normal);
   const Vec3<T> ahead = unit_or_zero(heading * (Vec3<T>(1) - above));
   const T rise = lockstep_dot(slope, above);

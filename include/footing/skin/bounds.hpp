@@ -113,7 +113,7 @@ template <Scalar T>
         const BasicAabb<T> box = turned_bounds<Carrier>(posed);
         if (box.empty()) return BasicSphere<T>{};
         const Vec3<T> middle = (box.min + box.max) / T{2};
-        SphereGoal<T> goal{spread<Lanes<T>>(middle)};
+        SphereGoal<T> goal{splat<Lanes<T>>(middle)};
         search_extremes<Carrier>(posed, goal);
         const Vec3<T> center = middle + Vec3<T>(posed.pose.to_world[3]);
         // The move rounds the centre and each vertex once more.

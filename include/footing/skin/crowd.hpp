@@ -56,13 +56,14 @@ struct FrustumVisitor {
   FOOTING_INLINE auto reaches(const LaneBox<V>& box, V& /*depth*/) const noexcept {
     V least = unlimited_v<T>;
     for (const auto& plane : frustum.planes) {
-      const Triple<T> normal = spread<T>(Vec3<T>(plane));
+      const Triple<T> normal = splat<T>(Vec3<T>(plane));
       const auto corner =
           each_axis([&](std::size_t a) { return normal[a] > 0 ? box.high[a] : box.low[a]; });
-      const Triple<V> lanes = spread<V>(Vec3<T>(plane));
-      const V doubt = (dot_of(magnitudes_of(lanes), magnitudes_of(corner)) + abs_of(plane.w)) *
-                      (8 * roundoff<T>);
-      least = min_of(least, dot_of(lanes, corner) + plane.w + doubt);
+      const Triple<V> lanes = splat<V>(Vec3<T>(plane));
+      const V error_bound =
+          (dot_of(magnitudes_of(lanes), magnitudes_of(corner)) + abs_of(plane.w)) *
+          (8 * roundoff<T>);
+      least = min_of(least, dot_of(lanes, corner) + plane.w + error_bound);
     }
     return least >= V(0);
   }

@@ -93,7 +93,7 @@ template <Scalar T>
         });
         return found != pulls[c].end() ? found->weights[(*slots)[c] % row_size] : T{0};
       });
-      const T weight = dot_of(weights, spread<T>(hit.barycentric));
+      const T weight = dot_of(weights, splat<T>(hit.barycentric));
       if (weight > best.weight || (weight == best.weight && candidate.joint < best.joint))
         best = {candidate.joint, weight};
     }

@@ -27,11 +27,11 @@ template <Scalar T>
   RayFilter<T> filter(search->middle(), direction, data->reach);
   filter.pad(search->half_size(data->reach));
   filter.shorten(search->most());
-  walk_boxes(*data, RayGauge<T>{filter},
-             [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-               if (search->offer(triangle, id, tag)) filter.shorten(search->most());
-               return true;
-             });
+  traverse_boxes(*data, RayNodeTest<T>{filter},
+                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
+                   if (search->offer(triangle, id, tag)) filter.shorten(search->most());
+                   return true;
+                 });
   return search->hit();
 }
 

@@ -25,7 +25,7 @@ namespace detail::inline FOOTING_ISA {
 
 /// Measures boxes by the square of their distance from a point.
 template <Scalar T>
-struct PointGauge {
+struct PointNodeTest {
   using V = Lanes<T>;
   static constexpr T longest =
       0x1p60F;  ///< Longer distances count as this, so that squares are finite.
@@ -44,7 +44,7 @@ struct PointGauge {
     depth = dot_of(gap, gap);
     return depth <= last;
   }
-  FOOTING_INLINE LaneMask<T> enters(const BoxNode<T>& node, std::size_t lane,
+  FOOTING_INLINE LaneMask<T> enters(const BvhNode<T>& node, std::size_t lane,
                                     V& depth) const noexcept {
     return enters(boxes_of(node, lane), depth);
   }
@@ -68,25 +68,25 @@ template <Scalar T>
       finite_limit(max_distance) < 0)
     return std::nullopt;
   BasicSurfacePoint<T> best{.distance = finite_limit(max_distance), .triangle = no_triangle};
-  PointGauge<T> gauge{spread<Lanes<T>>(point)};
-  gauge.shorten(best.distance);
-  walk_boxes(*data, gauge,
-             [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-               if (!mask_takes(mask, tag)) return true;
-               const NearestPoint nearest = nearest_on_triangle(triangle, Point3(point));
-               if (nearest.distance > unlimited_v<T>) return true;
-               const auto distance = static_cast<T>(nearest.distance);
-               if (distance < best.distance || (distance == best.distance && id < best.triangle)) {
-                 best = {distance,
-                         point_at(triangle, nearest.weights),
-                         unit_normal(triangle),
-                         Vec3<T>(nearest.weights),
-                         id,
-                         tag};
-                 gauge.shorten(distance);
-               }
-               return true;
-             });
+  PointNodeTest<T> node_test{splat<Lanes<T>>(point)};
+  node_test.shorten(best.distance);
+  traverse_boxes(
+      *data, node_test, [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
+        if (!mask_takes(mask, tag)) return true;
+        const NearestPoint nearest = nearest_on_triangle(triangle, Point3(point));
+        if (nearest.distance > unlimited_v<T>) return true;
+        const auto distance = static_cast<T>(nearest.distance);
+        if (distance < best.distance || (distance == best.distance && id < best.triangle)) {
+          best = {distance,
+                  point_at(triangle, nearest.weights),
+                  unit_normal(triangle),
+                  Vec3<T>(nearest.weights),
+                  id,
+                  tag};
+          node_test.shorten(distance);
+        }
+        return true;
+      });
   return best.triangle != no_triangle ? std::optional(best) : std::nullopt;
 }
 

@@ -20,14 +20,15 @@ namespace detail::inline FOOTING_ISA {
 /// A triangle that repeats one with a lower id is never the nearest.
 enum class Copies { may_skip, wanted };
 
-template <Scalar T, class MakeGauge, class Visit>
+template <Scalar T, class MakeNodeTest, class Visit>
 FOOTING_INLINE void follow_ray(const SurfaceData<T>& data, const BasicRay<T>& ray,
-                               std::uint32_t mask, MakeGauge make_gauge, Visit visit) noexcept {
+                               std::uint32_t mask, MakeNodeTest make_node_test,
+                               Visit visit) noexcept {
   RayFilter<T> filter(ray.origin, ray.direction, data.reach);
   const auto reach = [&filter](T distance) FOOTING_LAMBDA { filter.shorten(distance); };
   reach(finite_limit(ray.max_distance));
-  walk_ray(
-      data, filter, make_gauge(filter),
+  traverse_ray(
+      data, filter, make_node_test(filter),
       [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
           FOOTING_LAMBDA { return !mask_takes(mask, tag) || visit(triangle, id, tag, reach); });
 }
@@ -41,7 +42,7 @@ FOOTING_NOINLINE void follow_through_slabs(
   follow_ray(
       data, ray, mask,
       [&](const RayFilter<T>& filter) {
-        return SlabGauge<T>(data, filter, ray, copies == Copies::wanted);
+        return SlabNodeTest<T>(data, filter, ray, copies == Copies::wanted);
       },
       visit);
 }
@@ -55,7 +56,7 @@ FOOTING_INLINE auto along(const SurfaceData<T>& data, const BasicRay<T>& ray, st
       return follow_through_slabs(data, ray, mask, copies, visit);
     follow_ray(
         data, ray, mask,
-        [](const RayFilter<T>& filter) FOOTING_LAMBDA { return RayGauge<T>{filter}; }, visit);
+        [](const RayFilter<T>& filter) FOOTING_LAMBDA { return RayNodeTest<T>{filter}; }, visit);
   };
 }
 

@@ -28,15 +28,15 @@ FOOTING_NOINLINE void sweep_world(
   RayFilter<T> filter(ray.origin, ray.direction, static_cast<T>(2 * max_coordinate));
   filter.pad(half_size);
   filter.shorten(ray.max_distance);
-  walk_nearest<T>(
-      data.tree.nodes.data(), RayGauge<T>{filter}, [](std::uint32_t /*code*/) {},
+  traverse_nearest<T>(
+      data.tree.nodes.data(), RayNodeTest<T>{filter}, [](std::uint32_t /*code*/) {},
       [&](std::uint32_t code) {
         const PieceView<T, Local> view{data.pieces[code - leaf_flag]};
         const bool go_on = view.for_each_along(
             ray, half_size,
             [&](const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag) {
               if (!mask_takes(mask, tag)) return ray.max_distance;
-              const BasicTriangle<T> placed = triangle_after(view.piece.placement, own);
+              const BasicTriangle<T> placed = triangle_to_world(view.piece.placement, own);
               if (!in_range(placed)) return ray.max_distance;
               return ray.max_distance = min_of(ray.max_distance,
                                                visit(placed, rank_of(code - leaf_flag, id), tag));
@@ -115,7 +115,7 @@ template <Scalar T, Scalar Local>
   using namespace detail;
   auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
   if (!search || world.size() == 0) return std::nullopt;
-  const T reach = reach_of(node_box(Access::data(world)->tree.nodes[0]));
+  const T reach = largest_magnitude(node_box(Access::data(world)->tree.nodes[0]));
   sweep_world(world, {search->middle(), direction, search->most()}, search->half_size(reach),
               options.mask, [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) {
                 search->offer(triangle, rank, tag);

@@ -50,8 +50,8 @@ template <Scalar T, Scalar Local>
   const Point3 heading(rider.heading);
   return board(
       world, rider.placement,
-      narrowed<T>(position + transform_point(change, point_before(*then, position))),
-      narrowed<T>(heading + transform_direction(change, direction_before(*then, heading))));
+      narrowed<T>(position + transform_point(change, point_to_local(*then, position))),
+      narrowed<T>(heading + transform_direction(change, direction_to_local(*then, heading))));
 }
 
 }  // namespace FOOTING_ISA

@@ -19,7 +19,7 @@ template <Scalar T, Scalar Local>
 struct WorldData {
   MemoryResource* memory;
   Array<PlacedPiece<T, Local>> pieces{memory};  ///< By slot.
-  MovingTree<T> tree{memory};
+  Rtree<T> tree{memory};
   std::uint32_t first_free = no_slot;
   std::size_t count = 0;
 
@@ -43,14 +43,14 @@ Result<BasicAabb<T>> set_transform(PlacedPiece<T, Local>& piece, const Mat4<T>& 
   if (!placement) return placement.error();
   const HeightfieldData<Local>* field = Access::data(piece.field);
   const BasicAabb<Local> own = field != nullptr ? field->bounds : piece.surface.bounds();
-  const BasicAabb<T> box = box_after(*placement, own);
+  const BasicAabb<T> box = box_to_world(*placement, own);
   if (!box.empty() && (!in_range(box.min) || !in_range(box.max))) {
-    return Error{ErrorCode::over_limit, 0, reach_of(box), 0,
+    return Error{ErrorCode::over_limit, 0, largest_magnitude(box), 0,
                  "the placed piece reaches {value}, over the limit of 1e12 (use larger units)"};
   }
   piece.placement = *placement;
   piece.box = box;
-  piece.reach = own.empty() ? 0 : reach_of(own);
+  piece.reach = own.empty() ? 0 : largest_magnitude(own);
   piece.upright_axis = upright_axis_of(transform, up);
   const GroundData<Local>* ground = Access::data(piece.ground);
   piece.quick = ground != nullptr && axis_of(ground->up) == piece.upright_axis ? ground : nullptr;
@@ -60,7 +60,7 @@ Result<BasicAabb<T>> set_transform(PlacedPiece<T, Local>& piece, const Mat4<T>& 
   const BasicAabb<Local> column =
       enclose(enclose<Local>({}, sample_point(*field, {0, 0}, -tall)),
               sample_point(*field, {field->axes[0].cells, field->axes[1].cells}, tall));
-  return within_limits(box_after(*placement, column));
+  return within_limits(box_to_world(*placement, column));
 }
 
 template <Scalar T, Scalar Local>
@@ -75,7 +75,7 @@ Result<PlacementId> add_piece(WorldData<T, Local>& data, PlacedPiece<T, Local> p
   }
   const auto box = set_transform(piece, transform, up);
   if (!box) return box.error();
-  TreeEditor<T> tree(data.tree);
+  RtreeEditor<T> tree(data.tree);
   if (data.first_free == no_slot) {
     if (const Fault fault = count_fault(data.pieces.size() + 1)) return *fault;
     tree.make_room(data.pieces.size() + 1);
@@ -164,7 +164,7 @@ requires(sizeof(Local) <= sizeof(T)) class BasicWorld
     Data& data = *detail::Access::changing(*this);
     const auto box = detail::set_transform(data.pieces[placement.slot], transform, options_.up);
     if (!box) return box.error();
-    detail::TreeEditor<T>(data.tree).move(placement.slot, *box);
+    detail::RtreeEditor<T>(data.tree).move(placement.slot, *box);
     return {};
   }
 
@@ -173,7 +173,7 @@ requires(sizeof(Local) <= sizeof(T)) class BasicWorld
   bool remove(PlacementId placement) noexcept {
     if (!contains(placement)) return false;
     Data& data = *detail::Access::changing(*this);
-    detail::TreeEditor<T>(data.tree).remove(placement.slot);
+    detail::RtreeEditor<T>(data.tree).remove(placement.slot);
     data.pieces[placement.slot] = {.generation = placement.generation + 1,
                                    .next_free = data.first_free};
     // A slot that has used up its generations is never given out again.
@@ -252,7 +252,7 @@ FOOTING_INLINE void for_each_piece(const BasicWorld<T, Local>& world, const Basi
                                    const Visit& visit) {
   if (world.size() == 0) return;
   const WorldData<T, Local>& data = *Access::data(world);
-  walk_box(data.tree.nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
+  traverse_box(data.tree.nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
     const PlacedPiece<T, Local>& piece = data.pieces[code - leaf_flag];
     prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(&piece));
     const PieceView<T, Local> view{piece};
@@ -275,7 +275,7 @@ void for_each_near(const BasicWorld<T, Local>& world, const BasicAabb<T>& box, V
                  [&](std::uint32_t /*slot*/, const auto& view, const BasicAabb<T>& part) {
                    view.for_each_in(part, [&](const BasicTriangle<Local>& own, std::uint32_t id,
                                               std::uint32_t tag) {
-                     const BasicTriangle<T> placed = triangle_after(view.piece.placement, own);
+                     const BasicTriangle<T> placed = triangle_to_world(view.piece.placement, own);
                      if (in_range(placed)) visit(placed, id, tag);
                    });
                  });

@@ -12,7 +12,7 @@ namespace footing::detail {
 
 /// Lanes that have no child hold a box that is inside out.
 template <Scalar T>
-struct alignas(32) BoxNode {
+struct alignas(32) BvhNode {
   std::array<std::array<Row<T>, 2>, 3> faces;  ///< By axis, then low and high.
   Row<std::uint32_t> children;                 ///< A node's place, or a leaf's code.
 };
@@ -23,10 +23,10 @@ inline constexpr std::size_t max_tree_depth = 40;
 inline namespace FOOTING_ISA {
 
 /// A leaf is a run of one to eight items, in the tree's order.
-struct Leaf {
+struct LeafRange {
   std::size_t first, count;
 
-  static constexpr Leaf of(std::uint32_t code) noexcept {
+  static constexpr LeafRange of(std::uint32_t code) noexcept {
     return {(code & ~leaf_flag) >> 3, (code & 7) + std::size_t{1}};
   }
   [[nodiscard]] constexpr std::uint32_t code() const noexcept {
@@ -37,7 +37,7 @@ struct Leaf {
 inline constexpr std::uint32_t no_child = ~0U;
 
 template <Scalar T>
-void set_child(BoxNode<T>& node, std::size_t lane, std::uint32_t code,
+void set_child(BvhNode<T>& node, std::size_t lane, std::uint32_t code,
                const BasicAabb<T>& box) noexcept {
   node.children[lane] = code;
   for (std::size_t a = 0; a < 3; ++a) {
@@ -47,7 +47,7 @@ void set_child(BoxNode<T>& node, std::size_t lane, std::uint32_t code,
 }
 
 template <Scalar T>
-BasicAabb<T> child_box(const BoxNode<T>& node, std::size_t lane) noexcept {
+BasicAabb<T> child_box(const BvhNode<T>& node, std::size_t lane) noexcept {
   const auto corner = [&](std::size_t side) {
     return Vec3<T>(node.faces[0][side][lane], node.faces[1][side][lane], node.faces[2][side][lane]);
   };
@@ -56,20 +56,20 @@ BasicAabb<T> child_box(const BoxNode<T>& node, std::size_t lane) noexcept {
 
 /// The box of a lane with no child. It is finite enough for a ray's arithmetic.
 template <Scalar T>
-constexpr BasicAabb<T> vacant_box() noexcept {
+constexpr BasicAabb<T> empty_child_box() noexcept {
   return {Vec3<T>(0x1p62F), Vec3<T>(-0x1p62F)};
 }
 
 template <Scalar T>
-BoxNode<T> vacant_node() noexcept {
-  BoxNode<T> node;
+BvhNode<T> empty_node() noexcept {
+  BvhNode<T> node;
   for (std::size_t lane = 0; lane < row_size; ++lane)
-    set_child(node, lane, no_child, vacant_box<T>());
+    set_child(node, lane, no_child, empty_child_box<T>());
   return node;
 }
 
 template <Scalar T>
-FOOTING_INLINE LaneBox<Lanes<T>> boxes_of(const BoxNode<T>& node, std::size_t lane) noexcept {
+FOOTING_INLINE LaneBox<Lanes<T>> boxes_of(const BvhNode<T>& node, std::size_t lane) noexcept {
   return {each_axis([&](std::size_t a) { return Lanes<T>::load(&node.faces[a][0][lane]); }),
           each_axis([&](std::size_t a) { return Lanes<T>::load(&node.faces[a][1][lane]); })};
 }
@@ -84,7 +84,7 @@ FOOTING_INLINE auto boxes_meet(const LaneBox<V>& a, const LaneBox<V>& b) noexcep
 
 /// The box round all of a node's children.
 template <Scalar T>
-BasicAabb<T> node_box(const BoxNode<T>& node) noexcept {
+BasicAabb<T> node_box(const BvhNode<T>& node) noexcept {
   auto box = boxes_of(node, 0);
   for (std::size_t lane = Lanes<T>::width; lane < row_size; lane += Lanes<T>::width)
     box.grow(boxes_of(node, lane));
@@ -93,7 +93,7 @@ BasicAabb<T> node_box(const BoxNode<T>& node) noexcept {
 
 /// Calls `visit(code)` for each leaf whose box meets `box`.
 template <Scalar T, class Visit>
-FOOTING_INLINE void walk_box(const BoxNode<T>* nodes, const BasicAabb<T>& box, Visit visit) {
+FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& box, Visit visit) {
   const auto wanted = LaneBox<Lanes<T>>::of(box);
   std::array<std::uint32_t, max_tree_depth * row_size> stack;
   stack[0] = 0;
@@ -103,7 +103,7 @@ FOOTING_INLINE void walk_box(const BoxNode<T>* nodes, const BasicAabb<T>& box, V
       if (code != no_child) visit(code);
       continue;
     }
-    const BoxNode<T>& node = nodes[code];
+    const BvhNode<T>& node = nodes[code];
     unsigned lanes = row_bits<T>(
         [&](std::size_t lane) FOOTING_LAMBDA { return boxes_meet(boxes_of(node, lane), wanted); });
     while (lanes != 0) stack[size++] = node.children[take_lowest(lanes)];
@@ -112,12 +112,12 @@ FOOTING_INLINE void walk_box(const BoxNode<T>* nodes, const BasicAabb<T>& box, V
 
 /// Visits leaves, roughly nearest first, until `visit(code)` returns false.
 ///
-/// `gauge.enters(node, lane, depth)` says which children matter and how near they are, and nothing
-/// beyond `gauge.last_depth()` matters any more. `fetch(code)` hears of a child that may come next.
-/// `nodes[code]` may make its node as it is asked.
-template <Scalar T, class Nodes, class Gauge, class Fetch, class Visit>
-FOOTING_INLINE void walk_nearest(const Nodes& nodes, const Gauge& gauge, Fetch fetch,
-                                 Visit visit) noexcept {
+/// `node_test.enters(node, lane, depth)` says which children matter and how near they are, and
+/// nothing beyond `node_test.last_depth()` matters any more. `fetch(code)` hears of a child that
+/// may come next. `nodes[code]` may make its node as it is asked.
+template <Scalar T, class Nodes, class NodeTest, class Fetch, class Visit>
+FOOTING_INLINE void traverse_nearest(const Nodes& nodes, const NodeTest& node_test, Fetch fetch,
+                                     Visit visit) noexcept {
   // An entry has the leading bits of its depth above its code, so it sorts as one integer.
   const auto entry = [](T depth, std::uint32_t code) {
     return std::uint64_t{magnitude_bits(depth)} >> (8 * sizeof(T) - 32) << 32 | code;
@@ -126,11 +126,11 @@ FOOTING_INLINE void walk_nearest(const Nodes& nodes, const Gauge& gauge, Fetch f
   std::size_t size = 0;
   for (std::uint32_t code = 0;;) {
     while ((code & leaf_flag) == 0) {
-      const BoxNode<T>& node = nodes[code];
+      const BvhNode<T>& node = nodes[code];
       Row<T> depths;
       unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
         Lanes<T> depth;
-        const auto entered = gauge.enters(node, lane, depth);
+        const auto entered = node_test.enters(node, lane, depth);
         depth.store(&depths[lane]);
         return entered;
       });
@@ -164,7 +164,7 @@ FOOTING_INLINE void walk_nearest(const Nodes& nodes, const Gauge& gauge, Fetch f
       code = static_cast<std::uint32_t>(nearest);
     }
     if (code != no_child && !visit(code)) return;
-    const std::uint64_t last = entry(gauge.last_depth(), no_child);
+    const std::uint64_t last = entry(node_test.last_depth(), no_child);
     do {
       if (size == 0) return;
     } while (stack[--size] > last);
@@ -174,20 +174,20 @@ FOOTING_INLINE void walk_nearest(const Nodes& nodes, const Gauge& gauge, Fetch f
 
 /// Measures a tree's boxes along a ray.
 template <Scalar T>
-struct RayGauge {
+struct RayNodeTest {
   const RayFilter<T>& filter;
   Triple<std::size_t> first = each_axis(
       [this](std::size_t a) { return filter.backwards(a) ? sizeof(Row<T>) : 0; });  ///< In bytes.
 
   static constexpr std::size_t other = sizeof(Row<T>);
 
-  static FOOTING_INLINE Lanes<T> face(const BoxNode<T>& node, std::size_t axis, std::size_t offset,
+  static FOOTING_INLINE Lanes<T> face(const BvhNode<T>& node, std::size_t axis, std::size_t offset,
                                       std::size_t lane) noexcept {
     return Lanes<T>::load(
         reinterpret_cast<const T*>(reinterpret_cast<const char*>(&node.faces[axis]) + offset) +
         lane);
   }
-  FOOTING_INLINE LaneMask<T> enters(const BoxNode<T>& node, std::size_t lane,
+  FOOTING_INLINE LaneMask<T> enters(const BvhNode<T>& node, std::size_t lane,
                                     Lanes<T>& depth) const noexcept {
     return filter.enters(
         {face(node, 0, first[0], lane), face(node, 1, first[1], lane),

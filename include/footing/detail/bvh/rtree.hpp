@@ -16,7 +16,7 @@
 
 namespace footing::detail {
 
-struct NodeLinks {
+struct RtreeLinks {
   std::uint32_t parent = 0;  ///< For a node that is not in use, the next such node.
   std::uint8_t height = 0;   ///< Zero if its children are leaves.
   std::uint8_t count = 0;    ///< Its children, which fill its first lanes.
@@ -24,10 +24,10 @@ struct NodeLinks {
 
 /// The root is node 0. A leaf's code is `leaf_flag` and its slot.
 template <Scalar T>
-struct MovingTree {
+struct Rtree {
   MemoryResource* memory;
-  Array<BoxNode<T>> nodes{memory};
-  Array<NodeLinks> links{memory};
+  Array<BvhNode<T>> nodes{memory};
+  Array<RtreeLinks> links{memory};
   Array<std::uint32_t> homes{memory};  ///< By slot: the node that holds it.
   std::uint32_t used = 1;              ///< Nodes from here on have never been in use.
   std::uint32_t spare = 0;             ///< A node that was given up, or zero.
@@ -38,15 +38,15 @@ struct MovingTree {
 inline namespace FOOTING_ISA {
 
 template <Scalar T>
-class TreeEditor {
+class RtreeEditor {
  public:
-  explicit TreeEditor(MovingTree<T>& tree) noexcept : tree_(tree) {}
+  explicit RtreeEditor(Rtree<T>& tree) noexcept : tree_(tree) {}
 
   /// The only step that allocates. If it fails, the tree is as it was.
   void make_room(std::size_t slots) {
     if (tree_.homes.size() >= slots) return;
     tree_.links.resize(slots / 2 + row_size);
-    tree_.nodes.resize(slots / 2 + row_size, vacant_node<T>());
+    tree_.nodes.resize(slots / 2 + row_size, empty_node<T>());
     tree_.homes.resize(slots);
   }
 
@@ -81,7 +81,7 @@ class TreeEditor {
 
  private:
   static constexpr std::size_t least_children = 3;
-  using Child = BoxItem<T>;
+  using Child = BvhItem<T>;
 
   struct Children {
     std::array<Child, row_size + 1> items;
@@ -123,7 +123,7 @@ class TreeEditor {
   }
 
   void fill(std::uint32_t node, std::span<const Child> children) noexcept {
-    tree_.nodes[node] = vacant_node<T>();
+    tree_.nodes[node] = empty_node<T>();
     tree_.links[node].count = 0;
     for (const Child& one : children) append(node, one);
   }
@@ -210,16 +210,16 @@ class TreeEditor {
     const std::size_t last = --tree_.links[node].count;
     const Child moved = child(node, last);
     set_child(tree_.nodes[node], lane_of(node, code), moved.item, moved.box);
-    set_child(tree_.nodes[node], last, no_child, vacant_box<T>());
+    set_child(tree_.nodes[node], last, no_child, empty_child_box<T>());
     if (node == 0 || last >= least_children) return refit(node);
     const Children orphans = children_of(node);
-    const NodeLinks links = tree_.links[node];
+    const RtreeLinks links = tree_.links[node];
     give_up(node);
     take_out(links.parent, node);
     for (const Child& one : orphans.all()) insert(one, links.height);
   }
 
-  MovingTree<T>& tree_;
+  Rtree<T>& tree_;
 };
 
 }  // namespace FOOTING_ISA

@@ -14,7 +14,7 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
-struct BoxItem {
+struct BvhItem {
   BasicAabb<T> box;
   std::uint32_t item;
 };
@@ -22,7 +22,7 @@ struct BoxItem {
 /// Twice the middle of its box. It is the same every time, as bins and sorting need, also under
 /// -ffast-math.
 template <Scalar T>
-FOOTING_INLINE Vec3<T> center(const BoxItem<T>& item) noexcept {
+FOOTING_INLINE Vec3<T> center(const BvhItem<T>& item) noexcept {
   return lockstep_difference(item.box.min, -item.box.max);
 }
 
@@ -34,16 +34,16 @@ double half_area(const BasicAabb<T>& box) noexcept {
 }
 
 template <Scalar T>
-class BoxTreeBuilder {
+class SahBuilder {
  public:
   /// Reorders `items`, of which there is at least one, so that each leaf is a run of up to
   /// `leaf_size`.
-  BoxTreeBuilder(std::span<BoxItem<T>> items, std::size_t leaf_size)
+  SahBuilder(std::span<BvhItem<T>> items, std::size_t leaf_size)
       : items_(items), leaf_size_(leaf_size) {
     add_node(range(0, items.size()), 0);
   }
 
-  std::vector<BoxNode<T>> nodes;  ///< The root is first.
+  std::vector<BvhNode<T>> nodes;  ///< The root is first.
 
  private:
   static constexpr std::size_t bin_count = 32;
@@ -62,7 +62,7 @@ class BoxTreeBuilder {
 
   [[nodiscard]] Range range(std::size_t first, std::size_t count) const noexcept {
     Range whole{first, count};
-    for (const BoxItem<T>& item : items_.subspan(first, count))
+    for (const BvhItem<T>& item : items_.subspan(first, count))
       whole.box = enclose(whole.box, item.box);
     return whole;
   }
@@ -74,14 +74,14 @@ class BoxTreeBuilder {
   }
 
   /// Moves the items of the first half to the front, and counts them.
-  std::size_t partition(std::span<BoxItem<T>> items, bool halve) const {
+  std::size_t partition(std::span<BvhItem<T>> items, bool halve) const {
     BasicAabb<T> centers;
-    for (const BoxItem<T>& item : items) centers = enclose(centers, center(item));
+    for (const BvhItem<T>& item : items) centers = enclose(centers, center(item));
     const Point3 size = Point3(centers.max) - Point3(centers.min);
     const Point3 scale = to_vec3(each_axis([&](std::size_t a) {
       return rounded((bin_count - 0.5) / max_of(size[static_cast<int>(a)], 1e-290));
     }));
-    const auto bin_of = [&](const BoxItem<T>& item, int axis) {
+    const auto bin_of = [&](const BvhItem<T>& item, int axis) {
       const double place = rounded(double{center(item)[axis]} - centers.min[axis]) * scale[axis];
       return static_cast<std::size_t>(static_cast<int>(min_of<double>(place, bin_count - 1)));
     };
@@ -90,7 +90,7 @@ class BoxTreeBuilder {
     std::size_t best_bin = 0;
     for (int axis = 0; axis < 3 && !halve; ++axis) {
       std::array<Range, bin_count> bins{};
-      for (const BoxItem<T>& item : items) bins[bin_of(item, axis)].add({0, 1, item.box});
+      for (const BvhItem<T>& item : items) bins[bin_of(item, axis)].add({0, 1, item.box});
       std::array<Range, bin_count> upper = bins;
       for (std::size_t bin = bin_count - 1; bin > 0; --bin) upper[bin - 1].add(upper[bin]);
       Range lower;
@@ -105,14 +105,14 @@ class BoxTreeBuilder {
       }
     }
     if (best_axis >= 0) {
-      const auto middle = std::partition(items.begin(), items.end(), [&](const BoxItem<T>& item) {
+      const auto middle = std::partition(items.begin(), items.end(), [&](const BvhItem<T>& item) {
         return bin_of(item, best_axis) < best_bin;
       });
       return static_cast<std::size_t>(middle - items.begin());
     }
     const int axis = longest_axis(size);
     std::nth_element(items.begin(), items.begin() + std::ssize(items) / 2, items.end(),
-                     [axis](const BoxItem<T>& a, const BoxItem<T>& b) {
+                     [axis](const BvhItem<T>& a, const BvhItem<T>& b) {
                        return center(a)[axis] < center(b)[axis];
                      });
     return items.size() / 2;
@@ -150,17 +150,17 @@ class BoxTreeBuilder {
       }
     }
     const std::size_t node = nodes.size();
-    nodes.push_back(vacant_node<T>());
+    nodes.push_back(empty_node<T>());
     for (std::size_t lane = 0; lane < count; ++lane) {
       const Range& part = parts[lane];
-      const std::uint32_t code = part.count <= leaf_size_ ? Leaf{part.first, part.count}.code()
+      const std::uint32_t code = part.count <= leaf_size_ ? LeafRange{part.first, part.count}.code()
                                                           : add_node(part, depth + 1);
       set_child(nodes[node], lane, code, part.box);
     }
     return static_cast<std::uint32_t>(node);
   }
 
-  std::span<BoxItem<T>> items_;
+  std::span<BvhItem<T>> items_;
   std::size_t leaf_size_;
 };
 

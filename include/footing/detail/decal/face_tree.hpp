@@ -31,7 +31,7 @@ class FaceTree {
          count = (count + row_size - 1) / row_size) {
       starts_[levels_] = nodes_.size();
       for (std::size_t i = 0; i < count; ++i) {
-        if (i % row_size == 0) *nodes_.grow(1) = vacant_node<float>();
+        if (i % row_size == 0) *nodes_.grow(1) = empty_node<float>();
         set_child(nodes_[nodes_.size() - 1], i % row_size, 0,
                   levels_ == 0 ? narrow(face(i).low.point(), face(i).high.point())
                                : node_box(nodes_[starts_[levels_ - 1] + i]));
@@ -58,7 +58,7 @@ class FaceTree {
     std::array<unsigned, max_levels> waiting;
     std::size_t level = levels_ - 1;
     for (std::size_t node = 0;;) {
-      const BoxNode<float>& boxes = nodes_[starts_[level] + node];
+      const BvhNode<float>& boxes = nodes_[starts_[level] + node];
       const std::size_t skipped =
           min_of(max_of(first >> (3 * level), node * row_size) - node * row_size, row_size);
       waiting[level] =
@@ -163,7 +163,7 @@ class FaceTree {
 
   const FixedStack<DecalFace>& faces_;
   FixedStack<std::uint32_t>& order_;
-  FixedStack<BoxNode<float>>& nodes_;
+  FixedStack<BvhNode<float>>& nodes_;
   FixedStack<FaceRow>& rows_;
   std::array<std::size_t, max_levels> starts_{};
   std::size_t levels_ = 0;

@@ -65,11 +65,11 @@ exact_determinants(const std::array<std::array<Point3, 3>, Count>& triples) noex
 }
 
 /// cross(b - a, c - a) in double, with the magnitudes of the products that went into it.
-struct RoughNormal {
+struct FilteredNormal {
   Point3 value;
   Point3 magnitude;
 
-  FOOTING_INLINE RoughNormal(const Point3& a, const Point3& b, const Point3& c) noexcept {
+  FOOTING_INLINE FilteredNormal(const Point3& a, const Point3& b, const Point3& c) noexcept {
     const Point3 p = lockstep_difference(b, a);
     const Point3 q = lockstep_difference(c, a);
     const Point3 left(rounded(p.y * q.z), rounded(p.z * q.x), rounded(p.x * q.y));
@@ -83,7 +83,7 @@ struct RoughNormal {
 template <Scalar T>
 FOOTING_INLINE Scaled normal_along(const Point3& a, const Point3& b, const Point3& c,
                                    const Point3& from, const Point3& to) noexcept {
-  const RoughNormal normal(a, b, c);
+  const FilteredNormal normal(a, b, c);
   const Point3 step = lockstep_difference(to, from);
   const double value = lockstep_dot(normal.value, step);
   if (is_accurate<T>(value, lockstep_dot(normal.magnitude, magnitudes(step)), cancellation_3d<T>)) {
@@ -102,7 +102,7 @@ constexpr Point2 without_axis(const Vec3<T>& p, int axis) noexcept {
 /// A vector along the front normal, of no set length. Zero only for a triangle with no area.
 template <Scalar T>
 FOOTING_INLINE Point3 normal_direction(const BasicTriangle<T>& t) noexcept {
-  const RoughNormal normal{Point3(t.a), Point3(t.b), Point3(t.c)};
+  const FilteredNormal normal{Point3(t.a), Point3(t.b), Point3(t.c)};
   if (is_accurate<T>(largest_magnitude(normal.value), largest_magnitude(normal.magnitude),
                      cancellation_2d<T>)) {
     return normal.value;

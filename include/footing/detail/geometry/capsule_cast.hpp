@@ -96,8 +96,9 @@ class CastSearch {
   /// from below and never pass it. Against a face, one step is exact.
   bool offer(const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) noexcept {
     if (!mask_takes(options_.mask, tag) || normal_direction(triangle) == Point3(0)) return false;
-    const double size = max_of<double>(reach_of(bounds(triangle)), largest_magnitude(start_)) +
-                        largest_magnitude(axis_) + radius_;
+    const double size =
+        max_of<double>(largest_magnitude(bounds(triangle)), largest_magnitude(start_)) +
+        largest_magnitude(axis_) + radius_;
     const double tolerance = touching * size;
     Point3 normal(unit_normal(triangle));
     if (lockstep_dot(normal, way_) > 0) normal = -normal;

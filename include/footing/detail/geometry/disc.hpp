@@ -101,8 +101,8 @@ std::optional<Point3> weights_at(const Triple<Point2>& corners, Point2 p) noexce
 /// Each extreme is on the rim straight up or down the slope, or where an edge enters the disc or
 /// ends in it. On a level facet both are the place nearest the centre.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Contacts> contacts_under(const Facet<T>& f, Point2 center,
-                                                        double radius) noexcept {
+FOOTING_NOINLINE std::optional<Contacts> contacts_under(const ProjectedTriangle<T>& f,
+                                                        Point2 center, double radius) noexcept {
   const Triple<Point2> corners{level_part(f.a), level_part(f.b), level_part(f.c)};
   const bool level = lowest_height(f) == highest_height(f);
   Contacts found{{unlimited_v<double>, Point3(0)}, {-unlimited_v<double>, Point3(0)}};
@@ -133,7 +133,7 @@ FOOTING_NOINLINE std::optional<Contacts> contacts_under(const Facet<T>& f, Point
   }
   if (least_gap == unlimited_v<double>) return std::nullopt;
   if (level) return found;
-  const Point3 normal = facet_normal(f);
+  const Point3 normal = projected_normal(f);
   const Point2 downhill(unit_or_zero(Point3(normal.x, normal.y, 0)));
   // Measured from the centre, so that far coordinates do not round the rim.
   const Triple<Point2> around = each_axis([&](std::size_t i) { return corners[i] - center; });

@@ -41,46 +41,47 @@ Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
         "the transform flattens space, by a factor of a million or more (is a scale zero?)"};
   }
   const Affine<double> inverse{
-      each_axis([&](std::size_t r) { return spread<double>(cofactors[r] / determinant); }), {}};
+      each_axis([&](std::size_t r) { return splat<double>(cofactors[r] / determinant); }), {}};
   const double condition = gain * back / abs_of(determinant);
   const Point3 row_sums = magnitudes(columns[0]) + magnitudes(columns[1]) + magnitudes(columns[2]);
   // Placing rounds the products and their sums, and the way back has errors of its own.
-  const Point3 rate = to_vec3(inverse.turn_extent(spread<double>(row_sums))) *
+  const Point3 rate = to_vec3(inverse.turn_extent(splat<double>(row_sums))) *
                       (5.0 * roundoff<T>)+256 * roundoff<double> * condition * condition;
   const Point3 drift =
-      to_vec3(inverse.turn_extent(spread<double>(magnitudes(Point3(transform[3]))))) *
+      to_vec3(inverse.turn_extent(splat<double>(magnitudes(Point3(transform[3]))))) *
       (1.01 * roundoff<T> + 8 * roundoff<double>)+double{underflow_guard<T>} * back /
       abs_of(determinant);
-  return Placement<T>{transform, inverse.rows, spread<double>(drift), spread<double>(rate),
+  return Placement<T>{transform, inverse.rows, splat<double>(drift), splat<double>(rate),
                       determinant < 0};
 }
 
 template <Scalar T>
-FOOTING_INLINE Point3 drift_of(const Placement<T>& placement, double reach) noexcept {
+FOOTING_INLINE Point3 placement_error_bound(const Placement<T>& placement, double reach) noexcept {
   return to_vec3(placement.drift) + to_vec3(placement.drift_rate) * reach;
 }
 
 /// A direction, or with `transform[3]` taken off it a point, before it was placed. Lockstep.
 template <Scalar T>
-FOOTING_INLINE Point3 direction_before(const Placement<T>& placement, const Point3& p) noexcept {
+FOOTING_INLINE Point3 direction_to_local(const Placement<T>& placement, const Point3& p) noexcept {
   return to_vec3(each_axis([&](std::size_t r) FOOTING_LAMBDA {
     return lockstep_dot(to_vec3(placement.inverse[r]), p);
   }));
 }
 
 template <Scalar T>
-FOOTING_INLINE Point3 point_before(const Placement<T>& placement, const Point3& p) noexcept {
-  return direction_before(placement, p - Point3(placement.transform[3]));
+FOOTING_INLINE Point3 point_to_local(const Placement<T>& placement, const Point3& p) noexcept {
+  return direction_to_local(placement, p - Point3(placement.transform[3]));
 }
 
 template <Scalar T>
-FOOTING_INLINE Point3 extent_before(const Placement<T>& placement, const Point3& extent) noexcept {
-  return to_vec3(Affine<double>{placement.inverse, {}}.turn_extent(spread<double>(extent)));
+FOOTING_INLINE Point3 extent_to_local(const Placement<T>& placement,
+                                      const Point3& extent) noexcept {
+  return to_vec3(Affine<double>{placement.inverse, {}}.turn_extent(splat<double>(extent)));
 }
 
 template <Scalar T, Scalar Local>
-FOOTING_INLINE BasicTriangle<T> triangle_after(const Placement<T>& placement,
-                                               const BasicTriangle<Local>& t) noexcept {
+FOOTING_INLINE BasicTriangle<T> triangle_to_world(const Placement<T>& placement,
+                                                  const BasicTriangle<Local>& t) noexcept {
   const auto corner = [&placement](const Vec3<Local>& p) FOOTING_LAMBDA {
     return transform_point(placement.transform, Vec3<T>(p));
   };
@@ -90,7 +91,7 @@ FOOTING_INLINE BasicTriangle<T> triangle_after(const Placement<T>& placement,
 
 /// The box of every point of `box` once placed. Rounding never reverses an order, so it is exact.
 template <Scalar T, Scalar Local>
-BasicAabb<T> box_after(const Placement<T>& placement, const BasicAabb<Local>& box) noexcept {
+BasicAabb<T> box_to_world(const Placement<T>& placement, const BasicAabb<Local>& box) noexcept {
   const Mat4<T>& m = placement.transform;
   BasicAabb<T> out;
   for (int r = 0; r < 3 && !box.empty(); ++r) {
@@ -109,12 +110,13 @@ BasicAabb<T> box_after(const Placement<T>& placement, const BasicAabb<Local>& bo
 
 /// A box that holds every point whose image is in a finite `box`, and `drift` more on each side.
 template <Scalar T>
-FOOTING_INLINE BasicAabb<double> box_before(const Placement<T>& placement, const BasicAabb<T>& box,
-                                            const Point3& drift) noexcept {
+FOOTING_INLINE BasicAabb<double> box_to_local(const Placement<T>& placement,
+                                              const BasicAabb<T>& box,
+                                              const Point3& drift) noexcept {
   const Point3 low(box.min);
   const Point3 high(box.max);
-  const Point3 center = point_before(placement, (low + high) * 0.5);
-  const Point3 extent = extent_before(placement, (high - low) * 0.5) + drift;
+  const Point3 center = point_to_local(placement, (low + high) * 0.5);
+  const Point3 extent = extent_to_local(placement, (high - low) * 0.5) + drift;
   return {center - extent, center + extent};
 }
 

@@ -14,93 +14,93 @@ namespace footing::detail {
 
 /// Two level coordinates and a height. A front that faces up turns anticlockwise in (u, v).
 template <class V>
-struct Spot {
+struct GroundPoint {
   V u, v, h;
 };
 
 template <class V>
-struct Facet {
-  Spot<V> a, b, c;
+struct ProjectedTriangle {
+  GroundPoint<V> a, b, c;
 };
 
 /// A facet that faces up, ready for the quick test.
 template <class V>
 struct Plate {
-  Facet<V> facet;
+  ProjectedTriangle<V> facet;
   V scale;  ///< One over twice its area from above, or zero if it is too thin for the quick test.
 };
 
 inline namespace FOOTING_ISA {
 
 template <Scalar T>
-constexpr Spot<T> to_spot(const Vec3<T>& p, Up up) noexcept {
-  return up == Up::y ? Spot<T>{p.z, p.x, p.y} : Spot<T>{p.x, p.y, p.z};
+constexpr GroundPoint<T> to_ground_space(const Vec3<T>& p, Up up) noexcept {
+  return up == Up::y ? GroundPoint<T>{p.z, p.x, p.y} : GroundPoint<T>{p.x, p.y, p.z};
 }
 
 template <Scalar T>
-constexpr Vec3<T> to_point(const Spot<T>& s, Up up) noexcept {
+constexpr Vec3<T> to_world_space(const GroundPoint<T>& s, Up up) noexcept {
   return up == Up::y ? Vec3<T>(s.v, s.h, s.u) : Vec3<T>(s.u, s.v, s.h);
 }
 
 template <Scalar T>
-constexpr Vec3<T> as_vector(const Spot<T>& s) noexcept {
+constexpr Vec3<T> as_vector(const GroundPoint<T>& s) noexcept {
   return {s.u, s.v, s.h};
 }
 
 /// The facet as a triangle in (u, v, h).
 template <Scalar T>
-constexpr BasicTriangle<T> as_triangle(const Facet<T>& f) noexcept {
+constexpr BasicTriangle<T> as_triangle(const ProjectedTriangle<T>& f) noexcept {
   return {as_vector(f.a), as_vector(f.b), as_vector(f.c)};
 }
 
 /// A box in (u, v, h), and back.
 template <Scalar T>
-constexpr BasicAabb<T> to_spot_box(const BasicAabb<T>& box, Up up) noexcept {
-  return {as_vector(to_spot(box.min, up)), as_vector(to_spot(box.max, up))};
+constexpr BasicAabb<T> box_to_ground_space(const BasicAabb<T>& box, Up up) noexcept {
+  return {as_vector(to_ground_space(box.min, up)), as_vector(to_ground_space(box.max, up))};
 }
 
 template <Scalar T>
-constexpr BasicAabb<T> to_point_box(const BasicAabb<T>& box, Up up) noexcept {
-  return {to_point(Spot<T>{box.min.x, box.min.y, box.min.z}, up),
-          to_point(Spot<T>{box.max.x, box.max.y, box.max.z}, up)};
+constexpr BasicAabb<T> box_to_world_space(const BasicAabb<T>& box, Up up) noexcept {
+  return {to_world_space(GroundPoint<T>{box.min.x, box.min.y, box.min.z}, up),
+          to_world_space(GroundPoint<T>{box.max.x, box.max.y, box.max.z}, up)};
 }
 
 template <Scalar T>
-constexpr Facet<T> to_facet(const BasicTriangle<T>& t, Up up) noexcept {
-  return {to_spot(t.a, up), to_spot(t.b, up), to_spot(t.c, up)};
+constexpr ProjectedTriangle<T> project_triangle(const BasicTriangle<T>& t, Up up) noexcept {
+  return {to_ground_space(t.a, up), to_ground_space(t.b, up), to_ground_space(t.c, up)};
 }
 
 template <Scalar T>
-constexpr Point2 level_part(const Spot<T>& s) noexcept {
+constexpr Point2 level_part(const GroundPoint<T>& s) noexcept {
   return {s.u, s.v};
 }
 
 /// Positive if the front faces up, zero for a wall or a triangle with no area.
 template <Scalar T>
-FOOTING_INLINE Scaled facing(const Facet<T>& f) noexcept {
+FOOTING_INLINE Scaled projected_area(const ProjectedTriangle<T>& f) noexcept {
   return signed_area<T>(level_part(f.a), level_part(f.b), level_part(f.c));
 }
 
 template <class V>
-FOOTING_INLINE V lowest_height(const Facet<V>& f) noexcept {
+FOOTING_INLINE V lowest_height(const ProjectedTriangle<V>& f) noexcept {
   return min_of(min_of(f.a.h, f.b.h), f.c.h);
 }
 
 template <class V>
-FOOTING_INLINE V highest_height(const Facet<V>& f) noexcept {
+FOOTING_INLINE V highest_height(const ProjectedTriangle<V>& f) noexcept {
   return max_of(max_of(f.a.h, f.b.h), f.c.h);
 }
 
 /// Along the front normal, in (u, v, h).
 template <Scalar T>
-Point3 facet_normal(const Facet<T>& f) noexcept {
+Point3 projected_normal(const ProjectedTriangle<T>& f) noexcept {
   return normal_direction(as_triangle(f));
 }
 
 /// The rise over the run of a facet that faces up, along its steepest line.
 template <Scalar T>
-double slope_of(const Facet<T>& f) noexcept {
-  Point3 normal = facet_normal(f);
+double slope_of(const ProjectedTriangle<T>& f) noexcept {
+  Point3 normal = projected_normal(f);
   if (largest_magnitude(normal) < 0x1p-400) normal = unit_or_zero(normal);
   const double rise = sqrt_of(lockstep_dot(Point2(normal), Point2(normal)));
   return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
@@ -115,14 +115,15 @@ struct Footing {
 
 /// The quick test's weights are off by less than this, in all, for a point inside.
 template <Scalar T>
-inline constexpr T weight_doubt = 160 * roundoff<T>;
+inline constexpr T weight_error_bound = 160 * roundoff<T>;
 
 /// Two facets that share an edge give heights on it that are nearer than this.
 template <Scalar T>
-T height_doubt(const Facet<T>& f) noexcept {
+T height_error_bound(const ProjectedTriangle<T>& f) noexcept {
   const T rise = highest_height(f) - lowest_height(f);
   const T size = max_of(abs_of(lowest_height(f)), abs_of(highest_height(f)));
-  return rise == 0 ? 0 : rounded(16 * roundoff<T> * size) + rounded(2 * weight_doubt<T> * rise);
+  return rise == 0 ? 0
+                   : rounded(16 * roundoff<T> * size) + rounded(2 * weight_error_bound<T> * rise);
 }
 
 /// Twice the area that two corners span with a point, from their offsets to it along u and v.
@@ -136,34 +137,34 @@ FOOTING_INLINE V spanned_area(const std::array<V, 2>& p, const std::array<V, 2>&
 /// No bit depends on which corner is first, nor on turning the plate over and negating its scale.
 /// That lets two triangles share their stored corners.
 template <Scalar T, class V>
-struct QuickWeights {
+struct FilteredWeights {
   V a, b, c;
 
   /// From each corner's offset to the point.
-  static FOOTING_INLINE QuickWeights of(const std::array<std::array<V, 2>, 3>& to,
-                                        V scale) noexcept {
+  static FOOTING_INLINE FilteredWeights of(const std::array<std::array<V, 2>, 3>& to,
+                                           V scale) noexcept {
     return {rounded(spanned_area(to[1], to[2]) * scale),
             rounded(spanned_area(to[2], to[0]) * scale),
             rounded(spanned_area(to[0], to[1]) * scale)};
   }
 
-  static FOOTING_INLINE QuickWeights of(const Plate<V>& plate, V u, V v) noexcept {
-    const auto from = [&](const Spot<V>& corner) FOOTING_LAMBDA {
+  static FOOTING_INLINE FilteredWeights of(const Plate<V>& plate, V u, V v) noexcept {
+    const auto from = [&](const GroundPoint<V>& corner) FOOTING_LAMBDA {
       return std::array{rounded(u - corner.u), rounded(v - corner.v)};
     };
     return of({from(plate.facet.a), from(plate.facet.b), from(plate.facet.c)}, plate.scale);
   }
 
-  /// If the point is neither surely inside nor surely outside, ask `careful_footing`.
+  /// If the point is neither surely inside nor surely outside, ask `exact_sample`.
   [[nodiscard]] FOOTING_INLINE auto inside() const noexcept {
-    return min_of(min_of(a, b), c) > V(weight_doubt<T>);
+    return min_of(min_of(a, b), c) > V(weight_error_bound<T>);
   }
   [[nodiscard]] FOOTING_INLINE auto outside() const noexcept {
-    return min_of(min_of(a, b), c) < V(-weight_doubt<T>);
+    return min_of(min_of(a, b), c) < V(-weight_error_bound<T>);
   }
 
   /// Zero where the point is not `inside`. Far outside, a height could overflow.
-  [[nodiscard]] FOOTING_INLINE QuickWeights tamed() const noexcept {
+  [[nodiscard]] FOOTING_INLINE FilteredWeights clamped_to_inside() const noexcept {
     return {select(inside(), a, V(0)), select(inside(), b, V(0)), select(inside(), c, V(0))};
   }
 
@@ -175,18 +176,18 @@ struct QuickWeights {
                           FOOTING_LAMBDA { return rounded(weight * rounded(top - base)); };
     return base + rounded(rise(a, at_a) + rise(b, at_b) + rise(c, at_c));
   }
-  [[nodiscard]] FOOTING_INLINE V height(const Facet<V>& f) const noexcept {
+  [[nodiscard]] FOOTING_INLINE V height(const ProjectedTriangle<V>& f) const noexcept {
     return height(f.a.h, f.b.h, f.c.h);
   }
 };
 
-/// The plate of a facet with this positive `facing`.
+/// The plate of a facet with this positive `projected_area`.
 ///
 /// Weights that are all positive put the point in the facet's rectangle. There their products add
 /// up to at most three rectangles, and each takes three roundings. With a rectangle of at most 16
-/// times `facing`, the weights are off by under 155u between them.
+/// times `projected_area`, the weights are off by under 155u between them.
 template <Scalar T>
-FOOTING_INLINE Plate<T> to_plate(const Facet<T>& f, Scaled area) noexcept {
+FOOTING_INLINE Plate<T> to_plate(const ProjectedTriangle<T>& f, Scaled area) noexcept {
   const Point2 ab = level_part(f.b) - level_part(f.a);
   const Point2 ac = level_part(f.c) - level_part(f.a);
   const auto width = [](double p, double q) {
@@ -205,7 +206,7 @@ FOOTING_INLINE Plate<T> to_plate(const Facet<T>& f, Scaled area) noexcept {
 
 /// The height that `weights` give. It starts from the heaviest corner, so a corner gives its own.
 template <Scalar T>
-double weighted_height(const Facet<T>& f, const Point3& weights) noexcept {
+double weighted_height(const ProjectedTriangle<T>& f, const Point3& weights) noexcept {
   const Point3 heights(f.a.h, f.b.h, f.c.h);
   const int heavier = weights.y > weights.x ? 1 : 0;
   const double base = heights[weights.z > weights[heavier] ? 2 : heavier];
@@ -214,7 +215,8 @@ double weighted_height(const Facet<T>& f, const Point3& weights) noexcept {
 
 /// The exact test of an up-facing facet, for points near an edge and for slivers.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Footing<T>> careful_footing(const Facet<T>& f, T u, T v) noexcept {
+FOOTING_NOINLINE std::optional<Footing<T>> exact_sample(const ProjectedTriangle<T>& f, T u,
+                                                        T v) noexcept {
   const auto areas = corner_areas<T>(level_part(f.a), level_part(f.b), level_part(f.c), {u, v});
   if (!signs_agree(areas)) return std::nullopt;
   const Point3 parts = common_scale(areas);
@@ -227,12 +229,12 @@ FOOTING_NOINLINE std::optional<Footing<T>> careful_footing(const Facet<T>& f, T 
 
 /// Where a plate is under or over (u, v), which must be within `max_coordinate`.
 template <Scalar T>
-FOOTING_INLINE std::optional<Footing<T>> footing_on(const Plate<T>& plate, T u, T v) noexcept {
-  const auto quick = QuickWeights<T, T>::of(plate, u, v);
+FOOTING_INLINE std::optional<Footing<T>> sample_at(const Plate<T>& plate, T u, T v) noexcept {
+  const auto quick = FilteredWeights<T, T>::of(plate, u, v);
   if (quick.inside())
     return Footing<T>{quick.height(plate.facet), {1 - quick.b - quick.c, quick.b, quick.c}};
   if (quick.outside()) return std::nullopt;
-  return careful_footing(plate.facet, u, v);
+  return exact_sample(plate.facet, u, v);
 }
 
 /// A plate, and whether b and c had to change places to make it face up.
@@ -244,8 +246,9 @@ struct UpwardFacet {
 
 /// The triangle as ground, if it faces up, or down and `two_sided` allows that.
 template <Scalar T>
-FOOTING_INLINE std::optional<UpwardFacet<T>> upward(const Facet<T>& f, bool two_sided) noexcept {
-  const Scaled area = facing(f);
+FOOTING_INLINE std::optional<UpwardFacet<T>> upward(const ProjectedTriangle<T>& f,
+                                                    bool two_sided) noexcept {
+  const Scaled area = projected_area(f);
   if (area.fraction > 0) return UpwardFacet<T>{to_plate(f, area), false};
   if (area.fraction == 0 || !two_sided) return std::nullopt;
   return UpwardFacet<T>{to_plate<T>({f.a, f.c, f.b}, {-area.fraction, area.exponent}), true};
@@ -253,7 +256,7 @@ FOOTING_INLINE std::optional<UpwardFacet<T>> upward(const Facet<T>& f, bool two_
 
 /// Whether (u, v) is in the rectangle round a facet.
 template <Scalar T>
-FOOTING_INLINE bool spans(const Facet<T>& f, T u, T v) noexcept {
+FOOTING_INLINE bool spans(const ProjectedTriangle<T>& f, T u, T v) noexcept {
   return u >= min_of(min_of(f.a.u, f.b.u), f.c.u) && u <= max_of(max_of(f.a.u, f.b.u), f.c.u) &&
          v >= min_of(min_of(f.a.v, f.b.v), f.c.v) && v <= max_of(max_of(f.a.v, f.b.v), f.c.v);
 }
@@ -261,9 +264,9 @@ FOOTING_INLINE bool spans(const Facet<T>& f, T u, T v) noexcept {
 /// The triangle that an `UpwardFacet` was made from.
 template <Scalar T>
 FOOTING_INLINE BasicTriangle<T> to_triangle(const UpwardFacet<T>& from, Up up) noexcept {
-  const Facet<T>& f = from.plate.facet;
-  return {to_point(f.a, up), to_point(from.turned ? f.c : f.b, up),
-          to_point(from.turned ? f.b : f.c, up)};
+  const ProjectedTriangle<T>& f = from.plate.facet;
+  return {to_world_space(f.a, up), to_world_space(from.turned ? f.c : f.b, up),
+          to_world_space(from.turned ? f.b : f.c, up)};
 }
 
 }  // namespace FOOTING_ISA

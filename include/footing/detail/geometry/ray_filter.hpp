@@ -20,22 +20,22 @@ class RayFilter {
       : step_(largest_magnitude(direction)) {
     const T away = largest_magnitude(origin);
     if (away > farthest || step_ < flattest) [[unlikely]] {
-      go_blind();
+      pass_everything();
       return;
     }
     end_ = last_ = 2 * (reach + away) + underflow_guard<T>;
-    const Triple<T> from = spread<T>(origin);
-    const Triple<T> way = spread<T>(direction);
+    const Triple<T> from = splat<T>(origin);
+    const Triple<T> way = splat<T>(direction);
 
     const T least = step_ * flattest;
     FOOTING_UNROLL
     for (std::size_t axis = 0; axis < 3; ++axis) {
       slope_[axis] = std::copysign(step_ / max_of(abs_of(way[axis]), least), way[axis]);
       const T start = from[axis] * slope_[axis];
-      const T doubt = mul_add(abs_of(start), 8 * roundoff<T>, underflow_guard<T>);
-      enter_[axis] = -start - doubt;
+      const T error_bound = mul_add(abs_of(start), 8 * roundoff<T>, underflow_guard<T>);
+      enter_[axis] = -start - error_bound;
       leave_slope_[axis] = slope_[axis] * (1 + 16 * roundoff<T>);
-      leave_[axis] = doubt - from[axis] * leave_slope_[axis];
+      leave_[axis] = error_bound - from[axis] * leave_slope_[axis];
       // Along an axis that the ray hardly moves on, it never leaves a slab that it is in.
       if (abs_of(way[axis]) <= least) leave_[axis] += end_;
     }
@@ -48,7 +48,7 @@ class RayFilter {
 
   /// Tests boxes as if they were `padding` larger on each side.
   void pad(const Vec3<T>& padding) noexcept {
-    if (blind_ || !is_within(padding, farthest)) return go_blind();
+    if (passes_everything_ || !is_within(padding, farthest)) return pass_everything();
     end_ = last_ = end_ + 2 * largest_magnitude(padding);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const T more =
@@ -61,14 +61,14 @@ class RayFilter {
 
   /// Drops what lies beyond `distance`, in lengths of the direction.
   FOOTING_INLINE void shorten(T distance) noexcept {
-    if (blind_ || distance >= T{unlimited}) return;
+    if (passes_everything_ || distance >= T{unlimited}) return;
     // The slack covers the error of an exact test's distance, and its rounding even to a denormal.
     const double depth = (double{distance} + (std::numeric_limits<T>::min)()) * step_ *
                          (1 + 8 * roundoff<T> + 0x1p-36);
     last_ = static_cast<T>(min_of<double>(depth + underflow_guard<T>, end_));
   }
 
-  [[nodiscard]] bool is_blind() const noexcept { return blind_; }
+  [[nodiscard]] bool passes_everything() const noexcept { return passes_everything_; }
   [[nodiscard]] T last_depth() const noexcept { return last_; }
   /// Whether the ray meets a box's high face before its low one.
   [[nodiscard]] bool backwards(std::size_t axis) const noexcept {
@@ -100,7 +100,7 @@ class RayFilter {
   /// them.
   template <class Triangles>
   FOOTING_INLINE unsigned may_hit(const Triangles& triangles, std::size_t lane) const noexcept {
-    if (blind_) [[unlikely]]
+    if (passes_everything_) [[unlikely]]
       return (1U << V::width) - 1;
     // Seen along the ray, which then is the point (0, 0).
     Triple<V> x;
@@ -118,8 +118,8 @@ class RayFilter {
     // Each x and y is off by at most 5u(size + depth), and an area multiplies that by 4 size.
     const V size = max_of(most_of(magnitudes_of(x)), most_of(magnitudes_of(y)));
     const V shift = (size + most_of(magnitudes_of(z))) * (32 * roundoff<T>);
-    const V doubt = mul_add(size + shift, shift, V(underflow_guard<T>));
-    const auto inside = either(least_of(areas) >= -doubt, most_of(areas) <= doubt);
+    const V error_bound = mul_add(size + shift, shift, V(underflow_guard<T>));
+    const auto inside = either(least_of(areas) >= -error_bound, most_of(areas) <= error_bound);
     return both(inside, both(most_of(depths) >= T{0}, least_of(depths) <= last_)).bits();
   }
 
@@ -128,8 +128,8 @@ class RayFilter {
   static constexpr T flattest = 0x1p-60F;
 
   /// For an origin so far, or a step so small, that only exact tests can tell: everything passes.
-  FOOTING_INLINE void go_blind() noexcept {
-    blind_ = true;
+  FOOTING_INLINE void pass_everything() noexcept {
+    passes_everything_ = true;
     end_ = last_ = sign_ = 1;
     slope_ = leave_slope_ = enter_ = origin_ = {};
     leave_ = {1, 1, 1};
@@ -138,7 +138,7 @@ class RayFilter {
   }
 
   T step_;
-  bool blind_ = false;
+  bool passes_everything_ = false;
   T end_;  ///< A depth beyond everything.
   T last_;
   // A face is met at its coordinate times a slope, plus an offset. Leaving is put off a little.

@@ -20,8 +20,8 @@ struct Crossing {
 };
 
 template <Scalar T>
-FOOTING_NOINLINE bool careful_crossing(const BasicTriangle<T>& t, const Point3& origin,
-                                       const Point3& direction, Crossing& out) noexcept {
+FOOTING_NOINLINE bool exact_crossing(const BasicTriangle<T>& t, const Point3& origin,
+                                     const Point3& direction, Crossing& out) noexcept {
   const Point3 a(t.a);
   const Point3 b(t.b);
   const Point3 c(t.c);
@@ -62,9 +62,9 @@ FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& ori
     const double c = rounded(-lockstep_dot(ab, swept) * scale);
     const double a = rounded(1 - b) - c;
     const double least = min_of(min_of(b, c), a);
-    const double doubt = rounded(32 * roundoff<double> * magnitude) * abs_of(scale);
-    if (least < -doubt) return false;
-    if (least > doubt && is_accurate<T>(whole, rounded(swing * edge), cancellation_3d<T>) &&
+    const double error_bound = rounded(32 * roundoff<double> * magnitude) * abs_of(scale);
+    if (least < -error_bound) return false;
+    if (least > error_bound && is_accurate<T>(whole, rounded(swing * edge), cancellation_3d<T>) &&
         is_accurate<T>(height, rounded(rounded(6 * edge) * edge * away), cancellation_3d<T>))
         [[likely]] {
       out.distance = -height * scale;
@@ -78,7 +78,7 @@ FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& ori
              part > abs_of(whole) + rounded(32 * roundoff<double> * magnitude)) {
     return false;
   }
-  return careful_crossing(t, origin, direction, out);
+  return exact_crossing(t, origin, direction, out);
 }
 
 /// Whether a ray can hit anything.

@@ -79,7 +79,7 @@ class GroundBatch {
       // These steps read only the low bits.
       const auto u = bit_cast<std::uint64_t>(places_[0][i]);
       const auto v = bit_cast<std::uint64_t>(places_[1][i]);
-      const Landing at = grid.landing(grid.cell(entries[i], u, v), u, v);
+      const CellPosition at = grid.position(grid.cell(entries[i], u, v), u, v);
       words_[i] = at.packet.words;
       counts_[i] = static_cast<std::uint32_t>(at.packet.count);
       pixels_[i] = static_cast<std::uint16_t>(at.pixel);
@@ -90,14 +90,14 @@ class GroundBatch {
   /// Picks each point's first candidate, and notes how high the next one could be.
   template <bool Masked>
   FOOTING_NOINLINE void filter(std::size_t count) noexcept {
-    const PlatePair<T>* pairs = data_.floors.pairs.data();
+    const TrianglePair<T>* pairs = data_.floors.pairs.data();
     for (std::size_t i = 0; i < count; ++i) {
       const Packet packet{words_[i], counts_[i]};
       const std::uint64_t candidates =
           skip_masked(data_, packet, packet.candidates(pixels_[i], ceilings_[i]),
                       Masked ? block_.masks[i] : all_tags);
       pairs_[i] = pairs[packet.slot(first_place(candidates))].numbers.data();
-      prefetch_lines<sizeof(PlatePair<T>) / 64>(reinterpret_cast<std::uintptr_t>(pairs_[i]));
+      prefetch_lines<sizeof(TrianglePair<T>) / 64>(reinterpret_cast<std::uintptr_t>(pairs_[i]));
       next_level_[i] = packet.top(first_place((candidates & (candidates - 1)) | packet.ends()));
     }
   }
@@ -113,8 +113,8 @@ class GroundBatch {
       const V u = V::load(&block_.u[i]);
       const V v = V::load(&block_.v[i]);
       const Plate<V> plate = load_halves(&pairs_[i], u, v);
-      const auto quick = QuickWeights<T, V>::of(plate, u, v);
-      const V height = quick.tamed().height(plate.facet);
+      const auto quick = FilteredWeights<T, V>::of(plate, u, v);
+      const V height = quick.clamped_to_inside().height(plate.facet);
       const V low = V::load(&block_.low[i]);
       const auto none = plate.facet.a.u > static_cast<T>(max_coordinate);
       const auto hit =

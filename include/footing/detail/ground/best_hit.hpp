@@ -43,25 +43,26 @@ FOOTING_INLINE T reach_from(T height, T limit) noexcept {
 
 /// One query as it goes: the heights that would still do, and the best triangle so far.
 template <Scalar T>
-struct Search {
+struct HeightSearch {
   T u, v;
   T low;   ///< The bottom of the reach, then the best height.
   T high;  ///< The top of the reach.
   Rank rank = no_rank;
 
   /// Gives no value for a query that must miss.
-  static std::optional<Search> of(const Vec3<T>& point, const BasicProbe<T>& probe,
-                                  Up up) noexcept {
-    const Spot<T> spot = to_spot(point, up);
+  static std::optional<HeightSearch> of(const Vec3<T>& point, const BasicProbe<T>& probe,
+                                        Up up) noexcept {
+    const GroundPoint<T> spot = to_ground_space(point, up);
     if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(spot.u) || !in_range(spot.v) ||
         !is_finite(spot.h))
       return std::nullopt;
-    return Search{spot.u, spot.v, -reach_from(-spot.h, finite_limit(probe.max_drop)),
-                  reach_from(spot.h, finite_limit(probe.step_up))};
+    return HeightSearch{spot.u, spot.v, -reach_from(-spot.h, finite_limit(probe.max_drop)),
+                        reach_from(spot.h, finite_limit(probe.step_up))};
   }
 
   /// The same for a point that is `in_range` and a probe that `is_simple`.
-  static FOOTING_INLINE Search simple(const Spot<T>& spot, const BasicProbe<T>& probe) noexcept {
+  static FOOTING_INLINE HeightSearch simple(const GroundPoint<T>& spot,
+                                            const BasicProbe<T>& probe) noexcept {
     return {spot.u, spot.v, spot.h - probe.max_drop, spot.h + probe.step_up};
   }
 

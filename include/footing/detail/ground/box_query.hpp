@@ -10,9 +10,9 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// A box in (u, v, h) that lies in one cell, and is no more than two pixels wide there.
 template <Scalar T>
-struct Patch {
+struct PixelBox {
   BasicAabb<double> box;
-  Landing at;
+  CellPosition at;
   int across, down;  ///< The steps to its last pixel.
 
   /// Returns false for a wider box.
@@ -26,7 +26,7 @@ struct Patch {
     const auto [u, v] = place(box.min);
     const auto [last_u, last_v] = place(box.max);
     const GridEntry& cell = grid.cell(grid.root_entry(u, v), u, v);
-    at = grid.landing(cell, u, v);
+    at = grid.position(cell, u, v);
     prefetch(at.packet.words);
     const std::uint64_t columns = (last_u >> cell.shift_u) - (u >> cell.shift_u);
     const std::uint64_t rows = (last_v >> cell.shift_v) - (v >> cell.shift_v);
@@ -65,15 +65,16 @@ struct Patch {
   template <class Visit>
   FOOTING_INLINE void for_each_half(const GroundData<T>& data, std::uint32_t slot,
                                     const Visit& visit) const noexcept {
-    const PlatePair<T>& pair = data.floors.pairs[slot];
+    const TrianglePair<T>& pair = data.floors.pairs[slot];
     const Point2 along = level_part(corner_of(pair, 1)) - level_part(corner_of(pair, 0));
     const Point2 offset = Point2(box.min) - level_part(corner_of(pair, 0));
     const double side = along.x * offset.y - along.y * offset.x;
     const double size = box.max.x - box.min.x + (box.max.y - box.min.y) +
                         0x1p-48 * (abs_of(offset.x) + abs_of(offset.y));
-    const double doubt = 2 * size * (abs_of(along.x) + abs_of(along.y)) + underflow_guard<double>;
-    const std::size_t end = side > doubt ? 1 : halves_of(pair);
-    for (std::size_t half = side < -doubt ? 1 : 0; half < end; ++half) visit(half);
+    const double error_bound =
+        2 * size * (abs_of(along.x) + abs_of(along.y)) + underflow_guard<double>;
+    const std::size_t end = side > error_bound ? 1 : halves_of(pair);
+    for (std::size_t half = side < -error_bound ? 1 : 0; half < end; ++half) visit(half);
   }
 
  private:

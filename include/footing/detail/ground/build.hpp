@@ -17,8 +17,8 @@ namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
 GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
-  const Spot<T> low = to_spot(box.min, up);
-  const Spot<T> high = to_spot(box.max, up);
+  const GroundPoint<T> low = to_ground_space(box.min, up);
+  const GroundPoint<T> high = to_ground_space(box.max, up);
   const auto grid_scale = [](double from, double to) {
     return static_cast<double>((std::int64_t{1} << grid_bits) - 16) / max_of(to - from, 1e-250);
   };
@@ -32,12 +32,13 @@ GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
 /// and no less than is needed where few triangles pair up.
 inline std::size_t cell_budget(std::size_t input, std::size_t floors, std::size_t undersides,
                                bool tagged) noexcept {
-  const std::size_t stored = (floors + undersides) * (sizeof(PlatePair<float>) + (tagged ? 10 : 6));
+  const std::size_t stored =
+      (floors + undersides) * (sizeof(TrianglePair<float>) + (tagged ? 10 : 6));
   return clamp_to(78 * input - stored, 48 * floors, 300 * floors);
 }
 
 template <Scalar T>
-std::vector<std::uint32_t> spatial_order(std::span<const PlatePair<T>> pairs) {
+std::vector<std::uint32_t> spatial_order(std::span<const TrianglePair<T>> pairs) {
   std::vector<Placed<T>> placed(pairs.size());
   for (std::uint32_t i = 0; i < pairs.size(); ++i)
     placed[i] = {box_of(pairs[i]).min + box_of(pairs[i]).max, i};
@@ -51,19 +52,19 @@ std::vector<std::uint32_t> spatial_order(std::span<const PlatePair<T>> pairs) {
 template <Scalar T>
 void add_runs(PairStore<T>& store) {
   const std::size_t count = store.pairs.size();
-  std::vector<BoxItem<T>> runs;
+  std::vector<BvhItem<T>> runs;
   for (std::uint32_t slot = 1; slot < count; ++slot) {
     if (slot % row_size == 1) runs.push_back({{}, slot});
     runs.back().box = enclose(runs.back().box, box_of(store.pairs[slot]));
   }
   if (runs.empty()) return;
-  const BoxTreeBuilder<T> tree(runs, 1);
+  const SahBuilder<T> tree(runs, 1);
   store.runs.assign(tree.nodes.begin(), tree.nodes.end());
-  for (BoxNode<T>& node : store.runs) {
+  for (BvhNode<T>& node : store.runs) {
     for (std::uint32_t& code : node.children) {
       if ((code & leaf_flag) == 0 || code == no_child) continue;
-      const std::size_t first = runs[Leaf::of(code).first].item;
-      code = Leaf{first, min_of(row_size, count - first)}.code();
+      const std::size_t first = runs[LeafRange::of(code).first].item;
+      code = LeafRange{first, min_of(row_size, count - first)}.code();
     }
   }
 }
@@ -100,7 +101,7 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
     const BasicTriangle<T> triangle = input[id];
     if (const Fault fault = triangle_fault(triangle, id)) return *fault;
     print = fingerprint(print, triangle, tag_of(options.tags, id));
-    const auto facet = upward(to_facet(triangle, options.up), true);
+    const auto facet = upward(project_triangle(triangle, options.up), true);
     if (!facet) continue;
     const bool is_ground = !facet->turned || options.two_sided;
     (is_ground ? facing_up : facing_down).push_back({*facet, id, tag_of(options.tags, id)});

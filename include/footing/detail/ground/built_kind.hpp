@@ -19,10 +19,11 @@ struct GroundKind<BasicGround<T>> : OnePiece<T> {
                        const auto& visit) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return;
-    if (Patch<T> patch{{Point3(box.min), Point3(box.max)}, {}, 0, 0}; patch.land(*data)) {
+    if (PixelBox<T> patch{{Point3(box.min), Point3(box.max)}, {}, 0, 0}; patch.land(*data)) {
       patch.for_each_pair(*data, [&](std::uint32_t slot) {
-        patch.for_each_half(*data, slot,
-                            [&](std::size_t half) { visit(floor_at(data->floors, slot, half)); });
+        patch.for_each_half(*data, slot, [&](std::size_t half) {
+          visit(stored_triangle(data->floors, slot, half));
+        });
       });
     } else {
       for_each_stored(data->floors, box, visit);
@@ -34,19 +35,20 @@ struct GroundKind<BasicGround<T>> : OnePiece<T> {
                                  const BasicProbe<T>& probe) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return no_height<T>;
-    const Spot<T> spot = to_spot(point, data->up);
+    const GroundPoint<T> spot = to_ground_space(point, data->up);
     if (!in_range(spot.h)) [[unlikely]]
       return find_height(ground, point, probe);
-    const auto [u, v, low, high, rank] = Search<T>::simple(spot, probe);
-    return probe.mask == all_tags ? quick_height<false>(*data, all_tags, u, v, low, high)
-                                  : quick_height<true>(*data, probe.mask, u, v, low, high);
+    const auto [u, v, low, high, rank] = HeightSearch<T>::simple(spot, probe);
+    return probe.mask == all_tags ? filtered_height<false>(*data, all_tags, u, v, low, high)
+                                  : filtered_height<true>(*data, probe.mask, u, v, low, high);
   }
 
-  static std::optional<Found<T>> find(const BasicGround<T>& ground, const Vec3<T>& point,
-                                      const BasicProbe<T>& probe) noexcept {
+  static std::optional<FoundGround<T>> find(const BasicGround<T>& ground, const Vec3<T>& point,
+                                            const BasicProbe<T>& probe) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return std::nullopt;
-    return find_ground(*data, Search<T>::simple(to_spot(point, data->up), probe), probe.mask);
+    return find_ground(*data, HeightSearch<T>::simple(to_ground_space(point, data->up), probe),
+                       probe.mask);
   }
 
   static void heights(const BasicGround<T>& ground, PointBlock<T>& block) noexcept {
@@ -65,9 +67,10 @@ void for_each_near(const BasicGround<T>& ground, const BasicAabb<T>& box, Visit&
   const GroundData<T>* data = Access::data(ground);
   if (data == nullptr || has_nan(box) || box.empty()) return;
   const Up up = data->up;
-  for_each_stored(data->floors, to_spot_box(box, up), [&](const Floor<T>& floor) FOOTING_LAMBDA {
-    visit(to_triangle(floor.upward, up), triangle_of(floor.rank), floor.tag);
-  });
+  for_each_stored(data->floors, box_to_ground_space(box, up),
+                  [&](const Floor<T>& floor) FOOTING_LAMBDA {
+                    visit(to_triangle(floor.upward, up), triangle_of(floor.rank), floor.tag);
+                  });
 }
 
 }  // namespace footing::inline FOOTING_ISA

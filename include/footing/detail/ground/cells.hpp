@@ -31,7 +31,7 @@ struct CellTree {
 template <Scalar T>
 class CellBuilder {
  public:
-  CellBuilder(std::span<const PlatePair<T>> pairs, const GridFrame<T>& frame)
+  CellBuilder(std::span<const TrianglePair<T>> pairs, const GridFrame<T>& frame)
       : pairs_(pairs), frame_(frame), slots_(pairs.size()), tangled_(pairs.size()) {}
 
   /// Stops cutting before packets and tables outgrow about `budget` bytes.
@@ -234,7 +234,7 @@ class CellBuilder {
     words[count + 1] = static_cast<std::int16_t>(min_of(left.size() - count, packet_size));
   }
 
-  std::span<const PlatePair<T>> pairs_;
+  std::span<const TrianglePair<T>> pairs_;
   GridFrame<T> frame_;
   std::vector<std::uint32_t> slots_;  ///< Zero until the first use.
   std::vector<bool> tangled_;

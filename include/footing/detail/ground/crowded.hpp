@@ -17,7 +17,7 @@ namespace footing::detail {
 /// The faces are along each child's own direction, across it, and in height.
 template <Scalar T>
 struct TangleNode {
-  BoxNode<T> boxes;
+  BvhNode<T> boxes;
   std::array<Row<T>, 2> directions;
 };
 
@@ -39,10 +39,10 @@ FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box
     const TangleNode<T>* nodes;
     const BasicAabb<T>& box;
 
-    const BoxNode<T>& operator[](std::uint32_t code) const noexcept { return nodes[code].boxes; }
+    const BvhNode<T>& operator[](std::uint32_t code) const noexcept { return nodes[code].boxes; }
     [[nodiscard]] T last_depth() const noexcept { return box.max.z - box.min.z; }
 
-    FOOTING_INLINE LaneMask<T> enters(const BoxNode<T>& node, std::size_t lane,
+    FOOTING_INLINE LaneMask<T> enters(const BvhNode<T>& node, std::size_t lane,
                                       V& depth) const noexcept {
       const auto& directions = reinterpret_cast<const TangleNode<T>&>(node).directions;
       const V u = V::load(&directions[0][lane]);
@@ -57,10 +57,10 @@ FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box
     }
   };
   const Walk walk{tangle.nodes.data(), box};
-  walk_nearest<T>(
+  traverse_nearest<T>(
       walk, walk, [](std::uint32_t /*code*/) {},
       [&](std::uint32_t code) {
-        const Leaf leaf = Leaf::of(code);
+        const LeafRange leaf = LeafRange::of(code);
         for (std::size_t i = 0; i < leaf.count; ++i) visit(tangle.slots[leaf.first + i]);
         return true;
       });
@@ -93,8 +93,8 @@ class TangleBuilder {
   };
 
   [[nodiscard]] Item item(std::uint32_t slot) const noexcept {
-    Spot<T> from = corner_of(store_.pairs[slot], 0);
-    Spot<T> to = corner_of(store_.pairs[slot], 1);
+    GroundPoint<T> from = corner_of(store_.pairs[slot], 0);
+    GroundPoint<T> to = corner_of(store_.pairs[slot], 1);
     if (to.u < from.u || (to.u == from.u && to.v < from.v)) std::swap(from, to);
     return {{from.u, from.v, to.u, to.v, from.h + to.h}, slot};
   }
@@ -104,10 +104,10 @@ class TangleBuilder {
     const auto key = [this](std::uint32_t slot) {
       auto bits = bit_cast<std::array<Bits<T>, 16>>(store_.pairs[slot].numbers);
       const auto kind = [&bits](std::size_t half) {
-        return bits[PlatePair<T>::codes + half] & (no_code | 7);
+        return bits[TrianglePair<T>::codes + half] & (no_code | 7);
       };
-      bits[PlatePair<T>::codes] = kind(0) << 3 | kind(1);
-      bits[PlatePair<T>::codes + 1] = tag_of(store_.tags, slot);
+      bits[TrianglePair<T>::codes] = kind(0) << 3 | kind(1);
+      bits[TrianglePair<T>::codes + 1] = tag_of(store_.tags, slot);
       return bits;
     };
     const auto code = [this](std::uint32_t slot, std::size_t half) {
@@ -153,13 +153,13 @@ class TangleBuilder {
   /// `first` is the place of `items` among all.
   std::uint32_t add_node(std::span<Item> items, std::size_t first) {
     const auto node = static_cast<std::uint32_t>(nodes_.size());
-    nodes_.push_back({vacant_node<T>(), {}});
+    nodes_.push_back({empty_node<T>(), {}});
     std::size_t unit = leaf_size;
     while (unit * row_size < items.size()) unit *= row_size;
     order(items, unit);
     for (std::size_t lane = 0; lane * unit < items.size(); ++lane) {
       const auto own = items.subspan(lane * unit, min_of(unit, items.size() - lane * unit));
-      const Leaf run{first + lane * unit, own.size()};
+      const LeafRange run{first + lane * unit, own.size()};
       const std::uint32_t code = run.count <= leaf_size ? run.code() : add_node(own, run.first);
       set_lane(nodes_[node], lane, code, own);
     }
@@ -184,9 +184,10 @@ class TangleBuilder {
       }
     }
     // Turning a corner, and a point between corners, each take a few roundings.
-    const T doubt = 10 * roundoff<T> * size + underflow_guard<T>;
+    const T error_bound = 10 * roundoff<T> * size + underflow_guard<T>;
     set_child<T>(node.boxes, lane, code,
-                 {box.min - Vec3<T>(doubt, doubt, 0), box.max + Vec3<T>(doubt, doubt, 0)});
+                 {box.min - Vec3<T>(error_bound, error_bound, 0),
+                  box.max + Vec3<T>(error_bound, error_bound, 0)});
     node.directions[0][lane] = way.x;
     node.directions[1][lane] = way.y;
   }

@@ -51,15 +51,15 @@ inline double height_on(const RestPlane& plane, const Point3& p) noexcept {
 /// ahead, height).
 class Rest {
  public:
-  /// `doubt` is how far rounding may have moved a height.
-  Rest(std::span<const Point3> supports, double doubt) noexcept : supports_(supports) {
+  /// `error_bound` is how far rounding may have moved a height.
+  Rest(std::span<const Point3> supports, double error_bound) noexcept : supports_(supports) {
     // Where the origin is on a line between two supports, the body could rock: it takes the mean.
     double lowest = unlimited_v<double>;
-    for_each_face(doubt,
+    for_each_face(error_bound,
                   [&](const RestPlane& face, bool /*around*/) { lowest = min_of(lowest, face.z); });
     double count = 0;
-    for_each_face(doubt, [&](const RestPlane& face, bool around) {
-      if (face.z > lowest + doubt) return;
+    for_each_face(error_bound, [&](const RestPlane& face, bool around) {
+      if (face.z > lowest + error_bound) return;
       plane += face;
       ++count;
       stable = stable || around;
@@ -81,7 +81,7 @@ class Rest {
   /// Visits each plane through three supports that no other is above, and says whether those three
   /// surround the origin.
   template <class Visit>
-  void for_each_face(double doubt, Visit visit) const noexcept {
+  void for_each_face(double error_bound, Visit visit) const noexcept {
     for (std::size_t i = 0; i < supports_.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
         for (std::size_t k = 0; k < j; ++k) {
@@ -93,7 +93,7 @@ class Rest {
           if (abs_of(normal.z) <= rounded(1e-6 * size) + 1e-100) continue;
           RestPlane face(-normal.x / normal.z, -normal.y / normal.z, 0);
           face.z = p[0].z - height_on(face, p[0]);
-          if (lift(face) > doubt) continue;
+          if (lift(face) > error_bound) continue;
           const auto weight = [&](std::size_t c) {
             return lockstep_cross(p[(c + 1) % 3], p[(c + 2) % 3]).z / normal.z;
           };
@@ -130,8 +130,8 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
               "footprint: give from 3 to 32 contacts") ||
       !in_range(position) || !is_finite(heading) || is_nan(travel))
     return std::nullopt;
-  const Spot<T> at = to_spot(position, up);
-  const Point2 ahead(unit_or_zero(Point3(level_part(to_spot(heading, up)), 0)));
+  const GroundPoint<T> at = to_ground_space(position, up);
+  const Point2 ahead(unit_or_zero(Point3(level_part(to_ground_space(heading, up)), 0)));
   if (ahead == Point2(0)) return std::nullopt;
   const Point2 right(ahead.y, -ahead.x);
 
@@ -143,7 +143,7 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
     if (!in_range(contacts[i].x) || !in_range(contacts[i].y)) return std::nullopt;
     const Point2 own(contacts[i]);
     const Vec2<T> p(lockstep_step(lockstep_step(level_part(at), right, own.x), ahead, own.y));
-    const auto height = height_at(to_point(Spot<T>{p.x, p.y, at.h}, up));
+    const auto height = height_at(to_world_space(GroundPoint<T>{p.x, p.y, at.h}, up));
     if (!height) continue;
     owners[count] = i;
     supports[count] = {own, *height};
@@ -159,14 +159,14 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
       static_cast<T>(plane.z),
       static_cast<T>(lockstep_atan(plane.y)),
       static_cast<T>(lockstep_atan(plane.x / sqrt_of(1 + rounded(plane.y * plane.y)))),
-      to_point(Spot<T>{normal.x, normal.y, normal.z}, up),
+      to_world_space(GroundPoint<T>{normal.x, normal.y, normal.z}, up),
       ~0U >> (32 - contacts.size()),
       rest.stable};
   // On a slope, a contact's height is also off by the rounding of its place.
   const double spread = rounded((abs_of(plane.x) + abs_of(plane.y)) *
                                 (largest_magnitude(Point3(level_part(at), 0)) + size));
   const double touching = max_of<double>(min_of<T>(finite_limit(travel), unlimited), 0) +
-                          rounded(weight_doubt<T> * size) + rounded(8 * roundoff<T> * spread);
+                          rounded(weight_error_bound<T> * size) + rounded(8 * roundoff<T> * spread);
   for (std::size_t i = 0; i < count; ++i) {
     if (height_on(plane, supports[i]) - supports[i].z <= touching)
       out.airborne &= ~(1U << owners[i]);

@@ -39,9 +39,10 @@ namespace detail::inline FOOTING_ISA {
 template <Scalar T>
 class GapMeter {
  public:
-  GapMeter(const Floors<T>& floors, double max_gap) noexcept : floors_(floors), max_gap_(max_gap) {}
+  GapMeter(const GroundRef<T>& floors, double max_gap) noexcept
+      : floors_(floors), max_gap_(max_gap) {}
 
-  void add(const Facet<T>& drawn) {
+  void add(const ProjectedTriangle<T>& drawn) {
     origin_ = level_part(drawn.a);
     drawn_ = plane_of(drawn);
     BasicAabb<T> box = bounds(as_triangle(drawn));
@@ -49,8 +50,8 @@ class GapMeter {
       return max_of<double>(abs_of(p.x), abs_of(p.y));
     };
     // Narrower than this, the coordinates' rounding or that of the cuts could have made a piece.
-    grain_ = roundoff<T> / 16 * max_of(level_size(box.min), level_size(box.max)) +
-             0x1p-36 * level_size(box.max - box.min);
+    resolution_ = roundoff<T> / 16 * max_of(level_size(box.min), level_size(box.max)) +
+                  0x1p-36 * level_size(box.max - box.min);
     box.min.z -= static_cast<T>(max_gap_);
     box.max.z += static_cast<T>(max_gap_);
     Piece whole;
@@ -61,7 +62,8 @@ class GapMeter {
     for (pieces_.push_back(std::move(whole)); !pieces_.empty();) {
       Piece piece = std::move(pieces_.back());
       pieces_.pop_back();
-      std::erase_if(piece.floors, [&](const Facet<T>& f) { return !meets(piece.outline, f); });
+      std::erase_if(piece.floors,
+                    [&](const ProjectedTriangle<T>& f) { return !meets(piece.outline, f); });
       piece.floors.empty() ? measure(piece) : cut(piece);
     }
   }
@@ -79,32 +81,32 @@ class GapMeter {
 
   struct Piece {
     Outline outline;
-    std::optional<Linear> gap;     ///< To the nearest floor so far; not negative on the piece.
-    std::vector<Facet<T>> floors;  ///< Those that are still to be tried.
+    std::optional<Linear> gap;  ///< To the nearest floor so far; not negative on the piece.
+    std::vector<ProjectedTriangle<T>> floors;  ///< Those that are still to be tried.
   };
 
   static auto as_function(const Linear& f) noexcept {
     return [f](Point2 p) { return lockstep_dot(f, Point3(p, 1)); };
   }
 
-  [[nodiscard]] Triple<Point2> corners_of(const Facet<T>& f) const noexcept {
+  [[nodiscard]] Triple<Point2> corners_of(const ProjectedTriangle<T>& f) const noexcept {
     return {level_part(f.a) - origin_, level_part(f.b) - origin_, level_part(f.c) - origin_};
   }
 
-  [[nodiscard]] Linear plane_of(const Facet<T>& f) const noexcept {
-    const Point3 normal = unit_or_zero(facet_normal(f));
+  [[nodiscard]] Linear plane_of(const ProjectedTriangle<T>& f) const noexcept {
+    const Point3 normal = unit_or_zero(projected_normal(f));
     const Point2 slope = Point2(normal) / -max_of(normal.z, 1e-100);
     return {slope, f.a.h - lockstep_dot(slope, level_part(f.a) - origin_)};
   }
 
   /// Each is not negative on the inner side of an edge.
-  [[nodiscard]] Triple<Linear> edges_of(const Facet<T>& f) const noexcept {
+  [[nodiscard]] Triple<Linear> edges_of(const ProjectedTriangle<T>& f) const noexcept {
     const Triple<Point2> p = corners_of(f);
     return each_axis(
         [&](std::size_t i) { return lockstep_cross(Point3(p[i], 1), Point3(p[(i + 1) % 3], 1)); });
   }
 
-  [[nodiscard]] bool meets(Outline outline, const Facet<T>& f) const noexcept {
+  [[nodiscard]] bool meets(Outline outline, const ProjectedTriangle<T>& f) const noexcept {
     for (const Linear& edge : edges_of(f)) outline.keep(as_function(edge));
     return area_of(outline) > 0;
   }
@@ -119,13 +121,13 @@ class GapMeter {
       area += lockstep_cross(from, to).z / 2;
       size = max_of(size, max_of(largest_magnitude(from), largest_magnitude(to)));
     }
-    return area > 0x1p-30 * size * size + grain_ * size ? area : 0;
+    return area > 0x1p-30 * size * size + resolution_ * size ? area : 0;
   }
 
   /// Tries one floor, on each side of the drawn facet in turn.
   void cut(Piece& piece) {
     std::swap(piece.floors[piece.floors.size() / 2], piece.floors.back());
-    const Facet<T> floor = piece.floors.back();
+    const ProjectedTriangle<T> floor = piece.floors.back();
     piece.floors.pop_back();
     const auto set_aside = [&](Outline& outline, const Linear& kept_side) {
       Outline rest;
@@ -150,7 +152,7 @@ class GapMeter {
     const auto corners = std::span(piece.outline.corners).first(piece.outline.size);
     const auto drawn_point = [this](Point2 p) {
       const Vec3<T> spot(Point3(p + origin_, as_function(drawn_)(p)));
-      return to_point(Spot<T>{spot.x, spot.y, spot.z}, floors_.up);
+      return to_world_space(GroundPoint<T>{spot.x, spot.y, spot.z}, floors_.up);
     };
     const double area = area_of(piece.outline);
     if (area == 0) return;
@@ -178,11 +180,11 @@ class GapMeter {
     }
   }
 
-  const Floors<T>& floors_;
+  const GroundRef<T>& floors_;
   double max_gap_;
   Point2 origin_{0};
   Linear drawn_{0};
-  double grain_ = 0;
+  double resolution_ = 0;
   std::vector<Piece> pieces_;
   BasicHeightGap<T> out_;
   double volume_ = 0;
@@ -191,7 +193,8 @@ class GapMeter {
 
 template <Scalar T>
 Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
-                                      const Floors<T>& floors, const BasicGapOptions<T>& options) {
+                                      const GroundRef<T>& floors,
+                                      const BasicGapOptions<T>& options) {
   const auto foot = Foot<T>::of({.radius = options.max_gap, .max_slope = options.max_slope});
   if (!foot) {
     return Error{ErrorCode::bad_options, 0, 0, 0,
@@ -201,8 +204,8 @@ Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
   GapMeter<T> meter(floors, foot->radius);
   for (std::size_t id = 0; id < drawn.size(); ++id) {
     if (const Fault fault = triangle_fault(drawn[id], id)) return *fault;
-    const Facet<T> facet = to_facet(drawn[id], floors.up);
-    if (facing(facet).fraction > 0 && !foot->slips_on(facet)) meter.add(facet);
+    const ProjectedTriangle<T> facet = project_triangle(drawn[id], floors.up);
+    if (projected_area(facet).fraction > 0 && !foot->slips_on(facet)) meter.add(facet);
   }
   return meter.result();
 }
@@ -222,7 +225,7 @@ Result<BasicHeightGap<detail::GroundScalar<G>>> height_gap(
     const Triangles& drawn, const G& ground,
     const BasicGapOptions<detail::GroundScalar<G>>& options = {}) {
   using T = detail::GroundScalar<G>;
-  return detail::measure_gap(detail::Source<BasicTriangle<T>>(drawn), detail::Floors<T>(ground),
+  return detail::measure_gap(detail::Source<BasicTriangle<T>>(drawn), detail::GroundRef<T>(ground),
                              options);
 }
 

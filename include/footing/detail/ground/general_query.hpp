@@ -25,7 +25,7 @@ struct Foot {
     return foot.radius >= 0 && foot.max_slope >= 0 ? std::optional(foot) : std::nullopt;
   }
 
-  [[nodiscard]] bool slips_on(const Facet<T>& facet) const noexcept {
+  [[nodiscard]] bool slips_on(const ProjectedTriangle<T>& facet) const noexcept {
     return max_slope < T{unlimited} && slope_of(facet) > max_slope;
   }
 
@@ -43,30 +43,30 @@ struct Foot {
 
 /// A place on a floor.
 template <Scalar T>
-struct Found {
+struct FoundGround {
   Floor<T> floor;
-  Spot<T> spot;
+  GroundPoint<T> spot;
   std::array<T, 3> weights;
 };
 
 template <Scalar T>
-BasicGroundHit<T> describe(const Found<T>& found, Up up) noexcept {
+BasicGroundHit<T> describe(const FoundGround<T>& found, Up up) noexcept {
   const auto [a, b, c] = found.weights;
-  const Point3 normal = facet_normal(found.floor.upward.plate.facet);
+  const Point3 normal = projected_normal(found.floor.upward.plate.facet);
   const Vec3<T> unit = to_unit<T>(normal);
   return {found.spot.h,
-          to_point(Spot<T>{unit.x, unit.y, unit.z}, up),
+          to_world_space(GroundPoint<T>{unit.x, unit.y, unit.z}, up),
           found.floor.upward.turned ? Vec3<T>(a, c, b) : Vec3<T>(a, b, c),
           triangle_of(found.floor.rank),
-          to_point(found.spot, up),
+          to_world_space(found.spot, up),
           found.floor.tag};
 }
 
 /// The highest place of a floor under a disc that is not above `search.high`.
 template <Scalar T>
-std::optional<Found<T>> highest_under(const Floor<T>& floor, const Search<T>& search,
-                                      T radius) noexcept {
-  const Facet<T>& f = floor.upward.plate.facet;
+std::optional<FoundGround<T>> highest_under(const Floor<T>& floor, const HeightSearch<T>& search,
+                                            T radius) noexcept {
+  const ProjectedTriangle<T>& f = floor.upward.plate.facet;
   const auto contacts = contacts_under(f, {search.u, search.v}, radius);
   if (!contacts || static_cast<T>(contacts->lowest.height) > search.high) return std::nullopt;
   const auto [lowest, highest] = *contacts;
@@ -79,28 +79,30 @@ std::optional<Found<T>> highest_under(const Floor<T>& floor, const Search<T>& se
   }
   const Vec3<T> place = point_at(as_triangle(f), weights);
   const Vec3<T> narrow(weights);
-  return Found<T>{floor,
-                  {place.x, place.y, min_of(static_cast<T>(highest.height), search.high)},
-                  {narrow.x, narrow.y, narrow.z}};
+  return FoundGround<T>{floor,
+                        {place.x, place.y, min_of(static_cast<T>(highest.height), search.high)},
+                        {narrow.x, narrow.y, narrow.z}};
 }
 
 /// Offers a search the place where a floor covers its point.
 template <Scalar T>
-FOOTING_INLINE void offer_point(Search<T>& search, const Floor<T>& floor, Found<T>& best) noexcept {
-  const auto footing = footing_on(floor.upward.plate, search.u, search.v);
+FOOTING_INLINE void offer_point(HeightSearch<T>& search, const Floor<T>& floor,
+                                FoundGround<T>& best) noexcept {
+  const auto footing = sample_at(floor.upward.plate, search.u, search.v);
   if (footing && search.offer(footing->height, floor.rank))
     best = {floor, {search.u, search.v, footing->height}, footing->weights};
 }
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Found<T>> find_floor(const Floors<T>& floors, Search<T> search,
-                                                    const Foot<T>& foot) noexcept {
+FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundRef<T>& floors,
+                                                           HeightSearch<T> search,
+                                                           const Foot<T>& foot) noexcept {
   if (search.low > search.high) return std::nullopt;
-  Found<T> best{};
+  FoundGround<T> best{};
   const Point2 center(search.u, search.v);
   floors.for_each(foot.box(center, center, search.low, search.high), Sides::ground,
                   [&](const Floor<T>& floor) {
-                    const Facet<T>& facet = floor.upward.plate.facet;
+                    const ProjectedTriangle<T>& facet = floor.upward.plate.facet;
                     if (!mask_takes(foot.mask, floor.tag) || highest_height(facet) < search.low ||
                         foot.slips_on(facet))
                       return;
@@ -115,17 +117,18 @@ FOOTING_NOINLINE std::optional<Found<T>> find_floor(const Floors<T>& floors, Sea
 }
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Found<T>> find_floor(const Floors<T>& floors, const Vec3<T>& point,
-                                                    const BasicProbe<T>& probe) noexcept {
-  const auto search = Search<T>::of(point, probe, floors.up);
+FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundRef<T>& floors,
+                                                           const Vec3<T>& point,
+                                                           const BasicProbe<T>& probe) noexcept {
+  const auto search = HeightSearch<T>::of(point, probe, floors.up);
   const auto foot = Foot<T>::of(probe);
-  return search && foot ? find_floor(floors, *search, *foot) : std::nullopt;
+  return search && foot ? find_ground(floors, *search, *foot) : std::nullopt;
 }
 
 /// The hit that a kind of ground gives for what was found on it.
 template <class G, Scalar T>
 std::optional<GroundHitOf<G>> hit_on(const G& ground,
-                                     const std::optional<Found<T>>& found) noexcept {
+                                     const std::optional<FoundGround<T>>& found) noexcept {
   if (!found) return std::nullopt;
   return GroundKind<G>::name(ground, describe(*found, GroundKind<G>::up(ground)),
                              found->floor.rank);
@@ -134,7 +137,7 @@ std::optional<GroundHitOf<G>> hit_on(const G& ground,
 /// The height, or `no_height`.
 template <class G, Scalar T>
 FOOTING_NOINLINE T find_height(const G& ground, Vec3<T> point, BasicProbe<T> probe) noexcept {
-  const auto found = find_floor(Floors<T>(ground), point, probe);
+  const auto found = find_ground(GroundRef<T>(ground), point, probe);
   return found ? found->spot.h : no_height<T>;
 }
 

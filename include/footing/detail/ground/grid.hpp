@@ -60,7 +60,7 @@ struct GridMap {
 /// The maps to grid coordinates and to 15-bit height levels. Neither ever reverses an order.
 template <Scalar T>
 struct GridFrame {
-  Spot<T> low, high;  ///< The box of the ground.
+  GroundPoint<T> low, high;  ///< The box of the ground.
   GridMap map;
   T scale_h;
 };
@@ -114,7 +114,7 @@ FOOTING_INLINE int height_level(const GridFrame<T>& frame, T height) noexcept {
   return static_cast<int>(level_place(frame, clamp_to(height, frame.low.h, frame.high.h)));
 }
 
-/// Reads one packet. Pairs are named by `place`: twice their position, as `Shorts::bits`
+/// Reads one packet. Pairs are named by `place`: twice their position, as `Int16Lanes::bits`
 /// counts.
 struct Packet {
   const std::int16_t* words;
@@ -123,11 +123,11 @@ struct Packet {
   /// The pairs whose outline holds the pixel and whose bottom is not over the level `high`, and
   /// `ends`.
   [[nodiscard]] FOOTING_INLINE std::uint64_t candidates(int pixel, int high) const noexcept {
-#if defined(FOOTING_DETAIL_LATER_SHORTS)
-    if (LaterShorts::usable()) [[likely]]
-      return candidates_by<LaterShorts>(pixel, high);
+#if defined(FOOTING_DETAIL_SSSE3_AT_RUN_TIME)
+    if (Ssse3Int16Lanes::usable()) [[likely]]
+      return candidates_by<Ssse3Int16Lanes>(pixel, high);
 #endif
-    return candidates_by<Shorts>(pixel, high);
+    return candidates_by<Int16Lanes>(pixel, high);
   }
 
   template <class S>
@@ -177,7 +177,7 @@ struct Packet {
 };
 
 /// A cell's first packet, and a point's pixel in that cell.
-struct Landing {
+struct CellPosition {
   Packet packet;
   int pixel;  ///< i + 256 j.
 };
@@ -215,8 +215,8 @@ class Grid {
     return *entry;
   }
 
-  [[nodiscard]] FOOTING_INLINE Landing landing(const GridEntry& cell, std::uint64_t u,
-                                               std::uint64_t v) const noexcept {
+  [[nodiscard]] FOOTING_INLINE CellPosition position(const GridEntry& cell, std::uint64_t u,
+                                                     std::uint64_t v) const noexcept {
     return {{packets_ + 2 * std::size_t{cell.first}, cell.count},
             static_cast<int>((u >> cell.shift_u & 255) | (v >> cell.shift_v & 255) << 8)};
   }

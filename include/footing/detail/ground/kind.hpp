@@ -49,12 +49,12 @@ using GroundScalar = typename GroundKind<G>::Scalar;
 
 /// Borrows a ground of any kind.
 template <Scalar T>
-class Floors {
+class GroundRef {
  public:
   using Visit = FunctionRef<void(const Floor<T>&)>;
 
   template <class G>
-  explicit Floors(const G& ground) noexcept
+  explicit GroundRef(const G& ground) noexcept
       : up(GroundKind<G>::up(ground)),
         ground_(&ground),
         for_each_([](const void* erased, const BasicAabb<T>& box, Sides sides, Visit visit) {

@@ -39,9 +39,9 @@ struct GridQuad {
   std::array<Point2, 4> corners;  ///< Anticlockwise.
 
   template <Scalar T>
-  static FOOTING_INLINE GridQuad of(const PlatePair<T>& pair, const GridMap& map) noexcept {
+  static FOOTING_INLINE GridQuad of(const TrianglePair<T>& pair, const GridMap& map) noexcept {
     const auto place = [&](std::size_t corner) FOOTING_LAMBDA {
-      const Spot<T> s = corner_of(pair, corner);
+      const GroundPoint<T> s = corner_of(pair, corner);
       return Point2(grid_place<double>(map, 0, s.u), grid_place<double>(map, 1, s.v)) -
              grid_rounder;
     };

@@ -15,7 +15,7 @@ namespace footing::detail::inline FOOTING_ISA {
 /// Pairs on their way into a store, each with its tag.
 template <Scalar T>
 struct Paired {
-  std::vector<PlatePair<T>> pairs;
+  std::vector<TrianglePair<T>> pairs;
   std::vector<std::uint32_t> tags;
 };
 
@@ -48,9 +48,11 @@ class PairFinder {
   static constexpr Edge no_edge = ~0U;
 
   /// The edge's start, its end, or the corner across from it.
-  [[nodiscard]] FOOTING_INLINE const Spot<T>& corner(Edge edge, std::uint32_t step) const noexcept {
-    static constexpr std::array corners{&Facet<T>::a, &Facet<T>::b, &Facet<T>::c, &Facet<T>::a,
-                                        &Facet<T>::b};
+  [[nodiscard]] FOOTING_INLINE const GroundPoint<T>& corner(Edge edge,
+                                                            std::uint32_t step) const noexcept {
+    static constexpr std::array corners{&ProjectedTriangle<T>::a, &ProjectedTriangle<T>::b,
+                                        &ProjectedTriangle<T>::c, &ProjectedTriangle<T>::a,
+                                        &ProjectedTriangle<T>::b};
     return floors_[edge / 4].upward.plate.facet.*corners[edge % 4 + step];
   }
 
@@ -60,8 +62,8 @@ class PairFinder {
 
   [[nodiscard]] Edge longest_edge(std::uint32_t floor) const noexcept {
     const Triple<T> lengths = each_axis([&](std::size_t i) FOOTING_LAMBDA {
-      const Spot<T>& from = corner(4 * floor, static_cast<std::uint32_t>(i));
-      const Spot<T>& to = corner(4 * floor + 1, static_cast<std::uint32_t>(i));
+      const GroundPoint<T>& from = corner(4 * floor, static_cast<std::uint32_t>(i));
+      const GroundPoint<T>& to = corner(4 * floor + 1, static_cast<std::uint32_t>(i));
       const Vec2<T> along(to.u - from.u, to.v - from.v);
       return lockstep_dot(along, along);
     });
@@ -85,8 +87,8 @@ class PairFinder {
         corner_bits(one, 1) != corner_bits(other, 0) ||
         floors_[one / 4].tag != floors_[other / 4].tag)
       return false;
-    return facing<T>({corner(one, 2), corner(one, 0), corner(other, 2)}).fraction >= 0 &&
-           facing<T>({corner(other, 2), corner(one, 1), corner(one, 2)}).fraction >= 0;
+    return projected_area<T>({corner(one, 2), corner(one, 0), corner(other, 2)}).fraction >= 0 &&
+           projected_area<T>({corner(other, 2), corner(one, 1), corner(one, 2)}).fraction >= 0;
   }
 
   /// Each edge waits in a table for its twin. One that is pushed out only loses its chance.
@@ -105,9 +107,9 @@ class PairFinder {
   }
 
   void add(Edge first, Edge second) {
-    PlatePair<T>& pair = out_.pairs.emplace_back();
+    TrianglePair<T>& pair = out_.pairs.emplace_back();
     out_.tags.push_back(floors_[first / 4].tag);
-    const auto set_corner = [&pair](std::size_t i, const Spot<T>& spot) {
+    const auto set_corner = [&pair](std::size_t i, const GroundPoint<T>& spot) {
       pair.numbers[pair.u + i] = spot.u;
       pair.numbers[pair.v + i] = spot.v;
       pair.numbers[pair.h + i] = spot.h;

@@ -17,7 +17,7 @@ namespace footing::detail {
 /// Corners 0 and 1 are that edge. Half 0 lies to its left and has corner 2; half 1 has corner 3,
 /// and since it turns the other way its scale is negated. A plate that is alone is in both halves.
 template <Scalar T>
-struct alignas(64) PlatePair {
+struct alignas(64) TrianglePair {
   /// Where each row starts. The last has two scales, and the bits of two codes.
   static constexpr std::size_t u = 0, v = 4, h = 8, scales = 12, codes = 14;
   std::array<T, 16> numbers;
@@ -31,9 +31,9 @@ inline constexpr std::uint32_t no_code = 1U << 30;
 template <Scalar T>
 struct PairStore {
   MemoryResource* memory;
-  Array<PlatePair<T>> pairs{memory};
+  Array<TrianglePair<T>> pairs{memory};
   Array<std::uint32_t> tags{memory};  ///< Or none.
-  Array<BoxNode<T>> runs{memory};     ///< Over runs of slots, in (u, v, h).
+  Array<BvhNode<T>> runs{memory};     ///< Over runs of slots, in (u, v, h).
 
   [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(pairs, tags, runs); }
 };
@@ -41,24 +41,24 @@ struct PairStore {
 inline namespace FOOTING_ISA {
 
 template <Scalar T>
-FOOTING_INLINE Spot<T> corner_of(const PlatePair<T>& pair, std::size_t corner) noexcept {
+FOOTING_INLINE GroundPoint<T> corner_of(const TrianglePair<T>& pair, std::size_t corner) noexcept {
   const T* numbers = pair.numbers.data() + corner;
   return {numbers[pair.u], numbers[pair.v], numbers[pair.h]};
 }
 
 template <Scalar T>
-FOOTING_INLINE std::uint32_t code_of(const PlatePair<T>& pair, std::size_t half) noexcept {
+FOOTING_INLINE std::uint32_t code_of(const TrianglePair<T>& pair, std::size_t half) noexcept {
   return static_cast<std::uint32_t>(bit_cast<Bits<T>>(pair.numbers[pair.codes + half]));
 }
 
 template <Scalar T>
-FOOTING_INLINE std::size_t halves_of(const PlatePair<T>& pair) noexcept {
+FOOTING_INLINE std::size_t halves_of(const TrianglePair<T>& pair) noexcept {
   return code_of(pair, 1) == no_code ? 1 : 2;
 }
 
 /// In (u, v, h).
 template <Scalar T>
-FOOTING_INLINE BasicAabb<T> box_of(const PlatePair<T>& pair) noexcept {
+FOOTING_INLINE BasicAabb<T> box_of(const TrianglePair<T>& pair) noexcept {
   return enclose(
       bounds(as_triangle<T>({corner_of(pair, 0), corner_of(pair, 1), corner_of(pair, 2)})),
       as_vector(corner_of(pair, 3)));
@@ -66,9 +66,9 @@ FOOTING_INLINE BasicAabb<T> box_of(const PlatePair<T>& pair) noexcept {
 
 /// A half as it was given, which the careful test and a hit's weights need.
 template <Scalar T>
-FOOTING_INLINE Floor<T> floor_at(const PairStore<T>& store, std::size_t slot,
-                                 std::size_t half) noexcept {
-  const PlatePair<T>& pair = store.pairs[slot];
+FOOTING_INLINE Floor<T> stored_triangle(const PairStore<T>& store, std::size_t slot,
+                                        std::size_t half) noexcept {
+  const TrianglePair<T>& pair = store.pairs[slot];
   const std::uint32_t code = code_of(pair, half);
   // Two bits for each corner, anticlockwise from the shared edge and round again.
   const unsigned order = (half == 0 ? 0b01'00'10'01'00U : 0b00'01'11'00'01U) >> (2 * (code & 3));
@@ -85,10 +85,10 @@ template <Scalar T>
 struct PairHalf {
   std::size_t half;
   Plate<T> plate;
-  QuickWeights<T, T> weights;
+  FilteredWeights<T, T> weights;
 
-  FOOTING_INLINE PairHalf(const PlatePair<T>& pair, T u, T v) noexcept {
-    const auto from = [&](const Spot<T>& corner) FOOTING_LAMBDA {
+  FOOTING_INLINE PairHalf(const TrianglePair<T>& pair, T u, T v) noexcept {
+    const auto from = [&](const GroundPoint<T>& corner) FOOTING_LAMBDA {
       return std::array{rounded(u - corner.u), rounded(v - corner.v)};
     };
     const std::array first = from(corner_of(pair, 0));
@@ -107,11 +107,11 @@ struct PairHalf {
 template <Scalar T>
 FOOTING_INLINE Plate<Lanes<T>> load_halves(const T* const* pairs, Lanes<T> u, Lanes<T> v) noexcept {
   using V = Lanes<T>;
-  const auto us = V::transposed(pairs, PlatePair<T>::u);
-  const auto vs = V::transposed(pairs, PlatePair<T>::v);
+  const auto us = V::transposed(pairs, TrianglePair<T>::u);
+  const auto vs = V::transposed(pairs, TrianglePair<T>::v);
   const auto second = (u - us[0]) * (v - vs[1]) < (v - vs[0]) * (u - us[1]);
-  const auto hs = V::transposed(pairs, PlatePair<T>::h);
-  const auto scales = V::transposed(pairs, PlatePair<T>::scales);
+  const auto hs = V::transposed(pairs, TrianglePair<T>::h);
+  const auto scales = V::transposed(pairs, TrianglePair<T>::scales);
   return {
       {{us[0], vs[0], hs[0]},
        {us[1], vs[1], hs[1]},
@@ -126,8 +126,8 @@ FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T
   using V = Lanes<T>;
   if (store.runs.empty()) return;
   const auto wanted = LaneBox<V>::of(box);
-  walk_box(store.runs.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
-    const Leaf run = Leaf::of(code);
+  traverse_box(store.runs.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
+    const LeafRange run = LeafRange::of(code);
     unsigned halves = 0;
     for (std::size_t lane = 0; lane < run.count; lane += V::width) {
       std::array<const T*, V::width> pairs;
@@ -150,7 +150,7 @@ FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T
       const std::size_t place = take_lowest(halves);
       const std::size_t slot = run.first + place % row_size;
       if (code_of(store.pairs[slot], place / row_size) != no_code)
-        visit(floor_at(store, slot, place / row_size));
+        visit(stored_triangle(store, slot, place / row_size));
     }
   });
 }

@@ -13,23 +13,23 @@ namespace footing::detail::inline FOOTING_ISA {
 /// The part of a path where the foot is on one floor.
 template <Scalar T>
 struct Stretch {
-  Facet<T> facet;
+  ProjectedTriangle<T> facet;
   double enter, leave;  ///< They may lie beyond the path's ends.
   double enter_height, leave_height;
-  double doubt;  ///< How far rounding may have moved a height.
+  double error_bound;  ///< How far rounding may have moved a height.
   bool steep;
 };
 
 template <Scalar T>
 class Path {
  public:
-  Path(const Floors<T>& floors, const Foot<T>& foot, Point2 from, Point2 to) noexcept
+  Path(const GroundRef<T>& floors, const Foot<T>& foot, Point2 from, Point2 to) noexcept
       : floors_(floors), foot_(foot), from_(from), to_(to) {
     way_ = Point2(unit_or_zero(Point3(to - from, 0)));
     length_ = lockstep_dot(way_, to - from);
     const double size =
         max_of(largest_magnitude(Point3(from, 0)), largest_magnitude(Point3(to, 0)));
-    grain_ = rounded(2 * roundoff<T> * size) + underflow_guard<double>;
+    resolution_ = rounded(2 * roundoff<T> * size) + underflow_guard<double>;
     // A frame's step meets few floors, so they are looked up once.
     visit_floors(
         0, 1, -unlimited_v<T>,
@@ -41,7 +41,9 @@ class Path {
   }
 
   /// The rounding of a coordinate, as a part of the path. A crack this narrow is none.
-  [[nodiscard]] double grain() const noexcept { return grain_ / max_of(length_, grain_); }
+  [[nodiscard]] double resolution() const noexcept {
+    return resolution_ / max_of(length_, resolution_);
+  }
 
   [[nodiscard]] Point2 at(double place) const noexcept {
     return place >= 1 ? to_ : lockstep_step(from_, to_ - from_, place);
@@ -51,7 +53,7 @@ class Path {
   void for_each(double first, double last, double lowest,
                 FunctionRef<void(const Stretch<T>&)> visit) const noexcept {
     if (count_ > kept_.size()) {
-      const double margin = 2 * grain();
+      const double margin = 2 * resolution();
       const T low = static_cast<T>(max_of(lowest, -2 * max_coordinate));
       return visit_floors(first - margin, last + margin, next_below(low), visit,
                           [] { return true; });
@@ -78,7 +80,7 @@ class Path {
   void visit_floors(double first, double last, T lowest, Visit visit,
                     Wanted wanted) const noexcept {
     Foot<T> wider = foot_;
-    wider.radius += static_cast<T>(4 * grain_);
+    wider.radius += static_cast<T>(4 * resolution_);
     floors_.for_each(wider.box(at(max_of(first, 0.0)), at(last), lowest, unlimited_v<T>),
                      Sides::ground, [&](const Floor<T>& floor) {
                        if (!wanted() || !mask_takes(foot_.mask, floor.tag)) return;
@@ -88,7 +90,7 @@ class Path {
   }
 
   /// A corner as (along, across, height) from the start of the path.
-  [[nodiscard]] Point3 seen(const Spot<T>& corner) const noexcept {
+  [[nodiscard]] Point3 seen(const GroundPoint<T>& corner) const noexcept {
     const Point2 p = level_part(corner);
     return {lockstep_dot(p - from_, way_), ratio(signed_area<T>(from_, to_, p), {length_, 0}),
             corner.h};
@@ -96,7 +98,7 @@ class Path {
 
   /// The foot first and last touches a facet with its rim: at a corner, or on an edge.
   [[nodiscard]] FOOTING_NOINLINE std::optional<Stretch<T>> stretch_on(
-      const Facet<T>& f) const noexcept {
+      const ProjectedTriangle<T>& f) const noexcept {
     const Triple<Point3> corners{seen(f.a), seen(f.b), seen(f.c)};
     const double radius = foot_.radius;
     Stretch<T> s{f, unlimited_v<double>, -unlimited_v<double>, 0, 0, 0, false};
@@ -130,16 +132,16 @@ class Path {
     const double slope = slope_of(f);
     s.enter = ratio({s.enter, 0}, {length_, 0});
     s.leave = ratio({s.leave, 0}, {length_, 0});
-    s.doubt = min_of(
-        rise, rounded(2 * grain_ * slope) + rounded(0x1p-46 * (abs_of(double{f.a.h}) + rise)));
+    s.error_bound = min_of(
+        rise, rounded(2 * resolution_ * slope) + rounded(0x1p-46 * (abs_of(double{f.a.h}) + rise)));
     s.steep = slope > foot_.max_slope;
-    return s.leave >= 0 && s.enter <= 1 + grain() ? std::optional(s) : std::nullopt;
+    return s.leave >= 0 && s.enter <= 1 + resolution() ? std::optional(s) : std::nullopt;
   }
 
-  const Floors<T>& floors_;
+  const GroundRef<T>& floors_;
   Foot<T> foot_;
   Point2 from_, to_, way_;
-  double length_, grain_;
+  double length_, resolution_;
   std::array<Stretch<T>, 24> kept_;
   std::size_t count_ = 0;  ///< More than fit means that they are looked up each time.
 };

@@ -19,8 +19,8 @@ struct PlainGround {
 inline namespace FOOTING_ISA {
 
 template <TriangleBuffer Triangles, Scalar T, class Visit>
-void for_each_plain_floor(const Triangles& triangles, const GroundOptions& options,
-                          const BasicAabb<T>& box, Sides sides, const Visit& visit) noexcept {
+void for_each_plain_triangle(const Triangles& triangles, const GroundOptions& options,
+                             const BasicAabb<T>& box, Sides sides, const Visit& visit) noexcept {
   const std::size_t count = size_of(triangles);
   if (!expect(!tags_fault(options.tags, count),
               "ground query: give a tag for each triangle, or none") ||
@@ -29,7 +29,7 @@ void for_each_plain_floor(const Triangles& triangles, const GroundOptions& optio
   for (std::uint32_t id = 0; id < count; ++id) {
     const BasicTriangle<T>& triangle = element(triangles, id);
     if (!in_range(triangle)) continue;
-    const Facet<T> facet = to_facet(triangle, options.up);
+    const ProjectedTriangle<T> facet = project_triangle(triangle, options.up);
     if (!overlaps(bounds(as_triangle(facet)), box)) continue;
     if (const auto up = upward(facet, options.two_sided || sides == Sides::with_undersides))
       visit(Floor<T>{*up, id, tag_of(options.tags, id)});
@@ -41,7 +41,7 @@ struct GroundKind<Triangles> : OnePiece<TrianglesScalar<Triangles>> {
   static Up up(const Triangles& /*triangles*/) noexcept { return Up::y; }
   static void for_each(const Triangles& triangles, const auto& box, Sides sides,
                        const auto& visit) noexcept {
-    for_each_plain_floor(triangles, {}, box, sides, visit);
+    for_each_plain_triangle(triangles, {}, box, sides, visit);
   }
 };
 
@@ -50,7 +50,7 @@ struct GroundKind<PlainGround<Triangles>> : OnePiece<TrianglesScalar<Triangles>>
   static Up up(const PlainGround<Triangles>& plain) noexcept { return plain.options.up; }
   static void for_each(const PlainGround<Triangles>& plain, const auto& box, Sides sides,
                        const auto& visit) noexcept {
-    for_each_plain_floor(*plain.triangles, plain.options, box, sides, visit);
+    for_each_plain_triangle(*plain.triangles, plain.options, box, sides, visit);
   }
 };
 

@@ -36,7 +36,7 @@ struct PointBlock {
                            std::size_t count, Up up) noexcept {
     const auto read_points = [&](Up known) FOOTING_LAMBDA {
       for (std::size_t i = 0; i < count; ++i) {
-        const Spot<T> spot = to_spot<T>(element(points, first + i), known);
+        const GroundPoint<T> spot = to_ground_space<T>(element(points, first + i), known);
         u[i] = spot.u;
         v[i] = spot.v;
         h[i] = spot.h;

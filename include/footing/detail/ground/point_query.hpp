@@ -29,9 +29,9 @@ FOOTING_INLINE std::uint64_t skip_masked(const GroundData<T>& data, const Packet
 /// taken.
 template <Scalar T>
 FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, std::uint32_t mask,
-                               Search<T>& search, std::uint32_t& winner) noexcept {
+                               HeightSearch<T>& search, std::uint32_t& winner) noexcept {
   if (mask != all_tags && !mask_takes(mask, tag_of(store.tags, slot))) return;
-  const PlatePair<T>& pair = store.pairs[slot];
+  const TrianglePair<T>& pair = store.pairs[slot];
   const auto offer = [&](std::size_t half, T height) FOOTING_LAMBDA {
     if (search.offer(height, code_of(pair, half) >> 3))
       winner = 2 * slot + static_cast<std::uint32_t>(half);
@@ -39,18 +39,18 @@ FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, st
   const PairHalf<T> side(pair, search.u, search.v);
   if (side.weights.inside()) return offer(side.half, side.weights.height(side.plate.facet));
   // Well to one side of the shared edge, the other half is out as well.
-  if (side.weights.outside() && side.weights.c > 2 * weight_doubt<T> &&
+  if (side.weights.outside() && side.weights.c > 2 * weight_error_bound<T> &&
       spans(side.plate.facet, search.u, search.v))
     return;
   for (std::size_t half = 0; half < halves_of(pair); ++half) {
-    const Plate<T> plate = floor_at(store, slot, half).upward.plate;
-    if (const auto footing = footing_on(plate, search.u, search.v)) offer(half, footing->height);
+    const Plate<T> plate = stored_triangle(store, slot, half).upward.plate;
+    if (const auto footing = sample_at(plate, search.u, search.v)) offer(half, footing->height);
   }
 }
 
 template <Scalar T>
 FOOTING_NOINLINE void search_tangle(const GroundData<T>& data, std::uint32_t mask,
-                                    Search<T>& search, std::uint32_t& winner) noexcept {
+                                    HeightSearch<T>& search, std::uint32_t& winner) noexcept {
   BasicAabb<T> box{{search.u, search.v, max_of(search.low, data.frame.low.h)},
                    {search.u, search.v, min_of(search.high, data.frame.high.h)}};
   if (box.empty()) return;
@@ -62,14 +62,15 @@ FOOTING_NOINLINE void search_tangle(const GroundData<T>& data, std::uint32_t mas
 
 /// Finds the cell under a point, unless that is beside the ground or not finite.
 template <Scalar T>
-FOOTING_INLINE bool land(const GroundData<T>& data, T point_u, T point_v, Landing& at) noexcept {
+FOOTING_INLINE bool land(const GroundData<T>& data, T point_u, T point_v,
+                         CellPosition& at) noexcept {
   // Any float goes onto the grid with no overflow, and NaN lands beside it.
   if (std::same_as<T, double> && (!in_range(point_u) || !in_range(point_v))) return false;
   const Grid grid(data);
   const auto [u, v] = grid.place(point_u, point_v);
   if ((u | v) >> grid_bits != 0) [[unlikely]]
     return false;
-  at = grid.landing(grid.cell(grid.root_entry(u, v), u, v), u, v);
+  at = grid.position(grid.cell(grid.root_entry(u, v), u, v), u, v);
   // Which slot is read depends on the outlines, so without this its cache miss would wait for
   // theirs.
   prefetch(at.packet.words);
@@ -79,10 +80,10 @@ FOOTING_INLINE bool land(const GroundData<T>& data, T point_u, T point_v, Landin
 /// Goes down through a cell until nothing that is left can beat the best hit. Returns the `winner`
 /// of `offer_pair`.
 template <Scalar T>
-FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, Search<T>& search,
+FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, HeightSearch<T>& search,
                                          std::uint32_t mask) noexcept {
   std::uint32_t winner = 0;
-  Landing at;
+  CellPosition at;
   if (!land(data, search.u, search.v, at)) return winner;
   const int high = height_level(data.frame, search.high);
   int low = height_level(data.frame, search.low);
@@ -103,20 +104,22 @@ FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, Search<T>& s
 
 /// The whole search, for a point that is `in_range` and a probe that `is_simple`.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Found<T>> find_ground(const GroundData<T>& data, Search<T> search,
-                                                     std::uint32_t mask) noexcept {
+FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundData<T>& data,
+                                                           HeightSearch<T> search,
+                                                           std::uint32_t mask) noexcept {
   const std::uint32_t winner = search_cell(data, search, mask);
   if (!search.found()) return std::nullopt;
-  const Floor<T> floor = floor_at(data.floors, winner / 2, winner % 2);
-  const auto footing = footing_on(floor.upward.plate, search.u, search.v);
-  return Found<T>{floor, {search.u, search.v, search.low}, footing.value_or(Footing<T>{}).weights};
+  const Floor<T> floor = stored_triangle(data.floors, winner / 2, winner % 2);
+  const auto footing = sample_at(floor.upward.plate, search.u, search.v);
+  return FoundGround<T>{
+      floor, {search.u, search.v, search.low}, footing.value_or(Footing<T>{}).weights};
 }
 
 /// The same for the height alone, or `no_height`.
 template <Scalar T>
 FOOTING_NOINLINE T searched_height(const GroundData<T>& data, std::uint32_t mask, T u, T v, T low,
                                    T high) noexcept {
-  Search<T> search{u, v, low, high};
+  HeightSearch<T> search{u, v, low, high};
   search_cell(data, search, mask);
   return search.height();
 }
@@ -124,10 +127,10 @@ FOOTING_NOINLINE T searched_height(const GroundData<T>& data, std::uint32_t mask
 /// The same again. Most points need only their first candidate, so that case runs straight through,
 /// with few enough values alive to stay in registers.
 template <bool Masked, Scalar T>
-FOOTING_NOINLINE T quick_height(const GroundData<T>& data, std::uint32_t mask, T u, T v, T low,
-                                T high) noexcept {
+FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, std::uint32_t mask, T u, T v, T low,
+                                   T high) noexcept {
   if (!Masked) mask = all_tags;
-  Landing at;
+  CellPosition at;
   if (!land(data, u, v, at)) return no_height<T>;
   const Packet packet = at.packet;
   const std::uint64_t candidates =

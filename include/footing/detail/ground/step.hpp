@@ -32,14 +32,14 @@ namespace detail::inline FOOTING_ISA {
 template <Scalar T>
 class Walk {
  public:
-  Walk(const Path<T>& path, double start_height, double start_doubt, const BasicProbe<T>& probe,
-       T body) noexcept
+  Walk(const Path<T>& path, double start_height, double start_error_bound,
+       const BasicProbe<T>& probe, T body) noexcept
       : height(start_height),
         path_(path),
         step_up_(bounded(probe.step_up)),
         max_drop_(bounded(probe.max_drop)),
         body_(max_of(bounded(body), step_up_)),
-        doubt_(start_doubt) {}
+        error_bound_(start_error_bound) {}
 
   /// Walks to the end of the path or to an obstacle.
   StepEnd run() noexcept {
@@ -47,10 +47,10 @@ class Walk {
       if (const StepEnd end = choose_floor(); end != StepEnd::arrived) return end;
       const double limit = min_of(max_of(place + look, place * (1 + 0x1p-50)), 1.0);
       const double next = first_surprise(next_change(min_of(limit, floor_.leave)));
-      look = max_of(max_of(look / 2, 2 * (next - place)), path_.grain());
+      look = max_of(max_of(look / 2, 2 * (next - place)), path_.resolution());
       const Outlook there = outlook(next);
       height = there.height;
-      doubt_ = there.doubt;
+      error_bound_ = there.error_bound;
       rounding_ = there.rounding;
       place = next;
     }
@@ -59,7 +59,7 @@ class Walk {
 
   /// The heights that the unit can step to, `back` from where it is, and the top of its body.
   [[nodiscard]] std::array<T, 3> reach(double back) const noexcept {
-    const double slack = rounded(doubt_ * (2 + back / path_.grain())) + rounding_;
+    const double slack = rounded(error_bound_ * (2 + back / path_.resolution())) + rounding_;
     return {static_cast<T>(height - max_drop_ - slack), static_cast<T>(height + step_up_ + slack),
             static_cast<T>(height + body_ + slack)};
   }
@@ -73,7 +73,7 @@ class Walk {
   }
 
   [[nodiscard]] bool is_ahead(const Stretch<T>& s) const noexcept {
-    return s.enter <= place + path_.grain() && s.leave > place;
+    return s.enter <= place + path_.resolution() && s.leave > place;
   }
 
   /// Takes the floor that the unit is on just beyond `place`; `arrived` stands for no obstacle.
@@ -82,30 +82,30 @@ class Walk {
     double gentle = -none;
     double steep = -none;
     double over = none;
-    double doubt = 0;
-    path_.for_each(place, place, height - max_drop_ - doubt_, [&](const Stretch<T>& s) {
+    double error_bound = 0;
+    path_.for_each(place, place, height - max_drop_ - error_bound_, [&](const Stretch<T>& s) {
       if (!is_ahead(s)) return;
       const double own = path_.height(s, place);
-      const double slack = s.doubt + doubt_;
+      const double slack = s.error_bound + error_bound_;
       if (own > top_of(step_up_) + slack) {
-        if (s.leave > place + path_.grain()) over = min_of(over, own);
+        if (s.leave > place + path_.resolution()) over = min_of(over, own);
       } else if (own < -rounded_sum(-height, max_drop_) - slack) {
         return;
       } else if (s.steep) {
-        steep = max_of(steep, own - s.doubt);
-      } else if (std::tuple(own, s.leave, s.leave_height, s.doubt) >
-                 std::tuple(gentle, floor_.leave, floor_.leave_height, doubt)) {
+        steep = max_of(steep, own - s.error_bound);
+      } else if (std::tuple(own, s.leave, s.leave_height, s.error_bound) >
+                 std::tuple(gentle, floor_.leave, floor_.leave_height, error_bound)) {
         gentle = own;
-        doubt = s.doubt;
+        error_bound = s.error_bound;
         floor_ = s;
       }
     });
     if (over <= rounded_sum(max_of(height, gentle), body_)) return StepEnd::too_high;
-    if (steep > gentle + doubt) return StepEnd::too_steep;
+    if (steep > gentle + error_bound) return StepEnd::too_steep;
     if (gentle == -none) return StepEnd::ledge;
-    underfoot_ = top_of(step_up_) + doubt_;
+    underfoot_ = top_of(step_up_) + error_bound_;
     height = gentle;
-    doubt_ = doubt;
+    error_bound_ = error_bound;
     return StepEnd::arrived;
   }
 
@@ -127,24 +127,24 @@ class Walk {
   }
 
   struct Outlook {
-    double height, doubt, rounding;
+    double height, error_bound, rounding;
     bool surprise;  ///< Whether a steep floor has risen through, or one overhead has come down.
   };
 
   /// How things stand at a later place, before any floor starts or ends.
   [[nodiscard]] Outlook outlook(double later) const noexcept {
     const double own = path_.height(floor_, later);
-    Outlook out{own, floor_.doubt, height_doubt(floor_.facet), false};
+    Outlook out{own, floor_.error_bound, height_error_bound(floor_.facet), false};
     double over = unlimited_v<double>;
     path_.for_each(place, place, lowest_height(floor_.facet), [&](const Stretch<T>& s) {
       if (!is_ahead(s) || highest_height(s.facet) <= own) return;
       const double there = path_.height(s, later);
-      if (path_.height(s, place) > max_of(underfoot_, height) + s.doubt) {
+      if (path_.height(s, place) > max_of(underfoot_, height) + s.error_bound) {
         over = min_of(over, there);
       } else if (s.steep) {
-        out.surprise = out.surprise || there > own + 2 * (s.doubt + doubt_);
+        out.surprise = out.surprise || there > own + 2 * (s.error_bound + error_bound_);
       } else if (there > out.height) {
-        out = {there, s.doubt, height_doubt(s.facet), out.surprise};
+        out = {there, s.error_bound, height_error_bound(s.facet), out.surprise};
       }
     });
     out.surprise = out.surprise || over <= rounded_sum(out.height, body_);
@@ -153,7 +153,7 @@ class Walk {
 
   [[nodiscard]] double first_surprise(double limit) const noexcept {
     if (!outlook(limit).surprise) return limit;
-    for (double clear = place; limit - clear > max_of(path_.grain() / 4, 0x1p-50);) {
+    for (double clear = place; limit - clear > max_of(path_.resolution() / 4, 0x1p-50);) {
       const double middle = (clear + limit) / 2;
       (outlook(middle).surprise ? limit : clear) = middle;
     }
@@ -163,7 +163,7 @@ class Walk {
   const Path<T>& path_;
   double step_up_, max_drop_, body_;
   Stretch<T> floor_{};
-  double doubt_;
+  double error_bound_;
   double rounding_ = 0;   ///< Of a height in `T`, on the floor underfoot.
   double underfoot_ = 0;  ///< At `place`, floors above this are overhead.
 };
@@ -172,41 +172,42 @@ template <Scalar T>
 struct StepFound {
   Vec2<T> place;
   StepEnd end;
-  Found<T> found;
+  FoundGround<T> found;
 };
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const Floors<T>& floors, const Vec3<T>& from,
-                                                       const Vec3<T>& to,
+FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const GroundRef<T>& floors,
+                                                       const Vec3<T>& from, const Vec3<T>& to,
                                                        const BasicProbe<T>& probe,
                                                        T body) noexcept {
   const auto foot = Foot<T>::of(probe);
-  const auto search = Search<T>::of(from, probe, floors.up);
-  const auto target = Search<T>::of(to, probe, floors.up);
+  const auto search = HeightSearch<T>::of(from, probe, floors.up);
+  const auto target = HeightSearch<T>::of(to, probe, floors.up);
   if (!foot || !search || !target || is_nan(body)) return std::nullopt;
   const Foot<T> any_slope{.radius = foot->radius, .mask = foot->mask};
-  const auto start = find_floor(floors, *search, any_slope);
+  const auto start = find_ground(floors, *search, any_slope);
   if (!start) return std::nullopt;
   const Vec2<T> first(search->u, search->v);
   const Vec2<T> last(target->u, target->v);
   if (first == last) return StepFound<T>{first, StepEnd::arrived, *start};
 
   const Path<T> path(floors, *foot, Point2(first), Point2(last));
-  Walk<T> walk(path, start->spot.h, height_doubt(start->floor.upward.plate.facet), probe, body);
+  Walk<T> walk(path, start->spot.h, height_error_bound(start->floor.upward.plate.facet), probe,
+               body);
   StepEnd end = walk.run();
   // The place must survive rounding to `T`: on the ground, on this side of the obstacle.
-  for (double back = end == StepEnd::arrived ? 0 : 4 * path.grain(); back < walk.place;
-       back = max_of(4 * back, 4 * path.grain())) {
+  for (double back = end == StepEnd::arrived ? 0 : 4 * path.resolution(); back < walk.place;
+       back = max_of(4 * back, 4 * path.resolution())) {
     const Vec2<T> place(path.at(walk.place - back));
     const auto [low, knee, head] = walk.reach(back);
-    const auto top = find_floor(floors, {place.x, place.y, low, head}, any_slope);
+    const auto top = find_ground(floors, {place.x, place.y, low, head}, any_slope);
     const bool too_high = top && top->spot.h > knee;
     const bool slips = top && foot->slips_on(top->floor.upward.plate.facet);
     const auto found =
-        slips ? find_floor(floors,
-                           {place.x, place.y,
-                            top->spot.h - height_doubt(top->floor.upward.plate.facet), knee},
-                           *foot)
+        slips ? find_ground(floors,
+                            {place.x, place.y,
+                             top->spot.h - height_error_bound(top->floor.upward.plate.facet), knee},
+                            *foot)
               : top;
     if (found && !too_high) return StepFound<T>{place, end, *found};
     if (end == StepEnd::arrived)
@@ -234,12 +235,12 @@ requires AnyGround<G, T>
     const G& ground, const Vec3<T>& from, const Vec3<T>& to, const BasicProbe<T>& probe,
     detail::GroundScalar<G> body_height) noexcept {
   using namespace detail;
-  const Floors<T> floors(ground);
+  const GroundRef<T> floors(ground);
   const auto step = take_step(floors, from, to, probe, body_height);
   if (!step) return std::nullopt;
   return BasicStep<T, GroundHitOf<G>>{
-      to_point(Spot<T>{step->place.x, step->place.y, step->found.spot.h}, floors.up), step->end,
-      *hit_on(ground, std::optional(step->found))};
+      to_world_space(GroundPoint<T>{step->place.x, step->place.y, step->found.spot.h}, floors.up),
+      step->end, *hit_on(ground, std::optional(step->found))};
 }
 
 }  // namespace FOOTING_ISA

@@ -1,7 +1,7 @@
 // A heightfield as a kind of ground.
 //
-// A point that is well inside its triangle takes `QuickWeights`, and so gets the bits that a Ground
-// would give. The rest take the general search.
+// A point that is well inside its triangle takes `FilteredWeights`, and so gets the bits that a
+// Ground would give. The rest take the general search.
 #pragma once
 
 #include <array>
@@ -30,15 +30,15 @@ struct GridPlace {
 /// A point's weights on the triangle with its square corner at lines `corner`, and its other two
 /// corners one line along each axis, at `other`.
 template <Scalar T, class V>
-FOOTING_INLINE QuickWeights<T, V> cell_weights(const HeightfieldData<T>& data,
-                                               const std::array<V, 2>& point,
-                                               const std::array<V, 2>& corner,
-                                               const std::array<V, 2>& other) noexcept {
+FOOTING_INLINE FilteredWeights<T, V> cell_weights(const HeightfieldData<T>& data,
+                                                  const std::array<V, 2>& point,
+                                                  const std::array<V, 2>& corner,
+                                                  const std::array<V, 2>& other) noexcept {
   const std::array start{line_at(data.axes[0], corner[0]), line_at(data.axes[1], corner[1])};
   const std::array end{line_at(data.axes[0], other[0]), line_at(data.axes[1], other[1])};
   const V scale = rounded(V(1) / rounded(rounded(end[0] - start[0]) * rounded(end[1] - start[1])));
   const std::array square{rounded(point[0] - start[0]), rounded(point[1] - start[1])};
-  return QuickWeights<T, V>::of(
+  return FilteredWeights<T, V>::of(
       {square, {rounded(point[0] - end[0]), square[1]}, {square[0], rounded(point[1] - end[1])}},
       scale);
 }
@@ -54,8 +54,8 @@ FOOTING_INLINE Triple<Sample> corner_values(const HeightfieldData<T>& data, cons
 }
 
 template <Scalar T>
-FOOTING_INLINE T quick_height(const BasicHeightfield<T>& field, const Vec3<T>& point,
-                              const BasicProbe<T>& probe) noexcept {
+FOOTING_INLINE T filtered_height(const BasicHeightfield<T>& field, const Vec3<T>& point,
+                                 const BasicProbe<T>& probe) noexcept {
   const HeightfieldData<T>* data = Access::data(field);
   if (data != nullptr && data->axes[0].inverse != 0 && in_range(point)) [[likely]] {
     const auto [x, y, height_from] = space_to_grid(point, data->layout.up);
@@ -89,7 +89,8 @@ FOOTING_INLINE T quick_height(const BasicHeightfield<T>& field, const Vec3<T>& p
 
 /// The same for a block, a stage at a time.
 template <Scalar T>
-FOOTING_NOINLINE void quick_heights(const HeightfieldData<T>& data, PointBlock<T>& block) noexcept {
+FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
+                                       PointBlock<T>& block) noexcept {
   using V = Lanes<T>;
   using Column = std::array<T, PointBlock<T>::capacity>;
 
@@ -119,7 +120,7 @@ FOOTING_NOINLINE void quick_heights(const HeightfieldData<T>& data, PointBlock<T
       corner[a].store(&corners[a][i]);
       other[a].store(&others[a][i]);
     }
-    const auto [a, b, c] = weights.tamed();
+    const auto [a, b, c] = weights.clamped_to_inside();
     a.store(&shares[0][i]);
     b.store(&shares[1][i]);
     c.store(&shares[2][i]);
@@ -158,9 +159,9 @@ FOOTING_NOINLINE void quick_heights(const HeightfieldData<T>& data, PointBlock<T
     const Triple<V> h = each_axis([&](std::size_t c) FOOTING_LAMBDA {
       return scaled_from(data.height_origin, data.height_scale, V::load(&heights[c][i]));
     });
-    const V height =
-        QuickWeights<T, V>{V::load(&shares[0][i]), V::load(&shares[1][i]), V::load(&shares[2][i])}
-            .height(h[0], h[1], h[2]);
+    const V height = FilteredWeights<T, V>{V::load(&shares[0][i]), V::load(&shares[1][i]),
+                                           V::load(&shares[2][i])}
+                         .height(h[0], h[1], h[2]);
     height.store(&block.h[i]);
     hits |=
         PointSet{both(height >= V::load(&block.low[i]), height <= V::load(&block.high[i])).bits()}
@@ -188,21 +189,21 @@ struct GroundKind<BasicHeightfield<T>> : OnePiece<T> {
     const HeightfieldData<T>* data = Access::data(field);
     if (data == nullptr) return;
     const Up axis = data->layout.up;
-    for_each_in_box(*data, to_point_box(box, axis),
+    for_each_in_box(*data, box_to_world_space(box, axis),
                     [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-                      if (const auto facet = upward(to_facet(triangle, axis), false))
+                      if (const auto facet = upward(project_triangle(triangle, axis), false))
                         visit(Floor<T>{*facet, id, tag});
                     });
   }
 
   static FOOTING_INLINE T height(const BasicHeightfield<T>& field, const Vec3<T>& point,
                                  const BasicProbe<T>& probe) noexcept {
-    return quick_height(field, point, probe);
+    return filtered_height(field, point, probe);
   }
 
   static void heights(const BasicHeightfield<T>& field, PointBlock<T>& block) noexcept {
     const HeightfieldData<T>* data = Access::data(field);
-    if (data != nullptr && data->axes[0].inverse != 0) quick_heights(*data, block);
+    if (data != nullptr && data->axes[0].inverse != 0) filtered_heights(*data, block);
   }
 };
 

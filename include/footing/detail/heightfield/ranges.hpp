@@ -118,8 +118,8 @@ void refresh_ranges(HeightfieldData<T>& data, Cell first, Cell last) noexcept {
                         sample_point(data, {data.axes[0].cells, data.axes[1].cells}, high));
 }
 
-/// The tree as `walk_nearest` reads it. A leaf is a cell, and its code is its row over its column.
-/// Another node's code has its depth over its first cell's, less two bits that are zero.
+/// The tree as `traverse_nearest` reads it. A leaf is a cell, and its code is its row over its
+/// column. Another node's code has its depth over its first cell's, less two bits that are zero.
 template <Scalar T>
 class RangeTree {
  public:
@@ -131,7 +131,7 @@ class RangeTree {
     return {code & ((1U << column_bits_) - 1), (code & ~leaf_flag) >> column_bits_};
   }
 
-  FOOTING_INLINE BoxNode<T> operator[](std::uint32_t code) const noexcept {
+  FOOTING_INLINE BvhNode<T> operator[](std::uint32_t code) const noexcept {
     const std::uint32_t depth = code >> depth_shift;
     const RangeLevel& level = data_.levels[depth];
     const bool last = depth + 1 == data_.levels.size();
@@ -139,7 +139,7 @@ class RangeTree {
     const HeightRanges<T> ranges =
         last ? cell_ranges(data_, first) : data_.ranges[node_place(level, first)];
     const Cell cells{data_.axes[0].cells, data_.axes[1].cells};
-    BoxNode<T> node;
+    BvhNode<T> node;
     std::array<Row<T>, 2> starts;
     for (std::uint32_t lane = 0; lane < row_size; ++lane) {
       const Cell child = child_cell(level, first, lane);
@@ -178,11 +178,11 @@ class RangeTree {
 /// Calls `visit(triangle, id, tag)` for each triangle of the cells that `filter` enters, until it
 /// returns false. It may shorten the filter as it goes.
 template <Scalar T, class Visit>
-FOOTING_INLINE void walk_cells(const HeightfieldData<T>& data, const RayFilter<T>& filter,
-                               const Visit& visit) noexcept {
+FOOTING_INLINE void traverse_cells(const HeightfieldData<T>& data, const RayFilter<T>& filter,
+                                   const Visit& visit) noexcept {
   const RangeTree<T> tree(data);
-  walk_nearest<T>(
-      tree, RayGauge<T>{filter}, [](std::uint32_t /*code*/) {},
+  traverse_nearest<T>(
+      tree, RayNodeTest<T>{filter}, [](std::uint32_t /*code*/) {},
       [&](std::uint32_t code) { return visit_cell(data, tree.cell_of(code), visit); });
 }
 

@@ -17,12 +17,12 @@ FOOTING_INLINE auto along(const BasicHeightfield<T>& field, const BasicRay<T>& r
                           std::uint32_t mask) noexcept {
   return [data = Access::data(field), &ray, mask](auto visit) {
     if (data == nullptr || data->bounds.empty() || !mask_takes(mask, data->layout.tag)) return;
-    RayFilter<T> filter(ray.origin, ray.direction, reach_of(data->bounds));
+    RayFilter<T> filter(ray.origin, ray.direction, largest_magnitude(data->bounds));
     const auto reach = [&filter](T distance) { filter.shorten(distance); };
     reach(finite_limit(ray.max_distance));
-    walk_cells(*data, filter,
-               [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
-                   FOOTING_LAMBDA { return visit(triangle, id, tag, reach); });
+    traverse_cells(*data, filter,
+                   [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
+                       FOOTING_LAMBDA { return visit(triangle, id, tag, reach); });
   };
 }
 

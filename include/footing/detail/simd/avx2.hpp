@@ -127,7 +127,7 @@ struct Simd<double> {
   }
 };
 
-struct Shorts {
+struct Int16Lanes {
   using Register = __m256i;
   static constexpr std::size_t width = 16;
 

@@ -21,7 +21,7 @@ FOOTING_INLINE auto each_axis(F f) noexcept {
 }
 
 template <class V, Scalar T>
-FOOTING_INLINE Triple<V> spread(const Vec3<T>& p) noexcept {
+FOOTING_INLINE Triple<V> splat(const Vec3<T>& p) noexcept {
   return {V(p.x), V(p.y), V(p.z)};
 }
 
@@ -52,7 +52,7 @@ FOOTING_INLINE V dot_of(const Triple<V>& a, const Triple<V>& b) noexcept {
 
 template <Scalar T>
 FOOTING_INLINE T dot_of(const Vec3<T>& a, const Vec3<T>& b) noexcept {
-  return dot_of(spread<T>(a), spread<T>(b));
+  return dot_of(splat<T>(a), splat<T>(b));
 }
 
 template <class V>
@@ -133,7 +133,7 @@ struct LaneBox {
 
   template <Scalar T>
   static FOOTING_INLINE LaneBox of(const BasicAabb<T>& box) noexcept {
-    return {spread<V>(box.min), spread<V>(box.max)};
+    return {splat<V>(box.min), splat<V>(box.max)};
   }
 
   FOOTING_INLINE void grow(const LaneBox& other) noexcept {

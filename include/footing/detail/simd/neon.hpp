@@ -118,7 +118,7 @@ struct Simd<double> {
   }
 };
 
-struct Shorts {
+struct Int16Lanes {
   using Register = int16x8_t;
   static constexpr std::size_t width = 8;
 

@@ -59,7 +59,7 @@ struct Simd {
 };
 
 /// Lanes of 16-bit integers.
-struct Shorts {
+struct Int16Lanes {
   using Register = int;
   static constexpr std::size_t width = 1;
 

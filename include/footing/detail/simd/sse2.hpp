@@ -126,7 +126,7 @@ struct Simd<double> {
   }
 };
 
-struct Shorts {
+struct Int16Lanes {
   using Register = __m128i;
   static constexpr std::size_t width = 8;
 
@@ -146,9 +146,9 @@ struct Shorts {
 };
 
 #if defined(__GNUC__)
-#define FOOTING_DETAIL_LATER_SHORTS
+#define FOOTING_DETAIL_SSSE3_AT_RUN_TIME
 /// For processors with SSSE3, which nearly all have although a default build may not assume it.
-struct LaterShorts : Shorts {
+struct Ssse3Int16Lanes : Int16Lanes {
   static bool usable() { return __builtin_cpu_supports("ssse3"); }
   static Register dot_bytes(Register pairs, int bytes) {
     Register sums = splat(bytes);

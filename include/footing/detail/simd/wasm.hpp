@@ -109,7 +109,7 @@ struct Simd<double> : WasmBits {
   }
 };
 
-struct Shorts : WasmBits {
+struct Int16Lanes : WasmBits {
   static constexpr std::size_t width = 8;
 
   static Register splat(int x) { return wasm_i16x8_splat(static_cast<std::int16_t>(x)); }

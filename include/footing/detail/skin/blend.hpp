@@ -56,12 +56,12 @@ FOOTING_NOINLINE Affine<V> blend_dual(const Mat4<T>* palette, const Pulls& pulls
 template <Scalar T>
 Vec3<T> carry_normal(const Triple<Triple<T>>& transform, const Vec3<T>& normal) noexcept {
   if (!is_finite(normal)) return Vec3<T>(0);
-  const auto rows = each_axis([&](std::size_t r) { return spread<double>(to_vec3(transform[r])); });
+  const auto rows = each_axis([&](std::size_t r) { return splat<double>(to_vec3(transform[r])); });
   const auto cofactors =
       each_axis([&](std::size_t r) { return cross_of(rows[(r + 1) % 3], rows[(r + 2) % 3]); });
   const double sign = dot_of(rows[0], cofactors[0]) < 0 ? -1 : 1;
   const auto turned =
-      each_axis([&](std::size_t r) { return sign * dot_of(cofactors[r], spread<double>(normal)); });
+      each_axis([&](std::size_t r) { return sign * dot_of(cofactors[r], splat<double>(normal)); });
   return Vec3<T>(unit_or_zero(to_vec3(turned)));
 }
 

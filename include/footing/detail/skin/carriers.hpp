@@ -82,7 +82,7 @@ class DualCarrier {
     const Triple<V> there = other_.apply(center);
     const auto gap = each_axis([&](std::size_t a) { return there[a] - here[a]; });
     const V apart = mul_add(chord_, sqrt_of(dot_of(extent, extent)), sqrt_of(dot_of(gap, gap)));
-    const V stray = mul_add(others, apart, V(3 * limits.doubt)) /
+    const V stray = mul_add(others, apart, V(3 * limits.error_bound)) /
                     max_of(mul_add(others, cosine_, weight), V(0x1p-24F));
     const Triple<V> turned = pivot_.turn_extent(extent);
     return LaneBox<V>::around(
@@ -101,7 +101,7 @@ class DualCarrier {
     Quaternion<V> difference = p;
     difference.add(q, select(p.dot(q) < T{0}, V(1), V(-1)));
     chord_ = sqrt_of(difference.dot(difference)) * T{2};
-    cosine_ = max_of(abs_of(p.dot(q)) - posed.limits.cosine_doubt, V(0));
+    cosine_ = max_of(abs_of(p.dot(q)) - posed.limits.cosine_error_bound, V(0));
   }
 
   const Posed<T>& posed_;

@@ -175,8 +175,8 @@ class ClipBounder {
       const double growth = 2 * drift->gain * (drift->stretch - 1);
       move +=
           ((limits.high_scale - limits.low_scale + growth) * drift->turn + growth) * drift->length;
-      limits.doubt += static_cast<T>(min_of(move, max_posed));
-      limits.cosine_doubt += static_cast<T>(drift->turn);
+      limits.error_bound += static_cast<T>(min_of(move, max_posed));
+      limits.cosine_error_bound += static_cast<T>(drift->turn);
       box = turned_hull_bounds<DualCarrier<T>>(Posed<T>(data_, pose, limits));
     }
     if (box.empty()) return true;

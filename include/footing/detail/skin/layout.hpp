@@ -182,13 +182,14 @@ struct PoseLimits {
   bool usable = false;
   double rest = 0;   ///< Bounds every coordinate of a morphed vertex.
   double reach = 0;  ///< Bounds every turned coordinate, blending linearly.
-  T doubt = 0;   ///< Bounds what rounding does to a skinned vertex and a box, before `to_world`.
+  T error_bound =
+      0;         ///< Bounds what rounding does to a skinned vertex and a box, before `to_world`.
   T margin = 0;  ///< The same after it.
   // With dual quaternions: the scales of joints that blend, and how much the cosine of half the
   // angle between two joints may be less than it seems.
   T low_scale = unlimited_v<T>;
   T high_scale = 0;
-  T cosine_doubt = 16 * std::numeric_limits<T>::epsilon();
+  T cosine_error_bound = 16 * std::numeric_limits<T>::epsilon();
 };
 
 }  // namespace detail

@@ -86,11 +86,11 @@ class PlainSkin {
       usable_ = usable_ && in_range(matrix) && (!dual || is_similarity(Affine<T>::of(matrix)));
     }
     if (!usable_) return Vec3<T>(0);
-    Triple<T> point = spread<T>(vertex.position);
+    Triple<T> point = splat<T>(vertex.position);
     for (std::size_t m = 0; m < min_of(morphs_.size(), pose_.morph_weights.size()); ++m) {
       const T weight = pose_.morph_weights[m];
       if (weight == 0) continue;
-      const Triple<T> offset = spread<T>(offset_of(morphs_[m], i));
+      const Triple<T> offset = splat<T>(offset_of(morphs_[m], i));
       point = each_axis([&](std::size_t a) { return mul_add(weight, offset[a], point[a]); });
     }
     const Affine<T> blend = dual ? blend_dual<T>(pose_.palette.data(), Pulls{vertex})

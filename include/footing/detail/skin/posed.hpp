@@ -89,7 +89,7 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   limits.usable = max_of(max_of(skinned, limits.reach), limits.rest * data.weight_sum) <= max_posed;
   if (!limits.usable) return limits;
   const double relative = static_cast<double>(roundings) * roundoff<T>;
-  limits.doubt = static_cast<T>(relative * skinned) + underflow_guard<T>;
+  limits.error_bound = static_cast<T>(relative * skinned) + underflow_guard<T>;
   limits.margin = static_cast<T>(relative * limits.reach) + underflow_guard<T>;
   limits.low_scale = min_of(limits.low_scale, limits.high_scale);
   return limits;

@@ -12,7 +12,7 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
-void write_leaf(SurfaceData<T>& data, Leaf leaf, const Source<BasicTriangle<T>>& input) {
+void write_leaf(SurfaceData<T>& data, LeafRange leaf, const Source<BasicTriangle<T>>& input) {
   for (std::size_t i = 0; i < leaf.count; ++i) {
     const BasicTriangle<T> triangle = input[data.ids[leaf.first + i]];
     std::size_t at = 9 * leaf.first + i;
@@ -27,7 +27,7 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
                                      const SurfaceOptions& options, MemoryResource* memory) {
   if (const Fault fault = count_fault(input.size())) return *fault;
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
-  std::vector<BoxItem<T>> items;
+  std::vector<BvhItem<T>> items;
   items.reserve(input.size());
   std::uint64_t print = 0;
   for (std::uint32_t id = 0; id < input.size(); ++id) {
@@ -38,23 +38,23 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
   }
   BasicSurface<T> surface;
   if (items.empty()) return surface;
-  const BoxTreeBuilder<T> tree(items, row_size);
+  const SahBuilder<T> tree(items, row_size);
 
   SurfaceData<T>& data = Access::create(surface, memory);
   data.fingerprint = print;
   data.nodes.assign(tree.nodes.begin(), tree.nodes.end());
   data.ids.reserve(items.size());
   data.tags.reserve(options.tags.empty() ? 0 : items.size());
-  for (const BoxItem<T>& item : items) {
+  for (const BvhItem<T>& item : items) {
     data.bounds = enclose(data.bounds, item.box);
     data.ids.push_back(item.item);
     if (!options.tags.empty()) data.tags.push_back(options.tags[item.item]);
   }
-  data.reach = reach_of(data.bounds);
+  data.reach = largest_magnitude(data.bounds);
   data.coordinates.resize(9 * items.size() + row_size);
-  for (const BoxNode<T>& node : tree.nodes) {
+  for (const BvhNode<T>& node : tree.nodes) {
     for (const std::uint32_t code : node.children) {
-      if ((code & leaf_flag) != 0 && code != no_child) write_leaf(data, Leaf::of(code), input);
+      if ((code & leaf_flag) != 0 && code != no_child) write_leaf(data, LeafRange::of(code), input);
     }
   }
   SlabBuilder<T>(data, input).build();

@@ -32,7 +32,7 @@ struct SurfaceData {
   BasicAabb<T> bounds{};
   T reach = 0;                    ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.
-  Array<BoxNode<T>> nodes{memory};
+  Array<BvhNode<T>> nodes{memory};
   Array<SlabNode<T>> slabs{memory};  ///< For each node, or none.
   /// A leaf of n triangles is nine rows of n: by corner, then by axis. Rows are read eight wide.
   Array<T> coordinates{memory};
@@ -47,13 +47,15 @@ struct SurfaceData {
 inline namespace FOOTING_ISA {
 
 template <Scalar T>
-struct SurfaceLeaf : Leaf {
+struct SurfaceLeaf : LeafRange {
   using V = Lanes<T>;
   const SurfaceData<T>& data;
   const T* rows;
 
   FOOTING_INLINE SurfaceLeaf(const SurfaceData<T>& surface, std::uint32_t code) noexcept
-      : Leaf(Leaf::of(code)), data(surface), rows(surface.coordinates.data() + 9 * first) {}
+      : LeafRange(LeafRange::of(code)),
+        data(surface),
+        rows(surface.coordinates.data() + 9 * first) {}
 
   [[nodiscard]] FOOTING_INLINE V lanes(std::size_t lane, std::size_t corner,
                                        std::size_t axis) const noexcept {

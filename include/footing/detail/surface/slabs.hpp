@@ -14,34 +14,35 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// Measures a tree's boxes and slabs along a ray.
 template <Scalar T>
-class SlabGauge {
+class SlabNodeTest {
  public:
   using V = Lanes<T>;
 
-  SlabGauge(const SurfaceData<T>& data, const RayFilter<T>& filter, const BasicRay<T>& ray,
-            bool with_copies) noexcept
+  SlabNodeTest(const SurfaceData<T>& data, const RayFilter<T>& filter, const BasicRay<T>& ray,
+               bool with_copies) noexcept
       : data_(data), boxes_{filter}, most_copies_(with_copies ? T{1} : T{0}) {
-    if (filter.is_blind()) return;
-    origin_ = spread<V>(ray.origin);
-    way_ = spread<V>(ray.direction / largest_magnitude(ray.direction));
+    if (filter.passes_everything()) return;
+    origin_ = splat<V>(ray.origin);
+    way_ = splat<V>(ray.direction / largest_magnitude(ray.direction));
     // Covers the rounding of a slab, and of a point's place in it anywhere along the ray.
-    doubt_ = 64 * roundoff<T> * (data.reach + largest_magnitude(ray.origin)) + underflow_guard<T>;
+    error_bound_ =
+        64 * roundoff<T> * (data.reach + largest_magnitude(ray.origin)) + underflow_guard<T>;
   }
 
-  FOOTING_INLINE LaneMask<T> enters(const BoxNode<T>& node, std::size_t lane,
+  FOOTING_INLINE LaneMask<T> enters(const BvhNode<T>& node, std::size_t lane,
                                     V& depth) const noexcept {
     const SlabNode<T>& narrow = data_.slabs[static_cast<std::size_t>(&node - data_.nodes.data())];
     const auto in_box =
         both(boxes_.enters(node, lane, depth), V::load(&narrow.copies[lane]) <= most_copies_);
-    if (boxes_.filter.is_blind()) return in_box;
+    if (boxes_.filter.passes_everything()) return in_box;
     V last = last_depth();
     for (const Slab<T>& slab : narrow.slabs) {
       const Triple<V> normal = load_triple(slab.normal, lane);
       const V start = dot_of(normal, origin_);
       const V rate = dot_of(normal, way_);
       const V safe_rate = select(abs_of(rate) < roundoff<T>, V(roundoff<T>), rate);
-      const V at_low = (V::load(&slab.low[lane]) - start - doubt_) / safe_rate;
-      const V at_high = (V::load(&slab.high[lane]) - start + doubt_) / safe_rate;
+      const V at_low = (V::load(&slab.low[lane]) - start - error_bound_) / safe_rate;
+      const V at_high = (V::load(&slab.high[lane]) - start + error_bound_) / safe_rate;
       depth = max_of(min_of(at_low, at_high), depth);
       last = min_of(last, max_of(at_low, at_high));
     }
@@ -51,10 +52,10 @@ class SlabGauge {
 
  private:
   const SurfaceData<T>& data_;
-  RayGauge<T> boxes_;
+  RayNodeTest<T> boxes_;
   T most_copies_;
   Triple<V> origin_{}, way_{};
-  T doubt_ = 0;
+  T error_bound_ = 0;
 };
 
 /// Gives a finished surface its slabs, if it needs them.
@@ -91,7 +92,7 @@ class SlabBuilder {
         waste += waste_under(code);
         continue;
       }
-      const Leaf leaf = Leaf::of(code);
+      const LeafRange leaf = LeafRange::of(code);
       const BasicTriangle<T> first = triangle(leaf.first);
       const bool thin = 256 * largest_magnitude(normal_direction(first)) < half_area(box);
       if (thin || (leaf.count > 1 && first == triangle(leaf.first + 1))) waste += half_area(box);
@@ -124,19 +125,19 @@ class SlabBuilder {
   }
 
   /// Returns the run of triangles under the node.
-  Leaf add_slabs(std::uint32_t node) {
-    Leaf all{data_.ids.size(), 0};
+  LeafRange add_slabs(std::uint32_t node) {
+    LeafRange all{data_.ids.size(), 0};
     for (std::size_t lane = 0; lane < row_size && data_.nodes[node].children[lane] != no_child;
          ++lane) {
       const std::uint32_t code = data_.nodes[node].children[lane];
-      const Leaf run = (code & leaf_flag) != 0 ? Leaf::of(code) : add_slabs(code);
+      const LeafRange run = (code & leaf_flag) != 0 ? LeafRange::of(code) : add_slabs(code);
       set_lane(data_.slabs[node], lane, run);
       all = {min_of(all.first, run.first), all.count + run.count};
     }
     return all;
   }
 
-  void set_lane(SlabNode<T>& node, std::size_t lane, Leaf run) const {
+  void set_lane(SlabNode<T>& node, std::size_t lane, LeafRange run) const {
     Point3 along(0);
     bool copies = true;
     for (std::size_t i = run.first; i < run.first + run.count; ++i) {
@@ -151,7 +152,7 @@ class SlabBuilder {
     const std::array normals{Vec3<T>(across), Vec3<T>(unit_or_zero(lockstep_cross(along, across)))};
     for (std::size_t s = 0; s < 2; ++s) {
       Slab<T>& slab = node.slabs[s];
-      for (std::size_t a = 0; a < 3; ++a) slab.normal[a][lane] = spread<T>(normals[s])[a];
+      for (std::size_t a = 0; a < 3; ++a) slab.normal[a][lane] = splat<T>(normals[s])[a];
       slab.low[lane] = unlimited_v<T>;
       slab.high[lane] = -unlimited_v<T>;
       for (std::size_t i = run.first; i < run.first + run.count; ++i) {

@@ -10,20 +10,21 @@ namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
 FOOTING_INLINE void fetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
-  const auto node = reinterpret_cast<std::uintptr_t>(data.nodes.data()) + sizeof(BoxNode<T>) * code;
+  const auto node = reinterpret_cast<std::uintptr_t>(data.nodes.data()) + sizeof(BvhNode<T>) * code;
   const auto leaf = reinterpret_cast<std::uintptr_t>(data.coordinates.data()) +
-                    9 * sizeof(T) * Leaf::of(code).first;
+                    9 * sizeof(T) * LeafRange::of(code).first;
   // Chosen without a branch, which would often be guessed wrong.
   prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
 }
 
 /// Calls `visit(triangle, id, tag)` for each triangle that the ray may hit, until it returns false.
 /// It may shorten the filter as it goes.
-template <Scalar T, class Gauge, class Visit>
-FOOTING_INLINE void walk_ray(const SurfaceData<T>& data, const RayFilter<T>& filter,
-                             const Gauge& gauge, Visit visit) noexcept {
-  walk_nearest<T>(
-      data.nodes.data(), gauge, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
+template <Scalar T, class NodeTest, class Visit>
+FOOTING_INLINE void traverse_ray(const SurfaceData<T>& data, const RayFilter<T>& filter,
+                                 const NodeTest& node_test, Visit visit) noexcept {
+  traverse_nearest<T>(
+      data.nodes.data(), node_test,
+      [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
       [&](std::uint32_t code) FOOTING_LAMBDA {
         const SurfaceLeaf<T> leaf(data, code);
         return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
@@ -33,17 +34,18 @@ FOOTING_INLINE void walk_ray(const SurfaceData<T>& data, const RayFilter<T>& fil
       });
 }
 
-/// The same for each triangle whose box `gauge` enters, such as a ray with padding.
-template <Scalar T, class Gauge, class Visit>
-FOOTING_INLINE void walk_boxes(const SurfaceData<T>& data, const Gauge& gauge,
-                               Visit visit) noexcept {
-  walk_nearest<T>(
-      data.nodes.data(), gauge, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
+/// The same for each triangle whose box `node_test` enters, such as a ray with padding.
+template <Scalar T, class NodeTest, class Visit>
+FOOTING_INLINE void traverse_boxes(const SurfaceData<T>& data, const NodeTest& node_test,
+                                   Visit visit) noexcept {
+  traverse_nearest<T>(
+      data.nodes.data(), node_test,
+      [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
       [&](std::uint32_t code) FOOTING_LAMBDA {
         const SurfaceLeaf<T> leaf(data, code);
         return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
           Lanes<T> depth;
-          return gauge.enters(leaf.boxes(lane), depth).bits();
+          return node_test.enters(leaf.boxes(lane), depth).bits();
         }),
                                visit);
       });
@@ -61,7 +63,7 @@ void for_each_near(const BasicSurface<T>& surface, const BasicAabb<T>& box, Visi
   const SurfaceData<T>* data = Access::data(surface);
   if (data == nullptr || has_nan(box) || box.empty()) return;
   const auto wanted = LaneBox<Lanes<T>>::of(box);
-  walk_box(data->nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
+  traverse_box(data->nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
     const SurfaceLeaf<T> leaf(*data, code);
     leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
       return boxes_meet(leaf.boxes(lane), wanted).bits();

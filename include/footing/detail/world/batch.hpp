@@ -74,7 +74,7 @@ class WorldBatch {
 
   void give_up(std::uint32_t point) noexcept { block_.answered &= ~(PointSet{1} << point); }
 
-  [[nodiscard]] FloorPlacer<T, Local> placer(const Visit& visit) const noexcept {
+  [[nodiscard]] TrianglePlacer<T, Local> placer(const Visit& visit) const noexcept {
     return {data_.pieces[visit.code], visit.code, up_, two_sided_};
   }
 
@@ -84,14 +84,14 @@ class WorldBatch {
   }
 
   FOOTING_NOINLINE void descend(const Queue<Visit>& from, Queue<Visit>& to) noexcept {
-    const BoxNode<T>* nodes = data_.tree.nodes.data();
+    const BvhNode<T>* nodes = data_.tree.nodes.data();
     std::size_t size = 0;
     for (const auto [point, code] : std::span(from.items).first(from.size)) {
       if (size + row_size >= to.items.size()) [[unlikely]] {
         give_up(point);
         continue;
       }
-      const BoxNode<T>& node = nodes[code];
+      const BvhNode<T>& node = nodes[code];
       const auto wanted = LaneBox<Lanes<T>>::of(boxes_[point]);
       unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
         return boxes_meet(boxes_of(node, lane), wanted);
@@ -127,8 +127,8 @@ class WorldBatch {
       if (part.empty()) continue;
       if (const GroundData<Local>* ground = view.piece.quick; ground != nullptr && !two_sided_)
           [[likely]] {
-        Patch<Local>& patch = patches_[landed_.size];
-        patch.box = to_spot_box(view.own_box(part), ground->up);
+        PixelBox<Local>& patch = patches_[landed_.size];
+        patch.box = box_to_ground_space(view.own_box(part), ground->up);
         if (patch.land(*ground)) [[likely]] {
           prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(patch.at.packet.words + 32));
           landed_.items[landed_.size++] = visit;
@@ -141,7 +141,7 @@ class WorldBatch {
 
   FOOTING_NOINLINE void search(const Visit& visit, const PieceView<T, Local>& view,
                                const BasicAabb<T>& part) noexcept {
-    for_each_floor(placer(visit), view, part, offer_to(visit.point));
+    for_each_ground_triangle(placer(visit), view, part, offer_to(visit.point));
   }
 
   FOOTING_NOINLINE void choose() noexcept {
@@ -162,7 +162,7 @@ class WorldBatch {
       const GroundData<Local>& ground = *data_.pieces[visit.code].quick;
       patches_[candidate.patch].for_each_half(
           ground, candidate.pair, [&](std::size_t half) FOOTING_LAMBDA {
-            placer(visit).offer(floor_at(ground.floors, candidate.pair, half),
+            placer(visit).offer(stored_triangle(ground.floors, candidate.pair, half),
                                 offer_to(visit.point));
           });
     }
@@ -172,11 +172,11 @@ class WorldBatch {
   PointBlock<T>& block_;
   Up up_;
   bool two_sided_;
-  std::array<Search<T>, capacity> searches_;
+  std::array<HeightSearch<T>, capacity> searches_;
   std::array<BasicAabb<T>, capacity> boxes_;
   std::array<Queue<Visit>, 2> visits_;
   Queue<Visit> landed_;
-  std::array<Patch<Local>, capacity> patches_;
+  std::array<PixelBox<Local>, capacity> patches_;
   Queue<Candidate> candidates_;
 };
 

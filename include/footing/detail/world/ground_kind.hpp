@@ -24,18 +24,18 @@ struct GroundKind<BasicWorld<T, Local>> {
   static FOOTING_INLINE void for_each(const World& world, const BasicAabb<T>& box, Sides sides,
                                       const Visit& visit) noexcept {
     const bool undersides = world.two_sided() || sides == Sides::with_undersides;
-    for_each_piece(
-        world, to_point_box(box, world.up()),
-        [&](std::uint32_t slot, const PieceView<T, Local>& view,
-            const BasicAabb<T>& part) FOOTING_LAMBDA {
-          for_each_floor<T, Local>({view.piece, slot, world.up(), undersides}, view, part, visit);
-        });
+    for_each_piece(world, box_to_world_space(box, world.up()),
+                   [&](std::uint32_t slot, const PieceView<T, Local>& view,
+                       const BasicAabb<T>& part) FOOTING_LAMBDA {
+                     for_each_ground_triangle<T, Local>({view.piece, slot, world.up(), undersides},
+                                                        view, part, visit);
+                   });
   }
 
   static FOOTING_NOINLINE T height(const World& world, const Vec3<T>& point,
                                    const BasicProbe<T>& probe) noexcept {
     if (!in_range(point)) return find_height(world, point, probe);
-    auto search = Search<T>::simple(to_spot(point, world.up()), probe);
+    auto search = HeightSearch<T>::simple(to_ground_space(point, world.up()), probe);
     for_each(world, reach_box(search, Up::z), Sides::ground,
              [&](const Floor<T>& floor) { offer_height(search, probe.mask, floor); });
     return search.height();

@@ -11,7 +11,7 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// One search for floors, as it meets one piece.
 template <Scalar T, Scalar Local>
-struct FloorPlacer {
+struct TrianglePlacer {
   const PlacedPiece<T, Local>& piece;
   std::uint32_t slot;
   Up up;
@@ -22,17 +22,18 @@ struct FloorPlacer {
   template <class Visit>
   FOOTING_INLINE void offer(const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag,
                             std::optional<bool> faced_down, const Visit& visit) const noexcept {
-    const auto facet = upward(to_facet(triangle_after(piece.placement, own), up), undersides);
+    const auto facet =
+        upward(project_triangle(triangle_to_world(piece.placement, own), up), undersides);
     if (facet && facet->turned == faced_down.value_or(facet->turned))
       visit(Floor<T>{*facet, rank_of(slot, id), tag});
   }
 
   /// For a piece with no `Ground` to use.
   FOOTING_NOINLINE void search(const PieceView<T, Local>& view, const BasicAabb<T>& part,
-                               typename Floors<T>::Visit visit) const noexcept {
+                               typename GroundRef<T>::Visit visit) const noexcept {
     const int axis = piece.upright_axis;
     const auto each = [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
-      if (view.field != nullptr && !in_range(triangle_after(piece.placement, t))) return;
+      if (view.field != nullptr && !in_range(triangle_to_world(piece.placement, t))) return;
       if (axis < 0) return offer(t, id, tag, std::nullopt, visit);
       const double side = signed_area<Local>(without_axis(t.a, axis), without_axis(t.b, axis),
                                              without_axis(t.c, axis))
@@ -47,7 +48,7 @@ struct FloorPlacer {
     ray.origin[above] = part.max[above];
     ray.direction[above] = -1;
     half_size[above] = 0;
-    view.for_each_along(ray, half_size + 4 * roundoff<T> * reach_of(part),
+    view.for_each_along(ray, half_size + 4 * roundoff<T> * largest_magnitude(part),
                         [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
                           each(t, id, tag);
                           return ray.max_distance;
@@ -56,7 +57,7 @@ struct FloorPlacer {
 
   /// For a box that is too wide for a cell, or for undersides.
   FOOTING_NOINLINE void search(const PairStore<Local>& store, const BasicAabb<double>& own,
-                               typename Floors<T>::Visit visit) const noexcept {
+                               typename GroundRef<T>::Visit visit) const noexcept {
     for_each_stored(store, BasicAabb<Local>{narrowed<Local>(own.min), narrowed<Local>(own.max)},
                     [&](const Floor<Local>& floor) { offer(floor, visit); });
   }
@@ -70,36 +71,38 @@ struct FloorPlacer {
 
 /// Calls `visit(floor)` for each floor of one piece that may touch a part of its box.
 template <Scalar T, Scalar Local, class Visit>
-FOOTING_INLINE void for_each_floor(const FloorPlacer<T, Local>& placer,
-                                   const PieceView<T, Local>& view, const BasicAabb<T>& part,
-                                   const Visit& visit) noexcept {
+FOOTING_INLINE void for_each_ground_triangle(const TrianglePlacer<T, Local>& placer,
+                                             const PieceView<T, Local>& view,
+                                             const BasicAabb<T>& part,
+                                             const Visit& visit) noexcept {
   const GroundData<Local>* ground = view.piece.quick;
   if (ground == nullptr) return placer.search(view, part, visit);
-  if (Patch<Local> patch{to_spot_box(view.own_box(part), ground->up), {}, 0, 0};
+  if (PixelBox<Local> patch{box_to_ground_space(view.own_box(part), ground->up), {}, 0, 0};
       patch.land(*ground)) {
     patch.for_each_pair(*ground, [&](std::uint32_t slot) {
       patch.for_each_half(*ground, slot, [&](std::size_t half) FOOTING_LAMBDA {
-        placer.offer(floor_at(ground->floors, slot, half), visit);
+        placer.offer(stored_triangle(ground->floors, slot, half), visit);
       });
     });
   } else {
     placer.search(ground->floors, patch.box, visit);
   }
   if (placer.undersides)
-    placer.search(ground->undersides, to_spot_box(view.own_box(part), ground->up), visit);
+    placer.search(ground->undersides, box_to_ground_space(view.own_box(part), ground->up), visit);
 }
 
 /// The box in world space of all that a search can reach.
 template <Scalar T>
-FOOTING_INLINE BasicAabb<T> reach_box(const Search<T>& search, Up up) noexcept {
-  return to_point_box<T>({{search.u, search.v, search.low}, {search.u, search.v, search.high}}, up);
+FOOTING_INLINE BasicAabb<T> reach_box(const HeightSearch<T>& search, Up up) noexcept {
+  return box_to_world_space<T>(
+      {{search.u, search.v, search.low}, {search.u, search.v, search.high}}, up);
 }
 
 template <Scalar T>
-FOOTING_INLINE void offer_height(Search<T>& search, std::uint32_t mask,
+FOOTING_INLINE void offer_height(HeightSearch<T>& search, std::uint32_t mask,
                                  const Floor<T>& floor) noexcept {
   if (!mask_takes(mask, floor.tag)) return;
-  if (const auto footing = footing_on(floor.upward.plate, search.u, search.v))
+  if (const auto footing = sample_at(floor.upward.plate, search.u, search.v))
     search.offer(footing->height, floor.rank);
 }
 

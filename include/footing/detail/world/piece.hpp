@@ -49,11 +49,11 @@ template <Scalar T, Scalar Local>
 struct PieceView {
   const PlacedPiece<T, Local>& piece;
   const HeightfieldData<Local>* field = Access::data(piece.field);
-  BasicAabb<T> box = field != nullptr ? box_after(piece.placement, field->bounds) : piece.box;
-  double reach = field != nullptr && !box.empty() ? reach_of(field->bounds) : piece.reach;
+  BasicAabb<T> box = field != nullptr ? box_to_world(piece.placement, field->bounds) : piece.box;
+  double reach = field != nullptr && !box.empty() ? largest_magnitude(field->bounds) : piece.reach;
 
   [[nodiscard]] FOOTING_INLINE BasicAabb<double> own_box(const BasicAabb<T>& part) const noexcept {
-    return box_before(piece.placement, part, drift_of(piece.placement, reach));
+    return box_to_local(piece.placement, part, placement_error_bound(piece.placement, reach));
   }
 
   /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, may
@@ -78,13 +78,14 @@ struct PieceView {
     if (box.empty()) return true;
     const Placement<T>& placement = piece.placement;
     const double step = largest_magnitude(ray.direction);
-    const Point3 way = direction_before(placement, Point3(ray.direction) / step);
+    const Point3 way = direction_to_local(placement, Point3(ray.direction) / step);
     const double gain = largest_magnitude(way);
-    const Point3 origin = point_before(placement, Point3(ray.origin));
+    const Point3 origin = point_to_local(placement, Point3(ray.origin));
     // The ray is rounded too, at its start and all along its way.
     const double far_end = 2 * (largest_magnitude(origin) + reach);
-    const Point3 padding = extent_before(placement, Point3(half_size)) * (1 + 0x1p-20) +
-                           drift_of(placement, far_end) + 8 * roundoff<Local> * far_end;
+    const Point3 padding = extent_to_local(placement, Point3(half_size)) * (1 + 0x1p-20) +
+                           placement_error_bound(placement, far_end) +
+                           8 * roundoff<Local> * far_end;
     RayFilter<Local> filter(narrowed<Local>(origin), Vec3<Local>(way / gain),
                             static_cast<Local>(reach));
     filter.pad(narrowed<Local>(padding));
@@ -103,8 +104,8 @@ struct PieceView {
       most = distance;
       return distance >= 0;
     };
-    field != nullptr ? walk_cells(*field, filter, each)
-                     : walk_boxes(*surface, RayGauge<Local>{filter}, each);
+    field != nullptr ? traverse_cells(*field, filter, each)
+                     : traverse_boxes(*surface, RayNodeTest<Local>{filter}, each);
     return most >= 0;
   }
 };
