@@ -1,12 +1,7 @@
 // What a call says about bad data.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdio>
-#include <optional>
-#include <string>
-#include <string_view>
+#include "../detail/base/config.hpp"
 
 namespace footing {
 

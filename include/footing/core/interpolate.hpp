@@ -1,8 +1,6 @@
 // Vertex attributes at a hit.
 #pragma once
 
-#include <concepts>
-
 #include "../detail/base/source.hpp"
 
 namespace footing {

@@ -1,11 +1,7 @@
 // Where built objects live.
 #pragma once
 
-#include <cstddef>
-#include <memory>
-#if __has_include(<memory_resource>)
-#include <memory_resource>
-#endif
+#include "../detail/base/config.hpp"
 
 namespace footing {
 

@@ -1,8 +1,6 @@
 // A receiver where a transform puts it.
 #pragma once
 
-#include <cstdint>
-
 #include "../detail/geometry/placement.hpp"
 #include "receiver.hpp"
 #include "result.hpp"

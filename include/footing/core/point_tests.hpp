@@ -3,10 +3,6 @@
 // A triangle with a coordinate that is not finite, or is beyond `max_coordinate`, is a miss.
 #pragma once
 
-#include <limits>
-#include <optional>
-#include <type_traits>
-
 #include "../detail/base/validate.hpp"
 #include "../detail/geometry/nearest.hpp"
 #include "../detail/geometry/projected_triangle.hpp"

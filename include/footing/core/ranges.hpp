@@ -1,10 +1,6 @@
 // What the user's buffers must be.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <ranges>
-
 #include "shapes.hpp"
 
 namespace footing {

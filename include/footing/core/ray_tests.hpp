@@ -4,8 +4,6 @@
 // origin or direction is beyond the range of `float`.
 #pragma once
 
-#include <optional>
-
 #include "../detail/geometry/ray_triangle.hpp"
 #include "boxes.hpp"
 

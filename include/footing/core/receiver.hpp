@@ -1,9 +1,6 @@
 // Anything that can list its triangles near a box.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-
 #include "../detail/base/source.hpp"
 #include "../detail/base/validate.hpp"
 #include "../detail/exact/predicates.hpp"

@@ -1,10 +1,6 @@
 // A value or the reason there is none.
 #pragma once
 
-#include <optional>
-#include <type_traits>
-#include <utility>
-
 #include "../detail/base/config.hpp"
 #include "error.hpp"
 

@@ -1,15 +1,7 @@
 // The scalars, the glm types over them, and the library's limits.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-
-#include <glm/mat4x4.hpp>
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
+#include "../detail/base/config.hpp"
 
 namespace footing {
 

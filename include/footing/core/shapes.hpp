@@ -1,9 +1,6 @@
 // Triangles, boxes, spheres and rays.
 #pragma once
 
-#include <array>
-#include <cstdint>
-
 #include "scalar.hpp"
 
 namespace footing {

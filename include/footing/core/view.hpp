@@ -1,11 +1,6 @@
 // The user's own vertex layout, seen as a buffer without a copy.
 #pragma once
 
-#include <cstddef>
-#include <cstring>
-#include <span>
-#include <type_traits>
-
 #include "../detail/base/computed_range.hpp"
 #include "../detail/base/source.hpp"
 #include "result.hpp"

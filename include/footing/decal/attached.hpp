@@ -1,11 +1,6 @@
 // Decals that stay on a surface while it bends.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <vector>
-
 #include "project.hpp"
 
 namespace footing {

@@ -1,11 +1,6 @@
 // Room for many decals, allocated once.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 #include "../detail/base/fixed_stack.hpp"
 #include "../detail/bvh/bvh8.hpp"
 #include "../detail/decal/corner.hpp"

@@ -1,11 +1,6 @@
 // Shadows on a plane: the caster itself, flattened.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 #include "../detail/decal/writer.hpp"
 
 namespace footing {

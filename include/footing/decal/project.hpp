@@ -1,10 +1,6 @@
 // Lays a decal on a receiver.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 #include "../detail/decal/layers.hpp"
 #include "../detail/decal/occlusion.hpp"
 #include "../detail/decal/writer.hpp"

@@ -1,8 +1,6 @@
 // Decals that fit a caster.
 #pragma once
 
-#include <type_traits>
-
 #include "../detail/decal/space.hpp"
 
 namespace footing {

@@ -1,13 +1,6 @@
 // Shadow textures, drawn into the user's pixels.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 #include "../detail/decal/space.hpp"
 
 namespace footing {

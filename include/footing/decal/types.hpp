@@ -1,9 +1,6 @@
 // A decal, and the mesh that it makes.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "../core.hpp"
 
 namespace footing {

@@ -1,9 +1,6 @@
 // Every floor under a point, and the ceiling over it.
 #pragma once
 
-#include <optional>
-#include <span>
-
 #include "../detail/ground/general_query.hpp"
 
 namespace footing {

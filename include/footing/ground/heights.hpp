@@ -1,11 +1,6 @@
 // The ground under one point, or under many, on any kind of ground.
 #pragma once
 
-#include <bit>
-#include <cstddef>
-#include <optional>
-#include <span>
-
 #include "../detail/ground/general_query.hpp"
 #include "../detail/ground/point_block.hpp"
 

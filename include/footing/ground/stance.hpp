@@ -1,8 +1,6 @@
 // Turning a unit to stand on a slope.
 #pragma once
 
-#include <glm/ext/quaternion_float.hpp>
-
 #include "../core.hpp"
 
 namespace footing::inline FOOTING_ISA {

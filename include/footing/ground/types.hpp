@@ -1,9 +1,6 @@
 // What a ground query is told, and what it answers.
 #pragma once
 
-#include <cstdint>
-#include <span>
-
 #include "../core.hpp"
 
 namespace footing {

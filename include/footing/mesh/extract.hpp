@@ -1,9 +1,6 @@
 // Triangles from vertex and index buffers.
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
 #include "../detail/mesh/assemble.hpp"
 #include "types.hpp"
 

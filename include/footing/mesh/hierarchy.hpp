@@ -1,10 +1,6 @@
 // World matrices of a tree of nodes.
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <vector>
-
 #include "../core.hpp"
 #include "../detail/base/built.hpp"
 #include "../detail/geometry/affine.hpp"

@@ -1,12 +1,6 @@
 // How to read one part of a model, and where its triangles went.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
 #include "../core.hpp"
 
 namespace footing {

@@ -1,8 +1,6 @@
 // Boxes and spheres round a posed character.
 #pragma once
 
-#include <cstddef>
-
 #include "../detail/skin/extremes.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

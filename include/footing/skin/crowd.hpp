@@ -1,10 +1,6 @@
 // Picking among many posed characters.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <span>
-
 #include "../detail/geometry/polygon.hpp"
 #include "bounds.hpp"
 #include "pick.hpp"

@@ -1,10 +1,6 @@
 // A SkinnedMesh from vertex buffers.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <span>
-
 #include "../detail/skin/mesh_checks.hpp"
 #include "../detail/skin/vertex.hpp"
 

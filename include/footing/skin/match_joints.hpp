@@ -1,14 +1,6 @@
 // Matching the joints of meshes from different files.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "types.hpp"
 
 namespace footing {

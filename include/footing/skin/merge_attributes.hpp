@@ -1,11 +1,6 @@
 // The user's own vertex attributes, through a merge.
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <type_traits>
-#include <vector>
-
 #include "../detail/merge/joints.hpp"
 #include "../detail/skin/blend.hpp"
 

@@ -1,11 +1,6 @@
 // What a merge is told, and what it gives.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "types.hpp"
 
 namespace footing {

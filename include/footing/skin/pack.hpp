@@ -1,14 +1,6 @@
 // A mesh's indices and influences in the types that a GPU reads.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <vector>
-
 #include "../detail/skin/mesh_checks.hpp"
 
 namespace footing {

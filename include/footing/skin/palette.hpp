@@ -1,9 +1,6 @@
 // The matrices that a vertex shader gets.
 #pragma once
 
-#include <cstddef>
-#include <span>
-
 #include "../detail/geometry/affine.hpp"
 #include "types.hpp"
 

@@ -1,11 +1,6 @@
 // A ray against a posed character.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 #include "../detail/geometry/ray_filter.hpp"
 #include "../detail/geometry/ray_triangle.hpp"
 #include "../detail/skin/triangle_walk.hpp"

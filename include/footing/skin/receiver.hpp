@@ -1,10 +1,6 @@
 // A posed character as a source of triangles, for decals on it and shadows of it.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <optional>
-
 #include "../detail/bvh/bvh8.hpp"
 #include "pick.hpp"
 

@@ -1,12 +1,6 @@
 // A skinned mesh as plain data, and a pose of it.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <vector>
-
 #include "../core.hpp"
 
 namespace footing {

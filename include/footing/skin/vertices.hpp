@@ -1,10 +1,6 @@
 // The posed vertices themselves.
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <type_traits>
-
 #include "../detail/skin/carriers.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

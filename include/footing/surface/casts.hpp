@@ -1,10 +1,6 @@
 // Spheres and capsules that move through a level.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <type_traits>
-
 #include "../detail/geometry/capsule_cast.hpp"
 #include "../detail/surface/traverse.hpp"
 

@@ -1,10 +1,6 @@
 // The nearest point of a level.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <type_traits>
-
 #include "../detail/surface/traverse.hpp"
 
 namespace footing {

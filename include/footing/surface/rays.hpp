@@ -1,13 +1,6 @@
 // Rays on a level.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
-#include <type_traits>
-
 #include "../detail/base/function_ref.hpp"
 #include "../detail/geometry/ray_queries.hpp"
 #include "../detail/surface/slabs.hpp"

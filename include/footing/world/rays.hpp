@@ -2,12 +2,6 @@
 // then the lower id.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <tuple>
-#include <type_traits>
-
 #include "../detail/geometry/ray_queries.hpp"
 #include "world.hpp"
 

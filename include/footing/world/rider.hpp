@@ -1,8 +1,6 @@
 // Carries a unit along with the placement that it stands on.
 #pragma once
 
-#include <optional>
-
 #include "world.hpp"
 
 namespace footing {

@@ -1,8 +1,6 @@
 // How a world is set up, and how its hits name a placement.
 #pragma once
 
-#include <cstdint>
-
 #include "../detail/geometry/capsule_cast.hpp"
 #include "../ground/types.hpp"
 

@@ -1,11 +1,6 @@
 // A world, and how placements are added to it, moved and removed.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <utility>
-
 #include "../detail/bvh/rtree.hpp"
 #include "../detail/world/piece.hpp"
 #include "types.hpp"

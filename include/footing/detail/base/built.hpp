@@ -1,11 +1,6 @@
 // How a built object holds its data.
 #pragma once
 
-#include <cstddef>
-#include <memory>
-#include <utility>
-#include <vector>
-
 #include "../../core/memory.hpp"
 
 namespace footing::detail {

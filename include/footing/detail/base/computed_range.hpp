@@ -1,11 +1,7 @@
 // A random-access range whose elements come from a function of their place.
 #pragma once
 
-#include <compare>
-#include <cstddef>
-#include <iterator>
-#include <type_traits>
-#include <utility>
+#include "config.hpp"
 
 namespace footing::detail {
 

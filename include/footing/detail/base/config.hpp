@@ -1,8 +1,7 @@
 // Compiler and instruction-set switches.
 #pragma once
 
-#include <cstdio>
-#include <cstdlib>
+#include "standard.hpp"
 
 // Functions live in an inline namespace named FOOTING_ISA and data types outside it, so translation
 // units built for different instruction sets can share objects without sharing machine code.

@@ -1,9 +1,6 @@
 // Tells whether two objects were built from the same triangles.
 #pragma once
 
-#include <bit>
-#include <cstdint>
-
 #include "../../core/shapes.hpp"
 #include "floats.hpp"
 

@@ -1,11 +1,6 @@
 // A stack of plain values whose room is allocated once, and not touched until it is used.
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <type_traits>
-#include <utility>
-
 #include "../../core/memory.hpp"
 
 namespace footing::detail {

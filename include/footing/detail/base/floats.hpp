@@ -1,13 +1,6 @@
 // Floating-point steps that survive -ffast-math and fused multiply-adds.
 #pragma once
 
-#include <bit>
-#include <cmath>
-#include <cstdint>
-#include <cstring>
-#include <limits>
-#include <type_traits>
-
 #include "../../core/scalar.hpp"
 #include "config.hpp"
 

@@ -1,7 +1,7 @@
 // A borrowed callback, so that what calls it is compiled once and not once for each lambda.
 #pragma once
 
-#include <concepts>
+#include "config.hpp"
 
 namespace footing::detail {
 

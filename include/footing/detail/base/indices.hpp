@@ -1,10 +1,6 @@
 // Indices of every integer type, read as one.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <limits>
-
 #include "source.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

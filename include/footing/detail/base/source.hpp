@@ -1,9 +1,6 @@
 // The door: any buffer behind one type, so heavy code is compiled once for each scalar.
 #pragma once
 
-#include <cstddef>
-#include <ranges>
-
 #include "../../core/ranges.hpp"
 #include "config.hpp"
 

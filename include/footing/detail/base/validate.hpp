@@ -1,11 +1,6 @@
 // The checks on input that topics share, each with its message.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
 #include "../../core/error.hpp"
 #include "../../core/shapes.hpp"
 #include "floats.hpp"

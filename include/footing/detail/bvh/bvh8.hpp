@@ -1,11 +1,6 @@
 // A tree of boxes, eight children a node, and the walks over it.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 #include "../geometry/ray_filter.hpp"
 
 namespace footing::detail {

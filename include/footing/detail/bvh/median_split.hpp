@@ -1,13 +1,6 @@
 // An order in which neighbours in space are neighbours in memory.
 #pragma once
 
-#include <algorithm>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <tuple>
-
 #include "../../core/boxes.hpp"
 #include "../geometry/nearest.hpp"
 

@@ -4,13 +4,6 @@
 // stays shallow whatever happens to it, and room for a node to two leaves is always enough.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
 #include "../base/built.hpp"
 #include "sah_build.hpp"
 

@@ -1,13 +1,6 @@
 // Builds a tree of boxes by the surface area heuristic.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "../../core/boxes.hpp"
 #include "bvh8.hpp"
 

@@ -1,9 +1,6 @@
 // A point of a decal's polygons, which moves and blends as one vector.
 #pragma once
 
-#include <array>
-#include <cstddef>
-
 #include "../simd/lanes.hpp"
 
 namespace footing::detail {

@@ -1,12 +1,6 @@
 // Finds the faces that may lie over a place, in the time it takes to list them.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 #include "../../decal/buffer.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,12 +1,6 @@
 // Tells open ground, where nothing can hide anything, at almost no cost.
 #pragma once
 
-#include <algorithm>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 #include "../../decal/buffer.hpp"
 #include "space.hpp"
 

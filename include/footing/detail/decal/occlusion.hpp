@@ -4,11 +4,6 @@
 // of those goes on from the next face with its own, smaller box.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 #include "face_tree.hpp"
 #include "writer.hpp"
 

@@ -4,10 +4,6 @@
 // in double and from the decal's origin, so a long triangle or a far level costs no digits.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <optional>
-
 #include "../../decal/types.hpp"
 #include "../geometry/polygon.hpp"
 #include "../simd/lane_geometry.hpp"

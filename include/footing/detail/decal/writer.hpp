@@ -1,10 +1,6 @@
 // Writes the lit parts of faces into a buffer, with their fades.
 #pragma once
 
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-
 #include "../../decal/buffer.hpp"
 #include "space.hpp"
 

@@ -4,12 +4,6 @@
 // nothing overflows or underflows.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-
 #include "../base/floats.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

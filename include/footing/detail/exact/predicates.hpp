@@ -5,8 +5,6 @@
 // below 1e100.
 #pragma once
 
-#include <array>
-
 #include "../../core/shapes.hpp"
 #include "exact_sum.hpp"
 

@@ -1,11 +1,6 @@
 // When a moving capsule first touches a triangle.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <optional>
-#include <tuple>
-
 #include "../../core.hpp"
 
 namespace footing {

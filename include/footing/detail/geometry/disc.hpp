@@ -1,9 +1,6 @@
 // A flat foot on a triangle: whether they meet, seen from above, and the highest place where.
 #pragma once
 
-#include <array>
-#include <optional>
-
 #include "../simd/lane_geometry.hpp"
 #include "projected_triangle.hpp"
 

@@ -1,8 +1,6 @@
 // Nearest points of segments and triangles, in double.
 #pragma once
 
-#include <array>
-
 #include "../exact/predicates.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

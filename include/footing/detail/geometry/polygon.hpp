@@ -1,9 +1,6 @@
 // Convex polygons in fixed storage, and clipping them.
 #pragma once
 
-#include <array>
-#include <cstddef>
-
 #include "../base/floats.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -3,9 +3,6 @@
 // Every form of ground query ends here, which is why they agree to the bit.
 #pragma once
 
-#include <array>
-#include <optional>
-
 #include "../base/validate.hpp"
 #include "../simd/lanes.hpp"
 #include "nearest.hpp"

@@ -2,8 +2,6 @@
 // and never drop what it hits.
 #pragma once
 
-#include <cstddef>
-
 #include "../simd/lane_geometry.hpp"
 #include "nearest.hpp"
 

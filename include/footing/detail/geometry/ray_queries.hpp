@@ -5,10 +5,6 @@
 // matters.
 #pragma once
 
-#include <algorithm>
-#include <optional>
-#include <span>
-
 #include "../../core/result.hpp"
 #include "ray_triangle.hpp"
 

@@ -3,9 +3,6 @@
 // Every ray query ends here, which is why they agree to the bit.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
 #include "../base/validate.hpp"
 #include "nearest.hpp"
 

@@ -5,10 +5,6 @@
 // finish as single queries do.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 #include "point_block.hpp"
 #include "point_query.hpp"
 

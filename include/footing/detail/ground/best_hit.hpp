@@ -1,9 +1,6 @@
 // The rules that every form of ground query shares: what is in reach, and which hit wins.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
 #include "../../ground/types.hpp"
 #include "../geometry/projected_triangle.hpp"
 

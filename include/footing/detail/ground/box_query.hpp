@@ -1,9 +1,6 @@
 // A very small box on a built Ground, such as a point with the doubt of a placement.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "point_query.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

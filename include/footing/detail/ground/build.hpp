@@ -1,10 +1,6 @@
 // Prepares a level for ground queries.
 #pragma once
 
-#include <cstddef>
-#include <utility>
-#include <vector>
-
 #include "../base/fingerprint.hpp"
 #include "../bvh/median_split.hpp"
 #include "../bvh/sah_build.hpp"

@@ -1,8 +1,6 @@
 // A Ground as a kind of ground, and as a receiver of decals.
 #pragma once
 
-#include <cstdint>
-
 #include "batch.hpp"
 #include "box_query.hpp"
 #include "point_query.hpp"

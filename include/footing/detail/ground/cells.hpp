@@ -1,14 +1,6 @@
 // Cuts the ground into cells and writes their packets.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <span>
-#include <vector>
-
 #include "grid.hpp"
 #include "outline.hpp"
 

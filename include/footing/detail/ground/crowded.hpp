@@ -3,13 +3,6 @@
 // Its boxes are turned to lie along what they hold, so it stays thin where a grid cannot.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "pairs.hpp"
 
 namespace footing::detail {

@@ -1,12 +1,6 @@
 // How a body rests on its wheels or feet.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
 #include "../../ground/heights.hpp"
 #include "../../ground/stance.hpp"
 

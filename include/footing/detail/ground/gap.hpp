@@ -1,10 +1,6 @@
 // How far a collision mesh lies from the mesh that is drawn.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <vector>
-
 #include "../geometry/polygon.hpp"
 #include "general_query.hpp"
 

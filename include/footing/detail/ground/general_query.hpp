@@ -1,8 +1,6 @@
 // The search for the highest floor, for any probe on any kind of ground.
 #pragma once
 
-#include <optional>
-
 #include "../geometry/disc.hpp"
 #include "best_hit.hpp"
 #include "kind.hpp"

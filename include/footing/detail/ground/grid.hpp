@@ -5,12 +5,6 @@
 // outline of each pair, 16 to a round of SIMD, which leaves one or two for the exact test.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-
 #include "crowded.hpp"
 #include "pairs.hpp"
 

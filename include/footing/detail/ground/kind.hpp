@@ -1,9 +1,6 @@
 // What every kind of ground offers, so that each query is written once for all of them.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-
 #include "../../ground/types.hpp"
 #include "../base/function_ref.hpp"
 #include "../geometry/projected_triangle.hpp"

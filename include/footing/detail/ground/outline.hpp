@@ -3,9 +3,6 @@
 // Both may take in too much, and never too little.
 #pragma once
 
-#include <array>
-#include <cstdint>
-
 #include "grid.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,13 +1,6 @@
 // Finds the triangles that can be stored two together.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "pairs.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,11 +1,6 @@
 // The triangles that a Ground keeps, two to a cache line, with a tree over them for boxes.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 #include "../base/built.hpp"
 #include "../bvh/bvh8.hpp"
 #include "kind.hpp"

@@ -1,11 +1,6 @@
 // The floors that a foot passes over on a straight path. A place on it runs from 0 to 1.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <optional>
-#include <tuple>
-
 #include "general_query.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,10 +1,6 @@
 // A buffer of triangles as ground, with no set-up. Each query looks at every triangle.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <span>
-
 #include "../../ground/heights.hpp"
 
 namespace footing {

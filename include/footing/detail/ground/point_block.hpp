@@ -1,13 +1,6 @@
 // Some points of a batch, in columns for SIMD.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
 #include "../simd/lane_geometry.hpp"
 #include "best_hit.hpp"
 

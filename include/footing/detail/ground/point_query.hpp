@@ -1,10 +1,6 @@
 // One point on a built Ground.
 #pragma once
 
-#include <bit>
-#include <cstdint>
-#include <optional>
-
 #include "general_query.hpp"
 #include "grid.hpp"
 

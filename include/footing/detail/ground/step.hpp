@@ -1,10 +1,6 @@
 // A step along the ground, as far as a unit can go.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <tuple>
-
 #include "path.hpp"
 
 namespace footing {

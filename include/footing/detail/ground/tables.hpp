@@ -1,12 +1,6 @@
 // Flattens a tree of cells into nested tables, so that a query skips most of its depth.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "cells.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

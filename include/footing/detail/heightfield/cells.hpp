@@ -1,11 +1,6 @@
 // The triangles of a heightfield, read from its samples as they are now.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 #include "../simd/lane_geometry.hpp"
 #include "layout.hpp"
 

@@ -1,11 +1,6 @@
 // A grid of borrowed height samples, and the ranges of height that are kept over it for rays.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 #include "../../ground/types.hpp"
 #include "../base/built.hpp"
 #include "../geometry/projected_triangle.hpp"

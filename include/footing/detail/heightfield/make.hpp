@@ -1,12 +1,6 @@
 // A heightfield, and the checks that make one.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <ranges>
-
 #include "ranges.hpp"
 
 namespace footing {

@@ -4,10 +4,6 @@
 // Ground would give. The rest take the general search.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 #include "../ground/general_query.hpp"
 #include "../ground/point_block.hpp"
 #include "make.hpp"

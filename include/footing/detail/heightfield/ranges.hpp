@@ -1,11 +1,6 @@
 // The tree of height ranges over a heightfield: keeping it up to date, and reading it as boxes.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 #include "../bvh/bvh8.hpp"
 #include "cells.hpp"
 

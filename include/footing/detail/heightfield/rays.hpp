@@ -1,11 +1,6 @@
 // Rays on a heightfield. They give the bits that a Surface of its triangles would.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <type_traits>
-
 #include "../geometry/ray_queries.hpp"
 #include "make.hpp"
 

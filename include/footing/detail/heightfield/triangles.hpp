@@ -1,11 +1,6 @@
 // A heightfield as triangles: all of them, those near a box, and their smooth normals.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <vector>
-
 #include "../../ground/heights.hpp"
 #include "point_query.hpp"
 

@@ -1,18 +1,6 @@
 // The palette of a merge: which entries the parts share, and the rebake that lets them share more.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
-#include <map>
-#include <span>
-#include <utility>
-#include <vector>
-
-#include <glm/matrix.hpp>
-
 #include "../../skin/merge_types.hpp"
 #include "../geometry/affine.hpp"
 #include "../skin/mesh_checks.hpp"

@@ -1,15 +1,6 @@
 // Several skinned meshes as one.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-#include <vector>
-
 #include "joints.hpp"
 #include "morphs.hpp"
 

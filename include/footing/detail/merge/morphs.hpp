@@ -1,13 +1,6 @@
 // The morph targets of a merge.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <span>
-#include <string_view>
-#include <utility>
-
 #include "joints.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

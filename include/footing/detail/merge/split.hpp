@@ -1,13 +1,6 @@
 // A mesh in pieces that each fit a shader's palette.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <span>
-#include <vector>
-
 #include "../skin/mesh_checks.hpp"
 
 namespace footing {

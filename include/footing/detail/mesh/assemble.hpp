@@ -1,10 +1,6 @@
 // From a stream of indices to the corners of each triangle.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
 #include "../../mesh/types.hpp"
 #include "../base/indices.hpp"
 #include "../base/validate.hpp"

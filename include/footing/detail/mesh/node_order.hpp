@@ -1,11 +1,6 @@
 // An order of a hierarchy's nodes in which parents come first.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <vector>
-
 #include "../../core/result.hpp"
 #include "../base/indices.hpp"
 #include "../base/validate.hpp"

@@ -7,9 +7,6 @@
 
 #include <immintrin.h>
 
-#include <cstddef>
-#include <cstdint>
-
 namespace footing::detail::inline FOOTING_ISA {
 
 inline constexpr const char* simd_name = "AVX2";

@@ -1,11 +1,6 @@
 // Points, boxes and transforms with a register, or a plain scalar, in each coordinate.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <concepts>
-#include <cstddef>
-
 #include "../../core/shapes.hpp"
 #include "lanes.hpp"
 

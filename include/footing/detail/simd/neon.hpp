@@ -7,11 +7,6 @@
 
 #include <arm_neon.h>
 
-#include <array>
-
-#include <cstddef>
-#include <cstdint>
-
 namespace footing::detail::inline FOOTING_ISA {
 
 inline constexpr const char* simd_name = "NEON";

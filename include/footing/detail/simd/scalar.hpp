@@ -6,9 +6,6 @@
 #if !defined(FOOTING_DETAIL_SSE2) && !defined(FOOTING_DETAIL_AVX2) && \
     !defined(FOOTING_DETAIL_NEON) && !defined(FOOTING_DETAIL_WASM)
 
-#include <cstddef>
-#include <cstdint>
-
 #include "../base/floats.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

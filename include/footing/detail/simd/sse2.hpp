@@ -11,9 +11,6 @@
 #include <emmintrin.h>
 #endif
 
-#include <cstddef>
-#include <cstdint>
-
 namespace footing::detail::inline FOOTING_ISA {
 
 inline constexpr const char* simd_name = "SSE2";

@@ -7,9 +7,6 @@
 
 #include <wasm_simd128.h>
 
-#include <cstddef>
-#include <cstdint>
-
 namespace footing::detail::inline FOOTING_ISA {
 
 inline constexpr const char* simd_name = "WebAssembly";

@@ -3,10 +3,6 @@
 // One vertex and a register of them go through the same steps, and get the same bits.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 #include "../../skin/types.hpp"
 #include "dual_quaternion.hpp"
 

@@ -1,12 +1,6 @@
 // Prepares a character for bounds and picks.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "rows.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,8 +1,6 @@
 // Where a pose can put the vertices of a rest box, for each way of blending.
 #pragma once
 
-#include <cstddef>
-
 #include "posed.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

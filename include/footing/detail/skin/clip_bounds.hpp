@@ -4,12 +4,6 @@
 // any other, and widened by how far a vertex can get from there.
 #pragma once
 
-#include <cstddef>
-#include <numbers>
-#include <optional>
-#include <span>
-#include <vector>
-
 #include "../../skin/bounds.hpp"
 #include "../mesh/node_order.hpp"
 #include "keys.hpp"

@@ -1,9 +1,6 @@
 // Rigid motions with a uniform scale, as dual quaternions.
 #pragma once
 
-#include <array>
-#include <cstddef>
-
 #include "../simd/lane_geometry.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

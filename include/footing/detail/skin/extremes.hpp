@@ -1,11 +1,6 @@
 // Finds the outermost vertices of a pose, skinning only blocks that could be among them.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 #include "carriers.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,12 +1,6 @@
 // Boxes of rest vertices, one for each link, as the builder gathers them.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <span>
-#include <utility>
-#include <vector>
-
 #include "../bvh/median_split.hpp"
 #include "rig.hpp"
 

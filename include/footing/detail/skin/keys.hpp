@@ -1,12 +1,6 @@
 // A node's place at one key of a clip, and how far it can get between two keys.
 #pragma once
 
-#include <cmath>
-#include <cstdint>
-#include <span>
-
-#include <glm/ext/quaternion_float.hpp>
-
 #include "../../skin/types.hpp"
 #include "dual_quaternion.hpp"
 

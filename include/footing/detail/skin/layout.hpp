@@ -6,11 +6,6 @@
 // the extremes of the pose, and one for the triangles along a ray.
 #pragma once
 
-#include <array>
-
-#include <cstddef>
-#include <cstdint>
-
 #include "../../skin/types.hpp"
 #include "../base/built.hpp"
 #include "../simd/lanes.hpp"

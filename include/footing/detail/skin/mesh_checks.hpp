@@ -1,10 +1,6 @@
 // What makes a SkinnedMesh whole, and how to read one.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <span>
-
 #include "vertex.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,10 +1,6 @@
 // Skin queries on vertex buffers or a SkinnedMesh, with no set-up. Each skins every vertex.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <span>
-
 #include "../geometry/ray_triangle.hpp"
 #include "blend.hpp"
 #include "mesh_checks.hpp"

@@ -1,10 +1,6 @@
 // A Skin in one pose: its vertices, and boxes that hold them.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 #include "blend.hpp"
 #include "layout.hpp"
 

@@ -1,13 +1,6 @@
 // A mesh's vertices in standard form, for the builder to look up.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <tuple>
-#include <vector>
-
 #include "layout.hpp"
 #include "mesh_checks.hpp"
 

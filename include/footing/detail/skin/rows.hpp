@@ -1,12 +1,6 @@
 // Writes vertices and boxes into a Skin, eight to a row.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "hull.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

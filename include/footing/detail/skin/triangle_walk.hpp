@@ -1,10 +1,6 @@
 // Visits the posed triangles in some part of space, skinning only leaves that could reach it.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 #include "carriers.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -1,13 +1,6 @@
 // One skinned vertex: read from the user's buffers, checked, and put in a standard form.
 #pragma once
 
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <span>
-
 #include "../../skin/types.hpp"
 #include "../base/indices.hpp"
 #include "../base/validate.hpp"

@@ -1,9 +1,6 @@
 // Prepares a level for rays, casts and decals.
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
 #include "../base/fingerprint.hpp"
 #include "../bvh/sah_build.hpp"
 #include "layout.hpp"

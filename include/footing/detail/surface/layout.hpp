@@ -1,10 +1,6 @@
 // How a Surface lies in memory: a tree of boxes over leaves of up to eight triangles.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 #include "../../core.hpp"
 #include "../base/built.hpp"
 #include "../bvh/bvh8.hpp"

@@ -1,8 +1,6 @@
 // From the screen into the world: the ray under a cursor, and the frustum of a rectangle.
 #pragma once
 
-#include <glm/matrix.hpp>
-
 #include "../../core.hpp"
 
 namespace footing {

@@ -1,12 +1,6 @@
 // Keeps rays quick among long slivers and piles of copies, where boxes alone cannot.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <vector>
-
 #include "../bvh/sah_build.hpp"
 #include "layout.hpp"
 

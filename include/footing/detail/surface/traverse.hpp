@@ -1,9 +1,6 @@
 // The triangles of a Surface that a query needs to look at.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "layout.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -4,11 +4,6 @@
 // triangles. Each stage fetches what the next one reads, so no point waits for another.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
 #include "../ground/point_block.hpp"
 #include "ground_triangles.hpp"
 

@@ -1,8 +1,6 @@
 // A world as a kind of ground.
 #pragma once
 
-#include <cstdint>
-
 #include "batch.hpp"
 #include "ground_triangles.hpp"
 

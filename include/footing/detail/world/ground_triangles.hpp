@@ -1,9 +1,6 @@
 // The floors of a world: its pieces' triangles, placed and turned to face up.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
 #include "../../world/world.hpp"
 #include "../ground/general_query.hpp"
 

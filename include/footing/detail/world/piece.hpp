@@ -5,8 +5,6 @@
 // exactly.
 #pragma once
 
-#include <cstdint>
-
 #include "../geometry/placement.hpp"
 #include "../ground/built_kind.hpp"
 #include "../heightfield/make.hpp"
