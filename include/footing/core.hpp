@@ -19,4 +19,7 @@ FOOTING_DETAIL_BEGIN_TOPIC
 #include "core/shapes.hpp"
 #include "core/version.hpp"
 #include "core/view.hpp"
+#if !defined(FOOTING_COMPILED)
+#include "detail/geometry/engine.hpp"
+#endif
 FOOTING_DETAIL_END_TOPIC

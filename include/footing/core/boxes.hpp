@@ -1,7 +1,6 @@
 // Growing and comparing boxes.
 #pragma once
 
-#include "../detail/base/floats.hpp"
 #include "shapes.hpp"
 
 namespace footing::inline FOOTING_ISA {
@@ -10,10 +9,10 @@ namespace footing::inline FOOTING_ISA {
 template <Scalar T>
 [[nodiscard]] constexpr BasicAabb<T> enclose(const BasicAabb<T>& a,
                                              const BasicAabb<T>& b) noexcept {
-  using detail::max_of;
-  using detail::min_of;
-  return {{min_of(a.min.x, b.min.x), min_of(a.min.y, b.min.y), min_of(a.min.z, b.min.z)},
-          {max_of(a.max.x, b.max.x), max_of(a.max.y, b.max.y), max_of(a.max.z, b.max.z)}};
+  const auto least = [](T p, T q) { return p < q ? p : q; };
+  const auto most = [](T p, T q) { return p > q ? p : q; };
+  return {{least(a.min.x, b.min.x), least(a.min.y, b.min.y), least(a.min.z, b.min.z)},
+          {most(a.max.x, b.max.x), most(a.max.y, b.max.y), most(a.max.z, b.max.z)}};
 }
 
 /// The smallest box that holds `box` and `point`.
@@ -42,12 +41,6 @@ template <Scalar T>
 [[nodiscard]] constexpr bool overlaps(const BasicAabb<T>& a, const BasicAabb<T>& b) noexcept {
   return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
          a.min.z <= b.max.z && b.min.z <= a.max.z && !a.empty() && !b.empty();
-}
-
-/// Whether `point` is in `box` or on its faces.
-template <Scalar T>
-[[nodiscard]] constexpr bool contains(const BasicAabb<T>& box, const Vec3<T>& point) noexcept {
-  return detail::is_finite(point) && overlaps(box, BasicAabb<T>{point, point});
 }
 
 }  // namespace footing::inline FOOTING_ISA

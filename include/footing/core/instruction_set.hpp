@@ -1,12 +1,20 @@
-// Which SIMD code a translation unit runs.
+// Which SIMD code a program runs.
 #pragma once
 
-#include "../detail/simd/lanes.hpp"
+#include "../detail/base/dispatch.hpp"
 
 namespace footing::inline FOOTING_ISA {
 
-/// "AVX2", "SSE2", "NEON", "WebAssembly" or "scalar": the widest that the compiler's flags allow.
-/// Define `FOOTING_NO_SIMD` to get "scalar" anywhere.
-[[nodiscard]] constexpr const char* instruction_set() noexcept { return detail::simd_name; }
+/// "AVX2", "SSE2", "NEON", "WebAssembly" or "scalar": the SIMD code that calls from this file run.
+///
+/// Header-only, that is the widest that the file's flags allow, or "scalar" with `FOOTING_NO_SIMD`.
+/// With `FOOTING_COMPILED` it is what the library runs on this processor; a constant expression
+/// cannot know that, and gives the header-only answer.
+[[nodiscard]] constexpr const char* instruction_set() noexcept {
+#if defined(FOOTING_COMPILED)
+  if (!std::is_constant_evaluated()) return detail::compiled_instruction_set();
+#endif
+  return FOOTING_DETAIL_SIMD_NAME;
+}
 
 }  // namespace footing::inline FOOTING_ISA

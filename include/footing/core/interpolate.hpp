@@ -1,25 +1,9 @@
 // Vertex attributes at a hit.
 #pragma once
 
-#include "../detail/base/source.hpp"
+#include "ranges.hpp"
 
 namespace footing {
-
-/// The places in a vertex buffer of a triangle's corners a, b and c.
-using Corners = glm::vec<3, std::uint32_t>;
-
-namespace detail {
-
-/// What an attribute is multiplied by: its own scalar if it has one, else `T`.
-template <class A, class T>
-struct WeightFor : std::type_identity<T> {};
-template <std::floating_point A, class T>
-struct WeightFor<A, T> : std::type_identity<A> {};
-template <class A, class T>
-requires requires { typename A::value_type; }
-struct WeightFor<A, T> : std::type_identity<typename A::value_type> {};
-
-}  // namespace detail
 
 /// What can be blended: a floating-point number, a glm vector of them, or a type with `*` and `+`.
 /// Convert integer attributes with `view` first.

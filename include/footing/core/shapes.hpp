@@ -16,6 +16,9 @@ struct BasicTriangle {
   friend bool operator==(const BasicTriangle&, const BasicTriangle&) = default;
 };
 
+/// The places in a vertex buffer of a triangle's corners a, b and c.
+using Corners = glm::vec<3, std::uint32_t>;
+
 /// An axis-aligned box, its faces included. Empty by default.
 template <Scalar T>
 struct BasicAabb {

@@ -1,75 +1,23 @@
 // The user's own vertex layout, seen as a buffer without a copy.
 #pragma once
 
-#include "../detail/base/computed_range.hpp"
-#include "../detail/base/source.hpp"
+#include "../detail/base/view_readers.hpp"
+#include "ranges.hpp"
 #include "result.hpp"
 
-namespace footing {
-namespace detail {
+namespace footing::inline FOOTING_ISA {
 
-template <class R>
-concept Borrowable = std::ranges::borrowed_range<R> || is_computed_range<std::remove_cvref_t<R>>;
-
-template <class Projection, class E>
-auto project(const Projection& projection, const E& value) {
-  if constexpr (std::is_member_object_pointer_v<Projection>) {
-    return value.*projection;
-  } else if constexpr (std::is_member_function_pointer_v<Projection>) {
-    return (value.*projection)();
-  } else {
-    return projection(value);
-  }
-}
-
-template <class Element>
-struct StridedRead {
-  const std::byte* first = nullptr;
-  std::size_t stride = 0;
-
-  // An aligned glm::vec3 has padding, which a vertex buffer does not.
-  static constexpr std::size_t size = [] {
-    if constexpr (requires { typename PointScalar<Element>::type; }) {
-      return 3 * sizeof(typename Element::value_type);
-    } else {
-      return sizeof(Element);
-    }
-  }();
-
-  Element operator()(std::size_t i) const {
-    Element value{};
-    std::memcpy(static_cast<void*>(&value), first + i * stride, size);
-    return value;
-  }
-};
-
-}  // namespace detail
-
-inline namespace FOOTING_ISA {
-
-/// A buffer of `projection` applied to each element: `view(vertices, &Vertex::position)`, or a
-/// lambda for any other layout. It borrows `range`, so an owning temporary does not compile.
+/// A buffer of `projection` applied to each element of `range`, with no copy.
+///
+/// `projection` is a pointer to a member, as in `view(vertices, &Vertex::position)`, or a lambda
+/// for any other layout. The view borrows `range`, so a temporary that owns its data does not
+/// compile. With `FOOTING_COMPILED`, a member of an array's elements is read by the library's
+/// optimised code, whereas a lambda runs at the speed of your own file.
 template <detail::Borrowable R, class Projection>
-requires Buffer<std::remove_cvref_t<R>> && std::invocable < const Projection&,
+requires Buffer<std::remove_cvref_t<R>> && std::is_invocable_v < const Projection&,
     const detail::ElementOf<std::remove_cvref_t<R>>
 & > [[nodiscard]] auto view(R&& range, Projection projection) {
-  // Another view is copied, because its iterators point into it.
-  const auto elements = [&range] {
-    if constexpr (detail::is_computed_range<std::remove_cvref_t<R>>) {
-      return range;
-    } else {
-      return std::ranges::begin(range);
-    }
-  }();
-  const auto read = [elements, projection](std::size_t i) {
-    if constexpr (detail::is_computed_range<std::remove_cvref_t<R>>) {
-      return detail::project(projection, elements[i]);
-    } else {
-      return detail::project(projection,
-                             elements[static_cast<std::ranges::range_difference_t<R>>(i)]);
-    }
-  };
-  return detail::ComputedRange(read, detail::size_of(range));
+  return detail::ComputedRange(detail::projected_read(range, projection), detail::size_of(range));
 }
 
 /// A buffer of `count` elements in interleaved bytes, the first at `offset` and the rest `stride`
@@ -103,5 +51,4 @@ template <class Element, std::ranges::range R>
 requires(!std::ranges::borrowed_range<R>) void view(R&&, std::size_t, std::size_t,
                                                     std::size_t) = delete;
 
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::inline FOOTING_ISA

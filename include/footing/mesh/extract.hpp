@@ -1,58 +1,8 @@
 // Triangles from vertex and index buffers.
 #pragma once
 
-#include "../detail/mesh/assemble.hpp"
-#include "types.hpp"
-
-namespace footing::detail::inline FOOTING_ISA {
-
-template <class Positions>
-using PartFor = BasicMeshPart<PointsScalar<Positions>>;
-template <class Positions>
-using TrianglesFor = std::vector<BasicTriangle<PointsScalar<Positions>>>;
-
-template <Scalar T>
-Result<TriangleRange> append_part(std::vector<BasicTriangle<T>>& out,
-                                  const Source<Vec3<T>>& positions, const Source<Index>* indices,
-                                  const BasicMeshPart<T>& part) {
-  const Assembler<T> assembler(indices, positions.size(), part);
-  if (const Fault fault = assembler.fault()) return *fault;
-  const std::size_t first = out.size();
-  const std::size_t most = first + assembler.most_triangles();
-  if (const Fault fault = count_fault(most)) return *fault;
-  if (most > out.capacity()) out.reserve(max_of(most, 2 * first));
-
-  const bool moves = part.transform != Mat4<T>(1);
-  const Fault fault = assembler.for_each([&](const Corners& corners) -> Fault {
-    std::array<Vec3<T>, 3> points;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const std::uint32_t vertex = corners[static_cast<int>(i)];
-      points[i] = positions[vertex];
-      if (moves && is_finite(points[i])) points[i] = transform_point(part.transform, points[i]);
-      if (!in_range(points[i])) return vertex_fault(points[i], vertex);
-    }
-    out.push_back({points[0], points[1], points[2]});
-    return std::nullopt;
-  });
-  if (!fault) return TriangleRange{first, out.size() - first};
-  out.resize(first);
-  return *fault;
-}
-
-template <Scalar T>
-Result<std::vector<Corners>> corners_of(const Assembler<T>& assembler) {
-  if (const Fault fault = assembler.fault()) return *fault;
-  std::vector<Corners> out;
-  out.reserve(assembler.most_triangles());
-  const Fault fault = assembler.for_each([&out](const Corners& corners) {
-    out.push_back(corners);
-    return Fault{};
-  });
-  if (fault) return *fault;
-  return out;
-}
-
-}  // namespace footing::detail::inline FOOTING_ISA
+#include "../core/ranges.hpp"
+#include "../detail/mesh/entry.hpp"
 
 namespace footing::inline FOOTING_ISA {
 
@@ -66,16 +16,20 @@ Result<TriangleRange> append_triangles(detail::TrianglesFor<Positions>& triangle
                                        const detail::PartFor<Positions>& part = {}) {
   using T = detail::PointsScalar<Positions>;
   const auto source = detail::index_source(indices);
-  return detail::append_part(triangles, detail::Source<Vec3<T>>(positions), &source, part);
+  return detail::MeshSetup<T>::append(triangles, detail::Source<Vec3<T>>(positions), &source, part);
 }
 
-/// The same for a part that is not indexed.
+/// Adds the triangles of a part that is not indexed to `triangles`: its vertices are taken in
+/// order, from `part.base_vertex` on.
+///
+/// Returns the ids they got. The errors are those of `extract_triangles`, and leave `triangles` as
+/// it was.
 template <PointBuffer Positions>
 Result<TriangleRange> append_triangles(detail::TrianglesFor<Positions>& triangles,
                                        const Positions& positions,
                                        const detail::PartFor<Positions>& part = {}) {
   using T = detail::PointsScalar<Positions>;
-  return detail::append_part(triangles, detail::Source<Vec3<T>>(positions), nullptr, part);
+  return detail::MeshSetup<T>::append(triangles, detail::Source<Vec3<T>>(positions), nullptr, part);
 }
 
 /// The triangles of an indexed mesh, transformed, in the order in which they are drawn.
@@ -93,7 +47,11 @@ Result<detail::TrianglesFor<Positions>> extract_triangles(
   return triangles;
 }
 
-/// The same for a mesh that is not indexed.
+/// The triangles of a mesh that is not indexed, transformed: its vertices are taken in order, from
+/// `part.base_vertex` on.
+///
+/// Triangles with no area are kept. Gives an `Error` for a list that ends inside a triangle, or a
+/// vertex that is not finite or over the limit.
 template <PointBuffer Positions>
 Result<detail::TrianglesFor<Positions>> extract_triangles(
     const Positions& positions, const detail::PartFor<Positions>& part = {}) {
@@ -104,19 +62,33 @@ Result<detail::TrianglesFor<Positions>> extract_triangles(
 }
 
 /// For each triangle that `extract_triangles` gives, the vertices that became its a, b and c.
-/// `interpolate` takes them.
+/// `interpolate` takes them. Pass the same arguments; a bad index gives the same `Error`.
 template <PointBuffer Positions, IndexBuffer Indices>
 Result<std::vector<Corners>> extract_corners(const Positions& positions, const Indices& indices,
                                              const detail::PartFor<Positions>& part = {}) {
   const auto source = detail::index_source(indices);
-  return detail::corners_of(detail::Assembler(&source, detail::size_of(positions), part));
+  return detail::MeshSetup<detail::PointsScalar<Positions>>::corners(detail::size_of(positions),
+                                                                     &source, part);
 }
 
-/// The same for a mesh that is not indexed.
+/// For each triangle that `extract_triangles` gives for a mesh that is not indexed, the vertices
+/// that became its a, b and c.
 template <PointBuffer Positions>
 Result<std::vector<Corners>> extract_corners(const Positions& positions,
                                              const detail::PartFor<Positions>& part = {}) {
-  return detail::corners_of(detail::Assembler(nullptr, detail::size_of(positions), part));
+  return detail::MeshSetup<detail::PointsScalar<Positions>>::corners(detail::size_of(positions),
+                                                                     nullptr, part);
+}
+
+/// The part that a hit's `triangle` came from, given the ranges that `append_triangles` returned,
+/// in order. Takes logarithmic time. Gives no value if no range holds the id.
+[[nodiscard]] inline std::optional<PartTriangle> find_part(std::span<const TriangleRange> parts,
+                                                           std::size_t triangle) noexcept {
+  const auto found = std::partition_point(
+      parts.begin(), parts.end(),
+      [triangle](const TriangleRange& part) { return part.first + part.count <= triangle; });
+  if (found == parts.end() || found->first > triangle) return std::nullopt;
+  return PartTriangle{static_cast<std::size_t>(found - parts.begin()), triangle - found->first};
 }
 
 }  // namespace footing::inline FOOTING_ISA

@@ -1,49 +1,21 @@
 // World matrices of a tree of nodes.
 #pragma once
 
-#include "../core.hpp"
-#include "../detail/base/built.hpp"
-#include "../detail/geometry/affine.hpp"
-#include "../detail/mesh/node_order.hpp"
+#include "../core/ranges.hpp"
+#include "../detail/mesh/entry.hpp"
 
 namespace footing {
-namespace detail {
-
-struct HierarchyData {
-  MemoryResource* memory;
-  Array<NodeLink> order{memory};
-
-  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(order); }
-};
-
-}  // namespace detail
 
 /// Nodes in an order that puts parents first. Made by `build_hierarchy`; serves either scalar.
-class Hierarchy : public detail::Built<detail::HierarchyData> {
+class Hierarchy : public detail::HierarchyHandle {
  public:
   /// The number of nodes.
-  [[nodiscard]] std::size_t size() const noexcept {
-    const auto* data = detail::Access::data(*this);
-    return data != nullptr ? data->order.size() : 0;
+  [[nodiscard]] std::size_t size() const noexcept { return detail::HierarchySetup<>::size(*this); }
+  /// The bytes that it and its copies hold together.
+  [[nodiscard]] std::size_t memory_bytes() const noexcept {
+    return detail::HierarchySetup<>::memory_bytes(*this);
   }
 };
-
-namespace detail::inline FOOTING_ISA {
-
-template <Scalar T>
-void chain_transforms(const Hierarchy& hierarchy, std::span<const Mat4<T>> locals,
-                      std::span<Mat4<T>> out) noexcept {
-  if (hierarchy.size() == 0 ||
-      !expect(locals.size() >= hierarchy.size() && out.size() >= hierarchy.size(),
-              "world_transforms: locals or out is shorter than the hierarchy")) {
-    return;
-  }
-  for (const auto [node, parent] : Access::data(hierarchy)->order) {
-    out[node] = parent == no_parent ? locals[node] : lockstep_product(out[parent], locals[node]);
-  }
-}
-
-}  // namespace detail::inline FOOTING_ISA
 
 inline namespace FOOTING_ISA {
 
@@ -53,12 +25,8 @@ inline namespace FOOTING_ISA {
 /// parent that is not there and for a cycle. `memory` must outlive the result and its copies.
 template <IndexBuffer Parents>
 Result<Hierarchy> build_hierarchy(const Parents& parents, MemoryResource* memory = nullptr) {
-  const auto order =
-      detail::parents_first(detail::Source<std::int64_t>(parents, detail::ToParent{}));
-  if (!order) return order.error();
-  Hierarchy hierarchy;
-  detail::Access::create(hierarchy, memory).order.assign(order->begin(), order->end());
-  return hierarchy;
+  return detail::Access::adopt<Hierarchy>(
+      detail::HierarchySetup<>::build(detail::parent_source(parents), memory));
 }
 
 /// Writes each node's world matrix: its parent's times its own local one.
@@ -66,39 +34,26 @@ Result<Hierarchy> build_hierarchy(const Parents& parents, MemoryResource* memory
 /// Both spans need a matrix for each node, and may be the same span.
 inline void world_transforms(const Hierarchy& hierarchy, std::span<const Mat4<float>> locals,
                              std::span<Mat4<float>> out) noexcept {
-  detail::chain_transforms(hierarchy, locals, out);
+  FOOTING_DISPATCH(HierarchyQueries, world_transforms, float)(hierarchy, locals, out);
 }
 
-/// The same in `double`.
+/// Writes each node's world matrix in `double`. Both spans need a matrix for each node, and may be
+/// the same span.
 inline void world_transforms(const Hierarchy& hierarchy, std::span<const Mat4<double>> locals,
                              std::span<Mat4<double>> out) noexcept {
-  detail::chain_transforms(hierarchy, locals, out);
+  FOOTING_DISPATCH(HierarchyQueries, world_transforms, double)(hierarchy, locals, out);
 }
 
-/// Each node's world matrix, with no set-up.
+/// Each node's world matrix, with no set-up. `parents` is as for `build_hierarchy`, and `locals`
+/// has each node's matrix relative to its parent.
 ///
 /// Gives the errors of `build_hierarchy`, and one if the lengths differ or a matrix is not finite.
 template <IndexBuffer Parents, MatrixBuffer Locals>
 Result<std::vector<Mat4<detail::MatricesScalar<Locals>>>> world_transforms(const Parents& parents,
                                                                            const Locals& locals) {
-  const std::size_t count = detail::size_of(parents);
-  if (detail::size_of(locals) != count) {
-    return Error{ErrorCode::size_mismatch, detail::min_of(count, detail::size_of(locals)),
-                 static_cast<double>(detail::size_of(locals)), count,
-                 "there are {value} local matrices for {limit} nodes (give one for each)"};
-  }
-  const auto hierarchy = build_hierarchy(parents);
-  if (!hierarchy) return hierarchy.error();
-  std::vector<Mat4<detail::MatricesScalar<Locals>>> worlds(count);
-  for (std::size_t node = 0; node < count; ++node) {
-    worlds[node] = detail::element(locals, node);
-    if (!detail::is_finite(worlds[node])) {
-      return Error{ErrorCode::not_finite, node, 0, 0,
-                   "the matrix of node {index} holds a NaN or an infinity (is its rotation zero?)"};
-    }
-  }
-  world_transforms(*hierarchy, worlds, worlds);
-  return worlds;
+  using T = detail::MatricesScalar<Locals>;
+  return detail::MeshSetup<T>::world_transforms(detail::parent_source(parents),
+                                                detail::Source<Mat4<T>>(locals));
 }
 
 }  // namespace FOOTING_ISA

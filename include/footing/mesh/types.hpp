@@ -1,7 +1,7 @@
 // How to read one part of a model, and where its triangles went.
 #pragma once
 
-#include "../core.hpp"
+#include "../core/shapes.hpp"
 
 namespace footing {
 
@@ -36,18 +36,4 @@ struct PartTriangle {
   std::size_t triangle = 0;  ///< The triangle's place in that part.
 };
 
-inline namespace FOOTING_ISA {
-
-/// The part that a hit's `triangle` came from, given the ranges that `append_triangles` returned,
-/// in order. Takes logarithmic time. Gives no value if no range holds the id.
-[[nodiscard]] inline std::optional<PartTriangle> find_part(std::span<const TriangleRange> parts,
-                                                           std::size_t triangle) noexcept {
-  const auto found = std::partition_point(
-      parts.begin(), parts.end(),
-      [triangle](const TriangleRange& part) { return part.first + part.count <= triangle; });
-  if (found == parts.end() || found->first > triangle) return std::nullopt;
-  return PartTriangle{static_cast<std::size_t>(found - parts.begin()), triangle - found->first};
-}
-
-}  // namespace FOOTING_ISA
 }  // namespace footing

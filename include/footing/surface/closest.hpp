@@ -33,15 +33,15 @@ struct PointNodeTest {
     const T length = min_of(distance, 2 * longest) * (1 + 16 * roundoff<T>);
     last = length * length + underflow_guard<T>;
   }
-  FOOTING_INLINE LaneMask<T> enters(const LaneBox<V>& box, V& depth) const noexcept {
+  FOOTING_INLINE unsigned enters(const LaneBox<V>& box, V& depth) const noexcept {
     const auto gap = each_axis([&](std::size_t a) {
       return clamp_to<V>(max_of(box.low[a] - point[a], point[a] - box.high[a]), T{0}, longest);
     });
     depth = dot_of(gap, gap);
-    return depth <= last;
+    return (depth <= last).bits();
   }
-  FOOTING_INLINE LaneMask<T> enters(const BvhNode<T>& node, std::size_t lane,
-                                    V& depth) const noexcept {
+  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
+                                 V& depth) const noexcept {
     return enters(boxes_of(node, lane), depth);
   }
   [[nodiscard]] T last_depth() const noexcept { return last; }

@@ -22,22 +22,19 @@ FOOTING_NOINLINE void sweep_world(
   RayFilter<T> filter(ray.origin, ray.direction, static_cast<T>(2 * max_coordinate));
   filter.pad(half_size);
   filter.shorten(ray.max_distance);
-  traverse_nearest<T>(
-      data.tree.nodes.data(), RayNodeTest<T>{filter}, [](std::uint32_t /*code*/) {},
-      [&](std::uint32_t code) {
-        const PieceView<T, Local> view{data.pieces[code - leaf_flag]};
-        const bool go_on = view.for_each_along(
-            ray, half_size,
-            [&](const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag) {
-              if (!mask_takes(mask, tag)) return ray.max_distance;
-              const BasicTriangle<T> placed = triangle_to_world(view.piece.placement, own);
-              if (!in_range(placed)) return ray.max_distance;
-              return ray.max_distance = min_of(ray.max_distance,
-                                               visit(placed, rank_of(code - leaf_flag, id), tag));
-            });
-        if (go_on) filter.shorten(ray.max_distance);
-        return go_on;
-      });
+  traverse_nearest<T>(data.tree.nodes.data(), RayNodeTest<T>{filter}, [&](std::uint32_t code) {
+    const PieceView<T, Local> view{data.pieces[code - leaf_flag]};
+    const bool go_on = view.for_each_along(
+        ray, half_size, [&](const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag) {
+          if (!mask_takes(mask, tag)) return ray.max_distance;
+          const BasicTriangle<T> placed = triangle_to_world(view.piece.placement, own);
+          if (!in_range(placed)) return ray.max_distance;
+          return ray.max_distance =
+                     min_of(ray.max_distance, visit(placed, rank_of(code - leaf_flag, id), tag));
+        });
+    if (go_on) filter.shorten(ray.max_distance);
+    return go_on;
+  });
 }
 
 /// The walk that ray_target.hpp asks for.

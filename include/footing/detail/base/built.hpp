@@ -1,23 +1,20 @@
 // How a built object holds its data.
 #pragma once
 
-#include "../../core/memory.hpp"
+#include "../../core/result.hpp"
+#include "allocator.hpp"
 
 namespace footing::detail {
 
-template <class E>
-using Array = std::vector<E, Allocator<E>>;
-
-template <class... E>
-std::size_t bytes_of(const Array<E>&... arrays) noexcept {
-  return (... + (arrays.capacity() * sizeof(E)));
-}
-
-/// Data that copies share. With none, the object is empty and always misses.
+/// The base of each public built type, such as `Ground`, and all that the engine sees of it. Copies
+/// share the data. With none, the object is empty and every query misses.
+///
+/// Only the engine needs `Data` to be complete. It starts with a `MemoryResource* memory`, and has
+/// `array_bytes()`.
 template <class Data>
 class Built {
  public:
-  /// The bytes that the object and its copies hold together.
+  // TRANSITION
   [[nodiscard]] std::size_t memory_bytes() const noexcept {
     return data_ ? sizeof(Data) + data_->array_bytes() : 0;
   }
@@ -44,9 +41,23 @@ struct Access {
   template <class Data>
   static Data& create(Built<Data>& object, MemoryResource* memory) {
     memory = or_default(memory);
-    const auto data = std::allocate_shared<Data>(Allocator<Data>(memory), Data{memory});
-    object.data_ = data;
-    return *data;
+    object.data_ = std::allocate_shared<Data>(Allocator<Data>(memory), Data{memory});
+    return *object.data_;
+  }
+
+  /// The bytes that the object and its copies hold together.
+  template <class Data>
+  static std::size_t memory_bytes(const Built<Data>& object) noexcept {
+    return object.data_ ? sizeof(Data) + object.data_->array_bytes() : 0;
+  }
+
+  /// What a builder gave, as the public type `Object`.
+  template <class Object, class Data>
+  static Result<Object> adopt(Result<Built<Data>> built) {
+    if (!built) return built.error();
+    Object object;
+    static_cast<Built<Data>&>(object) = std::move(*built);
+    return object;
   }
 };
 

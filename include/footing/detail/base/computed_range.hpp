@@ -46,6 +46,7 @@ class ComputedRange {
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
   Element operator[](std::size_t i) const { return read_(i); }
+  [[nodiscard]] const Read& reader() const noexcept { return read_; }
   [[nodiscard]] Iterator begin() const { return {&read_, 0}; }
   [[nodiscard]] Iterator end() const { return {&read_, static_cast<std::ptrdiff_t>(size_)}; }
 

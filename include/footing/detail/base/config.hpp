@@ -6,12 +6,15 @@
 // Functions live in an inline namespace named FOOTING_ISA and data types outside it, so translation
 // units built for different instruction sets can share objects without sharing machine code.
 #if defined(FOOTING_NO_SIMD)
+#define FOOTING_DETAIL_SIMD_NAME "scalar"
 #define FOOTING_ISA isa_scalar
 #elif defined(__wasm_simd128__)
 #define FOOTING_DETAIL_WASM
+#define FOOTING_DETAIL_SIMD_NAME "WebAssembly"
 #define FOOTING_ISA isa_wasm
 #elif defined(__AVX2__)
 #define FOOTING_DETAIL_AVX2
+#define FOOTING_DETAIL_SIMD_NAME "AVX2"
 #if defined(__AVX512F__)
 #define FOOTING_ISA isa_avx512
 #elif defined(__FMA__)
@@ -21,6 +24,7 @@
 #endif
 #elif defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define FOOTING_DETAIL_SSE2
+#define FOOTING_DETAIL_SIMD_NAME "SSE2"
 #if defined(__FMA__)
 #define FOOTING_ISA isa_avx_fma
 #elif defined(__AVX__)
@@ -32,8 +36,10 @@
 #endif
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define FOOTING_DETAIL_NEON
+#define FOOTING_DETAIL_SIMD_NAME "NEON"
 #define FOOTING_ISA isa_neon
 #else
+#define FOOTING_DETAIL_SIMD_NAME "scalar"
 #define FOOTING_ISA isa_scalar
 #endif
 
@@ -72,6 +78,14 @@
 #define FOOTING_LAMBDA
 #endif
 
+// For the few steps between a game's call and the compiled library, which are inlined even in a
+// Debug build.
+#if defined(__GNUC__)
+#define FOOTING_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define FOOTING_ALWAYS_INLINE FOOTING_INLINE
+#endif
+
 // A topic's header puts these round its parts. Exact geometry compares floats for equality and
 // widens them on purpose.
 #if defined(__GNUC__)
@@ -84,19 +98,31 @@
 #define FOOTING_DETAIL_END_TOPIC
 #endif
 
-/// Called with a `const char*` when a call is misused, say with too short a palette or output.
-///
-/// Define it before including footing, the same way in every translation unit. If it returns, the
-/// call gives a miss or an empty result and touches no memory. It must not throw.
-#ifndef FOOTING_ON_MISUSE
-#define FOOTING_ON_MISUSE(message) (std::fprintf(stderr, "footing: %s\n", message), std::abort())
+#if defined(FOOTING_COMPILED)
+// The compiled library cannot see a FOOTING_ON_MISUSE that a game defines in its own files. So
+// those files hand it over as the program starts, and the library calls it through `report_misuse`.
+namespace footing::detail {
+extern void (*misuse_handler)(const char* message);
+void report_misuse(const char* message) noexcept;
+#if defined(FOOTING_ON_MISUSE)
+inline const bool misuse_handler_is_set =
+    (misuse_handler = []([[maybe_unused]] const char* message) { FOOTING_ON_MISUSE(message); }) !=
+    nullptr;
+#else
+#define FOOTING_ON_MISUSE(message) ::footing::detail::report_misuse(message)
+#endif
+}  // namespace footing::detail
+#elif !defined(FOOTING_ON_MISUSE)
+#define FOOTING_ON_MISUSE(message) ::footing::detail::abort_on_misuse(message)
 #endif
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// A member of a stored type that runs kernels takes this as a template argument, so that each
-/// instruction set has its own copy.
-struct ThisIsa {};
+/// What misuse does unless the game defines `FOOTING_ON_MISUSE`.
+[[noreturn]] inline void abort_on_misuse(const char* message) noexcept {
+  std::fprintf(stderr, "footing: %s\n", message);
+  std::abort();
+}
 
 /// Gives `holds` back, after reporting misuse if it is false.
 [[nodiscard]] inline bool expect(bool holds, [[maybe_unused]] const char* message) noexcept {

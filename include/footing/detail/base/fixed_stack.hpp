@@ -1,7 +1,7 @@
 // A stack of plain values whose room is allocated once, and not touched until it is used.
 #pragma once
 
-#include "../../core/memory.hpp"
+#include "allocator.hpp"
 
 namespace footing::detail {
 

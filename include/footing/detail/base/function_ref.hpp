@@ -8,20 +8,37 @@ namespace footing::detail {
 template <class Signature>
 class FunctionRef;
 
+/// Like C++26's `std::function_ref`. What it is made from must outlive it.
 template <class R, class... Args>
 class FunctionRef<R(Args...)> {
  public:
-  template <std::invocable<Args...> F>
-  FunctionRef(const F& function) noexcept
-      : function_(&function), call_([](const void* erased, Args... args) -> R {
-          return (*static_cast<const F*>(erased))(args...);
-        }) {}
+  template <class F>
+  requires(!std::same_as<std::remove_cvref_t<F>, FunctionRef> && std::invocable<F&, Args&...>)
+      FunctionRef(F&& function)
+  noexcept {  // NOLINT(bugprone-forwarding-reference-overload): constrained
+    using Pointer = std::remove_reference_t<F>*;
+    if constexpr (std::is_function_v<std::remove_reference_t<F>>) {
+      target_.function = reinterpret_cast<void (*)()>(&function);
+      call_ = [](Target target, Args... args) {
+        return static_cast<R>(reinterpret_cast<Pointer>(target.function)(args...));
+      };
+    } else {
+      target_.object = std::addressof(function);
+      call_ = [](Target target, Args... args) {
+        return static_cast<R>((*static_cast<Pointer>(const_cast<void*>(target.object)))(args...));
+      };
+    }
+  }
 
-  R operator()(Args... args) const { return call_(function_, args...); }
+  R operator()(Args... args) const { return call_(target_, args...); }
 
  private:
-  const void* function_;
-  R (*call_)(const void*, Args...);
+  union Target {
+    const void* object;
+    void (*function)();
+  };
+  Target target_;
+  R (*call_)(Target, Args...);
 };
 
 }  // namespace footing::detail

@@ -3,12 +3,14 @@
 
 #include "source.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
 
 struct Index {
   std::int64_t value;  ///< Held at the largest int64 if it is beyond.
   bool is_largest;     ///< Of its own type: the restart value.
 };
+
+inline namespace FOOTING_ISA {
 
 struct ToIndex {
   template <std::integral I>
@@ -20,9 +22,22 @@ struct ToIndex {
   }
 };
 
-template <IndexBuffer R>
+/// Reads a parent, taking the largest value of an unsigned type as the -1 that it was assigned.
+struct ToParent {
+  template <std::integral I>
+  constexpr std::int64_t operator()(I parent) const noexcept {
+    return parent == static_cast<I>(-1) ? -1 : ToIndex{}(parent).value;
+  }
+};
+
+template <Indexable R>
 Source<Index> index_source(const R& indices) {
   return Source<Index>(indices, ToIndex{});
+}
+
+template <Indexable R>
+Source<std::int64_t> parent_source(const R& parents) {
+  return Source<std::int64_t>(parents, ToParent{});
 }
 
 /// Whether `index` is the place of one of `count` elements.
@@ -30,4 +45,5 @@ constexpr bool is_place(std::int64_t index, std::size_t count) noexcept {
   return index >= 0 && static_cast<std::uint64_t>(index) < count;
 }
 
-}  // namespace footing::detail::inline FOOTING_ISA
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

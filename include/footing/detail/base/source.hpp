@@ -1,21 +1,11 @@
-// The door: any buffer behind one type, so heavy code is compiled once for each scalar.
+// Any buffer of the user's behind one type, so that the engine is compiled once for each scalar.
 #pragma once
 
-#include "../../core/ranges.hpp"
-#include "config.hpp"
+#include "view_readers.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
 
-template <Buffer R>
-constexpr std::size_t size_of(const R& range) {
-  return static_cast<std::size_t>(std::ranges::size(range));
-}
-
-template <Buffer R>
-constexpr decltype(auto) element(const R& range, std::size_t i) {
-  return std::ranges::begin(range)[static_cast<std::ranges::range_difference_t<const R>>(i)];
-}
-
+inline namespace FOOTING_ISA {
 template <class E>
 struct CastTo {
   template <class From>
@@ -23,25 +13,59 @@ struct CastTo {
     return static_cast<E>(from);
   }
 };
+}
 
 /// Borrows a buffer and reads its elements as `E`.
+///
+/// The engine reads arrays and strided views of `E` by itself. For any other buffer it calls back
+/// into code from the game's file, which may not be optimised.
 template <class E>
 class Source {
  public:
   /// `Convert` is a function object without state.
-  template <Buffer R, class Convert = CastTo<E>>
-  explicit Source(const R& range, Convert /*convert*/ = {})
-      : range_(&range), size_(size_of(range)), read_([](const void* erased, std::size_t i) -> E {
-          return Convert{}(static_cast<ElementOf<R>>(element(*static_cast<const R*>(erased), i)));
-        }) {}
+  template <Indexable R, class Convert = CastTo<E>>
+  explicit Source(const R& range, Convert /*convert*/ = {}) : size_(size_of(range)) {
+    constexpr bool as_it_is = std::same_as<Convert, CastTo<E>> && std::same_as<ElementOf<R>, E>;
+    if constexpr (as_it_is && std::ranges::contiguous_range<const R>) {
+      array_ = std::ranges::data(range);
+    } else if constexpr (as_it_is && std::same_as<R, ComputedRange<StridedRead<E>>>) {
+      strided_ = range.reader();
+    } else {
+      range_ = &range;
+      read_ = [](const void* erased, std::size_t first, std::size_t count, E* out) {
+        const R& typed = *static_cast<const R*>(erased);
+        for (std::size_t i = 0; i < count; ++i)
+          out[i] = Convert{}(static_cast<ElementOf<R>>(element(typed, first + i)));
+      };
+    }
+  }
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
-  E operator[](std::size_t i) const { return read_(range_, i); }
+
+  FOOTING_INLINE E operator[](std::size_t i) const {
+    if (array_ != nullptr) return array_[i];
+    E room;
+    return *read(i, 1, &room);
+  }
+
+  /// The `count` elements from `first` on: where they are if they lie side by side, or else copied
+  /// into `room`.
+  FOOTING_INLINE const E* read(std::size_t first, std::size_t count, E* room) const {
+    if (array_ != nullptr) return array_ + first;
+    if (read_ != nullptr) {
+      read_(range_, first, count, room);
+    } else {
+      for (std::size_t i = 0; i < count; ++i) room[i] = strided_(first + i);
+    }
+    return room;
+  }
 
  private:
-  const void* range_;
   std::size_t size_;
-  E (*read_)(const void*, std::size_t);
+  const E* array_ = nullptr;
+  StridedRead<E> strided_{};
+  const void* range_ = nullptr;
+  void (*read_)(const void*, std::size_t, std::size_t, E*) = nullptr;
 };
 
-}  // namespace footing::detail::inline FOOTING_ISA
+}  // namespace footing::detail

@@ -1,24 +1,12 @@
 // A transform that places geometry, and the way back through it for searches.
 #pragma once
 
-#include "../../core/result.hpp"
 #include "../base/validate.hpp"
 #include "../simd/lane_geometry.hpp"
 #include "affine.hpp"
+#include "entry.hpp"
 
-namespace footing::detail {
-
-template <Scalar T>
-struct Placement {
-  Mat4<T> transform{1};
-  std::array<std::array<double, 3>, 3> inverse{};  ///< The rows of the inverse, without its move.
-  /// A placed vertex, taken back, is off by less than `drift + drift_rate * reach` on each axis,
-  /// where `reach` bounds its coordinates before it was placed.
-  std::array<double, 3> drift{}, drift_rate{};
-  bool mirrored = false;
-};
-
-inline namespace FOOTING_ISA {
+namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
 Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
@@ -138,5 +126,4 @@ BasicAabb<T> within_limits(const BasicAabb<T>& box) noexcept {
   return {held(box.min), held(box.max)};
 }
 
-}  // namespace FOOTING_ISA
-}  // namespace footing::detail
+}  // namespace footing::detail::inline FOOTING_ISA

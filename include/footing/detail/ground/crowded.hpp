@@ -35,8 +35,8 @@ FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box
     const BvhNode<T>& operator[](std::uint32_t code) const noexcept { return nodes[code].boxes; }
     [[nodiscard]] T last_depth() const noexcept { return box.max.z - box.min.z; }
 
-    FOOTING_INLINE LaneMask<T> enters(const BvhNode<T>& node, std::size_t lane,
-                                      V& depth) const noexcept {
+    FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
+                                   V& depth) const noexcept {
       const auto& directions = reinterpret_cast<const TangleNode<T>&>(node).directions;
       const V u = V::load(&directions[0][lane]);
       const V v = V::load(&directions[1][lane]);
@@ -46,17 +46,16 @@ FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box
       const LaneBox<V> boxes = boxes_of(node, lane);
       depth = max_of(V(box.max.z) - boxes.high[2], V(0));
       return boxes_meet(boxes, {{along - size, across - size, box.min.z},
-                                {along + size, across + size, box.max.z}});
+                                {along + size, across + size, box.max.z}})
+          .bits();
     }
   };
   const Walk walk{tangle.nodes.data(), box};
-  traverse_nearest<T>(
-      walk, walk, [](std::uint32_t /*code*/) {},
-      [&](std::uint32_t code) {
-        const LeafRange leaf = LeafRange::of(code);
-        for (std::size_t i = 0; i < leaf.count; ++i) visit(tangle.slots[leaf.first + i]);
-        return true;
-      });
+  traverse_nearest<T>(walk, walk, [&](std::uint32_t code) {
+    const LeafRange leaf = LeafRange::of(code);
+    for (std::size_t i = 0; i < leaf.count; ++i) visit(tangle.slots[leaf.first + i]);
+    return true;
+  });
 }
 
 template <Scalar T>

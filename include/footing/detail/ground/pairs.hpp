@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../base/built.hpp"
-#include "../bvh/bvh8.hpp"
+#include "../bvh/ray_node_test.hpp"
 #include "kind.hpp"
 
 namespace footing::detail {

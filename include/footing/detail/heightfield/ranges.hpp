@@ -1,7 +1,7 @@
 // The tree of height ranges over a heightfield: keeping it up to date, and reading it as boxes.
 #pragma once
 
-#include "../bvh/bvh8.hpp"
+#include "../bvh/ray_node_test.hpp"
 #include "cells.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -176,9 +176,9 @@ template <Scalar T, class Visit>
 FOOTING_INLINE void traverse_cells(const HeightfieldData<T>& data, const RayFilter<T>& filter,
                                    const Visit& visit) noexcept {
   const RangeTree<T> tree(data);
-  traverse_nearest<T>(
-      tree, RayNodeTest<T>{filter}, [](std::uint32_t /*code*/) {},
-      [&](std::uint32_t code) { return visit_cell(data, tree.cell_of(code), visit); });
+  traverse_nearest<T>(tree, RayNodeTest<T>{filter}, [&](std::uint32_t code) {
+    return visit_cell(data, tree.cell_of(code), visit);
+  });
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

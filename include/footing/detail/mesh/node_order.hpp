@@ -16,14 +16,6 @@ struct NodeLink {
 
 inline namespace FOOTING_ISA {
 
-/// Reads a parent, taking the largest value of an unsigned type as the -1 that it was assigned.
-struct ToParent {
-  template <std::integral I>
-  constexpr std::int64_t operator()(I parent) const noexcept {
-    return parent == static_cast<I>(-1) ? -1 : ToIndex{}(parent).value;
-  }
-};
-
 inline Result<std::vector<NodeLink>> parents_first(const Source<std::int64_t>& parents) {
   if (const Fault fault = count_fault(parents.size())) return *fault;
   enum class State : std::uint8_t { waiting, climbed, placed };

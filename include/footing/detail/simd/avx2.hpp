@@ -9,8 +9,6 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-inline constexpr const char* simd_name = "AVX2";
-
 template <class T>
 struct Simd;
 

@@ -147,13 +147,18 @@ FOOTING_INLINE BasicAabb<T> whole_box(const LaneBox<Lanes<T>>& box) noexcept {
           {highest(box.high[0]), highest(box.high[1]), highest(box.high[2])}};
 }
 
-/// The bits of `test(lane)` for each register of a row.
+/// The bits of `test(lane)` for each register of a row. That gives a mask, or its bits.
 template <Scalar T, class Test>
 FOOTING_INLINE unsigned row_bits(Test test) noexcept {
   unsigned bits = 0;
   FOOTING_UNROLL
-  for (std::size_t lane = 0; lane < row_size; lane += Lanes<T>::width)
-    bits |= test(lane).bits() << lane;
+  for (std::size_t lane = 0; lane < row_size; lane += Lanes<T>::width) {
+    if constexpr (std::same_as<decltype(test(lane)), unsigned>) {
+      bits |= test(lane) << lane;
+    } else {
+      bits |= test(lane).bits() << lane;
+    }
+  }
   return bits;
 }
 

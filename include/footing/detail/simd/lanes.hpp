@@ -14,8 +14,6 @@ namespace footing::detail {
 inline constexpr std::size_t row_size = 8;
 template <class T>
 using Row = std::array<T, row_size>;
-/// Trees have a row of children a node. This is set in the code of a child that is a leaf.
-inline constexpr std::uint32_t leaf_flag = 1U << 31;
 
 inline namespace FOOTING_ISA {
 

@@ -9,8 +9,6 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-inline constexpr const char* simd_name = "NEON";
-
 template <class T>
 struct Simd;
 

@@ -10,8 +10,6 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-inline constexpr const char* simd_name = "scalar";
-
 template <class T>
 struct Simd {
   using Register = T;

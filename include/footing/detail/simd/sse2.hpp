@@ -13,8 +13,6 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-inline constexpr const char* simd_name = "SSE2";
-
 template <class T>
 struct Simd;
 

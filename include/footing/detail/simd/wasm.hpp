@@ -9,8 +9,6 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-inline constexpr const char* simd_name = "WebAssembly";
-
 /// What does not depend on the kind of lane.
 struct WasmBits {
   using Register = v128_t;

@@ -8,7 +8,7 @@
 
 #include "../../skin/types.hpp"
 #include "../base/built.hpp"
-#include "../simd/lanes.hpp"
+#include "../bvh/traverse.hpp"
 
 namespace footing {
 namespace detail {

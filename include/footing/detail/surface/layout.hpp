@@ -3,7 +3,7 @@
 
 #include "../../core.hpp"
 #include "../base/built.hpp"
-#include "../bvh/bvh8.hpp"
+#include "../bvh/ray_node_test.hpp"
 
 namespace footing {
 namespace detail {

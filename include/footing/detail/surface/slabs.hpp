@@ -23,11 +23,11 @@ class SlabNodeTest {
         64 * roundoff<T> * (data.reach + largest_magnitude(ray.origin)) + underflow_guard<T>;
   }
 
-  FOOTING_INLINE LaneMask<T> enters(const BvhNode<T>& node, std::size_t lane,
-                                    V& depth) const noexcept {
+  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
+                                 V& depth) const noexcept {
     const SlabNode<T>& narrow = data_.slabs[static_cast<std::size_t>(&node - data_.nodes.data())];
-    const auto in_box =
-        both(boxes_.enters(node, lane, depth), V::load(&narrow.copies[lane]) <= most_copies_);
+    const unsigned in_box =
+        boxes_.enters(node, lane, depth) & (V::load(&narrow.copies[lane]) <= most_copies_).bits();
     if (boxes_.filter.passes_everything()) return in_box;
     V last = last_depth();
     for (const Slab<T>& slab : narrow.slabs) {
@@ -40,7 +40,7 @@ class SlabNodeTest {
       depth = max_of(min_of(at_low, at_high), depth);
       last = min_of(last, max_of(at_low, at_high));
     }
-    return both(in_box, depth <= last);
+    return in_box & (depth <= last).bits();
   }
   [[nodiscard]] T last_depth() const noexcept { return boxes_.last_depth(); }
 

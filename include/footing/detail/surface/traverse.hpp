@@ -21,14 +21,15 @@ FOOTING_INLINE void traverse_ray(const SurfaceData<T>& data, const RayFilter<T>&
                                  const NodeTest& node_test, Visit visit) noexcept {
   traverse_nearest<T>(
       data.nodes.data(), node_test,
-      [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
+
       [&](std::uint32_t code) FOOTING_LAMBDA {
         const SurfaceLeaf<T> leaf(data, code);
         return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
           return filter.may_hit(leaf, lane);
         }),
                                visit);
-      });
+      },
+      0, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); });
 }
 
 /// The same for each triangle whose box `node_test` enters, such as a ray with padding.
@@ -37,15 +38,16 @@ FOOTING_INLINE void traverse_boxes(const SurfaceData<T>& data, const NodeTest& n
                                    Visit visit) noexcept {
   traverse_nearest<T>(
       data.nodes.data(), node_test,
-      [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); },
+
       [&](std::uint32_t code) FOOTING_LAMBDA {
         const SurfaceLeaf<T> leaf(data, code);
         return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
           Lanes<T> depth;
-          return node_test.enters(leaf.boxes(lane), depth).bits();
+          return node_test.enters(leaf.boxes(lane), depth);
         }),
                                visit);
-      });
+      },
+      0, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); });
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

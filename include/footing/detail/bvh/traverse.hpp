@@ -1,0 +1,108 @@
+// The two ways to walk a tree that has eight children a node.
+//
+// `nodes[code]` gives a node, by reference or made on the spot, whose `children` is a row of codes.
+// The root is a node or a leaf. `visit(code)` gets each leaf and returns whether to go on, and a
+// traversal returns whether it came to its end.
+#pragma once
+
+#include "bvh8.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Visits leaves depth first. `test(node)` gives a bit for each child that matters, and the child
+/// in the highest lane is visited first.
+template <class Nodes, class Test, std::predicate<std::uint32_t> Visit>
+FOOTING_INLINE bool traverse(const Nodes& nodes, Test test, Visit visit, std::uint32_t root = 0) {
+  std::array<std::uint32_t, max_tree_depth * row_size> stack;
+  stack[0] = root;
+  for (std::size_t size = 1; size > 0;) {
+    const std::uint32_t code = stack[--size];
+    if ((code & leaf_flag) != 0) {
+      if (code != no_child && !visit(code)) return false;
+      continue;
+    }
+    const auto& node = nodes[code];
+    for (unsigned lanes = test(node); lanes != 0;)
+      stack[size++] = node.children[take_lowest(lanes)];
+  }
+  return true;
+}
+
+/// Calls `visit(code)` for each leaf whose box meets `box`.
+template <Scalar T, std::invocable<std::uint32_t> Visit>
+FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& box, Visit visit) {
+  const auto wanted = LaneBox<Lanes<T>>::of(box);
+  traverse(
+      nodes, [&](const BvhNode<T>& node) FOOTING_LAMBDA { return children_meeting(node, wanted); },
+      [&](std::uint32_t code) FOOTING_LAMBDA { return visit(code), true; });
+}
+
+struct NoPrefetch {
+  void operator()(std::uint32_t /*code*/) const noexcept {}
+};
+
+/// Visits leaves roughly nearest first, and leaves out those that a visit has put out of range.
+///
+/// `node_test.enters(node, lane, depth)` tests one register of children, from `lane` on. It returns
+/// a bit for each that matters, and writes how near each is, as a `depth` that is not negative.
+/// Nothing deeper than `node_test.last_depth()` matters any more. `prefetch_child(code)` hears of
+/// each child that may come soon.
+template <Scalar T, class Nodes, class NodeTest, std::predicate<std::uint32_t> Visit,
+          class Prefetch = NoPrefetch>
+FOOTING_INLINE bool traverse_nearest(const Nodes& nodes, const NodeTest& node_test, Visit visit,
+                                     std::uint32_t root = 0, Prefetch prefetch_child = {}) {
+  // An entry has the leading bits of its depth above its code, so it sorts as one integer.
+  const auto entry = [](T depth, std::uint32_t code) {
+    return std::uint64_t{magnitude_bits(depth)} >> (8 * sizeof(T) - 32) << 32 | code;
+  };
+  std::array<std::uint64_t, max_tree_depth * row_size> stack;
+  std::size_t size = 0;
+  for (std::uint32_t code = root;;) {
+    while ((code & leaf_flag) == 0) {
+      const auto& node = nodes[code];
+      Row<T> depths;
+      unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+        Lanes<T> depth;
+        const unsigned entered = node_test.enters(node, lane, depth);
+        depth.store(&depths[lane]);
+        return entered;
+      });
+      code = no_child;
+      if (lanes == 0) break;
+      const auto next = [&](unsigned& left) FOOTING_LAMBDA {
+        const std::size_t lane = take_lowest(left);
+        prefetch_child(node.children[lane]);
+        return entry(depths[lane], node.children[lane]);
+      };
+      if ((lanes & (lanes - 1)) == 0) {
+        code = node.children[take_lowest(lanes)];
+        continue;
+      }
+      std::uint64_t nearest = next(lanes);
+      std::uint64_t second = next(lanes);
+      const auto order = [](std::uint64_t& low, std::uint64_t& high) {
+        const std::uint64_t swap = (low ^ high) & (low > high ? ~std::uint64_t{0} : 0);
+        low ^= swap;
+        high ^= swap;
+      };
+      order(nearest, second);
+      // The two nearest are kept in order, which is nearly as good as sorting all.
+      while (lanes != 0) {
+        std::uint64_t other = next(lanes);
+        order(second, other);
+        order(nearest, second);
+        stack[size++] = other;
+      }
+      stack[size++] = second;
+      code = static_cast<std::uint32_t>(nearest);
+    }
+    if (code != no_child && !visit(code)) return false;
+    const std::uint64_t last = entry(node_test.last_depth(), no_child);
+    do {
+      if (size == 0) return true;
+    } while (stack[--size] > last);
+    code = static_cast<std::uint32_t>(stack[size]);
+  }
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

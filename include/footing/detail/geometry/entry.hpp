@@ -1,0 +1,61 @@
+// The entry points of `core`: tests on single shapes, and receivers that have no structure.
+#pragma once
+
+#include "../../core/result.hpp"
+#include "../base/dispatch.hpp"
+#include "../base/source.hpp"
+#include "../base/triangle_source.hpp"
+
+namespace footing::detail {
+
+/// A transform that places geometry in the world, with the way back.
+template <Scalar T>
+struct Placement {
+  Mat4<T> transform{1};
+  std::array<std::array<double, 3>, 3> inverse{};  ///< The rows of the inverse, without its move.
+  /// A placed vertex, taken back, is off by less than `drift + drift_rate * reach` on each axis,
+  /// where `reach` bounds its coordinates before it was placed.
+  std::array<double, 3> drift{}, drift_rate{};
+  bool mirrored = false;
+};
+
+/// What `place` returns. The last argument lets argument-dependent lookup find the public
+/// functions.
+template <class R, Scalar T, class = BasicTriangle<T>>
+struct PlacedReceiver {
+  const R* receiver = nullptr;
+  Placement<T> placement{};
+  bool both_sides = false;
+
+  [[nodiscard]] bool two_sided() const noexcept { return both_sides; }
+};
+
+/// None of these uses SIMD, so one engine serves every processor.
+template <Scalar T, class Isa = Baseline>
+struct ShapeTests {
+  static bool covers(const BasicTriangle<T>& triangle, const Vec3<T>& point, Up up) noexcept;
+  static bool contains(const BasicTriangle<T>& triangle, const Vec3<T>& point,
+                       T tolerance) noexcept;
+  static Vec3<T> closest_point(const BasicTriangle<T>& triangle, const Vec3<T>& point) noexcept;
+  static std::optional<T> plane_height(const BasicTriangle<T>& triangle, const Vec3<T>& point,
+                                       Up up) noexcept;
+  static std::optional<Vec3<T>> barycentric(const BasicTriangle<T>& triangle,
+                                            const Vec3<T>& point) noexcept;
+  static std::optional<Vec3<T>> front_normal(const BasicTriangle<T>& triangle) noexcept;
+  static std::optional<BasicRayHit<T>> raycast(const BasicTriangle<T>& triangle,
+                                               const BasicRay<T>& ray,
+                                               const BasicRayOptions<T>& options) noexcept;
+  static std::optional<BasicRayHit<T>> raycast(const BasicAabb<T>& box, const BasicRay<T>& ray,
+                                               const BasicRayOptions<T>& options) noexcept;
+  static std::optional<BasicRayHit<T>> raycast(const BasicSphere<T>& sphere, const BasicRay<T>& ray,
+                                               const BasicRayOptions<T>& options) noexcept;
+  static bool overlaps(const BasicTriangle<T>& t, const BasicAabb<T>& box) noexcept;
+
+  static void for_each_near(const Source<BasicTriangle<T>>& triangles, const BasicAabb<T>& box,
+                            TriangleCallback<T> visit);
+  static Result<Placement<T>> placement(const Mat4<T>& transform) noexcept;
+  static void for_each_placed(TriangleSource<T> receiver, const Placement<T>& placement,
+                              const BasicAabb<T>& box, TriangleCallback<T> visit);
+};
+
+}  // namespace footing::detail

@@ -1,0 +1,106 @@
+// A point against one triangle.
+#pragma once
+
+#include "../../core/boxes.hpp"
+#include "entry.hpp"
+#include "projected_triangle.hpp"
+
+namespace footing::detail {
+inline namespace FOOTING_ISA {
+
+/// Whether the exact predicates can take these.
+template <Scalar T>
+bool can_test(const BasicTriangle<T>& triangle, const Vec3<T>& point) noexcept {
+  return in_range(triangle) && is_within(point, T{unlimited});
+}
+
+/// Whether `point` is exactly on the triangle, which may have no area.
+template <Scalar T>
+bool lies_on(const BasicTriangle<T>& t, const Vec3<T>& point) noexcept {
+  if (!overlaps(bounds(t), BasicAabb<T>{point, point})) return false;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!signs_agree(corner_areas<T>(without_axis(t.a, axis), without_axis(t.b, axis),
+                                     without_axis(t.c, axis), without_axis(point, axis)))) {
+      return false;
+    }
+  }
+  return normal_along<T>(Point3(t.a), Point3(t.b), Point3(t.c), Point3(t.a), Point3(point))
+             .fraction == 0;
+}
+
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+bool ShapeTests<T, Isa>::covers(const BasicTriangle<T>& triangle, const Vec3<T>& point,
+                                Up up) noexcept {
+  if (!can_test(triangle, point)) return false;
+  const auto facet = project_triangle(triangle, up);
+  const auto spot = to_ground_space(point, up);
+  if (!spans(facet, spot.u, spot.v)) return false;
+  const auto ground = upward(facet, true);
+  return ground && sample_at(ground->plate, spot.u, spot.v);
+}
+
+template <Scalar T, class Isa>
+bool ShapeTests<T, Isa>::contains(const BasicTriangle<T>& triangle, const Vec3<T>& point,
+                                  T tolerance) noexcept {
+  if (!can_test(triangle, point) || is_nan(tolerance)) return false;
+  const double limit = finite_limit(tolerance);
+  if (limit > 0 && nearest_on_triangle(triangle, Point3(point)).distance <= limit) {
+    return true;
+  }
+  return limit >= 0 && lies_on(triangle, point);
+}
+
+template <Scalar T, class Isa>
+Vec3<T> ShapeTests<T, Isa>::closest_point(const BasicTriangle<T>& triangle,
+                                          const Vec3<T>& point) noexcept {
+  if (!can_test(triangle, point)) return Vec3<T>(std::numeric_limits<T>::quiet_NaN());
+  return point_at(triangle, nearest_on_triangle(triangle, Point3(point)).weights);
+}
+
+template <Scalar T, class Isa>
+std::optional<T> ShapeTests<T, Isa>::plane_height(const BasicTriangle<T>& triangle,
+                                                  const Vec3<T>& point, Up up) noexcept {
+  if (!can_test(triangle, point)) return std::nullopt;
+  const auto ground = upward(project_triangle(triangle, up), true);
+  if (!ground) return std::nullopt;
+  const ProjectedTriangle<T>& f = ground->plate.facet;
+  const GroundPoint<T> spot = to_ground_space(point, up);
+  if (spans(f, spot.u, spot.v)) {
+    if (const auto footing = sample_at(ground->plate, spot.u, spot.v)) return footing->height;
+  }
+  // Far outside, the weights are huge and cancel, so the weighted sum is taken exactly.
+  ExactSum<3, 18> sum;
+  for (const auto& [p, q, r] :
+       {std::array{f.a, f.b, f.c}, std::array{f.b, f.c, f.a}, std::array{f.c, f.a, f.b}}) {
+    for (const auto& [from, to] : {std::array{q, r}, std::array{r, spot}, std::array{spot, q}}) {
+      sum.add({p.h, from.u, to.v});
+      sum.add({-p.h, from.v, to.u});
+    }
+  }
+  const double height =
+      ratio(sum.value(), exact_area(level_part(f.a), level_part(f.b), level_part(f.c)));
+  if (abs_of(height) > min_of<double>(unlimited_v<T>, 0x1p998)) return std::nullopt;
+  return lowest_height(f) == highest_height(f) ? f.a.h : static_cast<T>(height);
+}
+
+template <Scalar T, class Isa>
+std::optional<Vec3<T>> ShapeTests<T, Isa>::barycentric(const BasicTriangle<T>& triangle,
+                                                       const Vec3<T>& point) noexcept {
+  if (!can_test(triangle, point)) return std::nullopt;
+  const Point3 normal = unit_or_zero(normal_direction(triangle));
+  if (normal == Point3(0)) return std::nullopt;
+  const Point3 weights = plane_weights(triangle, normal, Point3(point));
+  if (largest_magnitude(weights) > unlimited) return std::nullopt;
+  return Vec3<T>(weights);
+}
+
+template <Scalar T, class Isa>
+std::optional<Vec3<T>> ShapeTests<T, Isa>::front_normal(const BasicTriangle<T>& triangle) noexcept {
+  if (!in_range(triangle)) return std::nullopt;
+  const Vec3<T> normal = unit_normal(triangle);
+  return normal == Vec3<T>(0) ? std::nullopt : std::optional(normal);
+}
+
+}  // namespace footing::detail

@@ -1,0 +1,118 @@
+// Defines the entry points of `mesh`.
+#pragma once
+
+#include "assemble.hpp"
+#include "entry.hpp"
+#include "node_order.hpp"
+
+namespace footing::detail {
+
+struct HierarchyData {
+  MemoryResource* memory;
+  Array<NodeLink> order{memory};  ///< Parents first.
+
+  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(order); }
+};
+
+template <Scalar T, class Isa>
+Result<TriangleRange> MeshSetup<T, Isa>::append(std::vector<BasicTriangle<T>>& out,
+                                                const Source<Vec3<T>>& positions,
+                                                const Source<Index>* indices,
+                                                const BasicMeshPart<T>& part) {
+  const Assembler<T> assembler(indices, positions.size(), part);
+  if (const Fault fault = assembler.fault()) return *fault;
+  const std::size_t first = out.size();
+  const std::size_t most = first + assembler.most_triangles();
+  if (const Fault fault = count_fault(most)) return *fault;
+  if (most > out.capacity()) out.reserve(max_of(most, 2 * first));
+
+  const bool moves = part.transform != Mat4<T>(1);
+  const Fault fault = assembler.for_each([&](const Corners& triangle) -> Fault {
+    std::array<Vec3<T>, 3> points;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const std::uint32_t vertex = triangle[static_cast<int>(i)];
+      points[i] = positions[vertex];
+      if (moves && is_finite(points[i])) points[i] = transform_point(part.transform, points[i]);
+      if (!in_range(points[i])) return vertex_fault(points[i], vertex);
+    }
+    out.push_back({points[0], points[1], points[2]});
+    return std::nullopt;
+  });
+  if (!fault) return TriangleRange{first, out.size() - first};
+  out.resize(first);
+  return *fault;
+}
+
+template <Scalar T, class Isa>
+Result<std::vector<Corners>> MeshSetup<T, Isa>::corners(std::size_t vertex_count,
+                                                        const Source<Index>* indices,
+                                                        const BasicMeshPart<T>& part) {
+  const Assembler<T> assembler(indices, vertex_count, part);
+  if (const Fault fault = assembler.fault()) return *fault;
+  std::vector<Corners> out;
+  out.reserve(assembler.most_triangles());
+  const Fault fault = assembler.for_each([&out](const Corners& triangle) {
+    out.push_back(triangle);
+    return Fault{};
+  });
+  if (fault) return *fault;
+  return out;
+}
+
+template <Scalar T, class Isa>
+Result<std::vector<Mat4<T>>> MeshSetup<T, Isa>::world_transforms(
+    const Source<std::int64_t>& parents, const Source<Mat4<T>>& locals) {
+  const std::size_t count = parents.size();
+  if (locals.size() != count) {
+    return Error{ErrorCode::size_mismatch, min_of(count, locals.size()),
+                 static_cast<double>(locals.size()), count,
+                 "there are {value} local matrices for {limit} nodes (give one for each)"};
+  }
+  const auto hierarchy = HierarchySetup<Isa>::build(parents, nullptr);
+  if (!hierarchy) return hierarchy.error();
+  std::vector<Mat4<T>> worlds(count);
+  for (std::size_t node = 0; node < count; ++node) {
+    worlds[node] = locals[node];
+    if (!is_finite(worlds[node])) {
+      return Error{ErrorCode::not_finite, node, 0, 0,
+                   "the matrix of node {index} holds a NaN or an infinity (is its rotation zero?)"};
+    }
+  }
+  HierarchyQueries<T, Isa>::world_transforms(*hierarchy, worlds, worlds);
+  return worlds;
+}
+
+template <class Isa>
+Result<HierarchyHandle> HierarchySetup<Isa>::build(const Source<std::int64_t>& parents,
+                                                   MemoryResource* memory) {
+  const auto order = parents_first(parents);
+  if (!order) return order.error();
+  HierarchyHandle hierarchy;
+  Access::create(hierarchy, memory).order.assign(order->begin(), order->end());
+  return hierarchy;
+}
+
+template <class Isa>
+std::size_t HierarchySetup<Isa>::size(const HierarchyHandle& hierarchy) noexcept {
+  return Access::data(hierarchy) != nullptr ? Access::data(hierarchy)->order.size() : 0;
+}
+
+template <class Isa>
+std::size_t HierarchySetup<Isa>::memory_bytes(const HierarchyHandle& hierarchy) noexcept {
+  return Access::memory_bytes(hierarchy);
+}
+
+template <Scalar T, class Isa>
+void HierarchyQueries<T, Isa>::world_transforms(const HierarchyHandle& hierarchy,
+                                                std::span<const Mat4<T>> locals,
+                                                std::span<Mat4<T>> out) noexcept {
+  const HierarchyData* data = Access::data(hierarchy);
+  if (data == nullptr || !expect(min_of(locals.size(), out.size()) >= data->order.size(),
+                                 "world_transforms: locals or out is shorter than the hierarchy")) {
+    return;
+  }
+  for (const auto [node, parent] : data->order)
+    out[node] = parent == no_parent ? locals[node] : lockstep_product(out[parent], locals[node]);
+}
+
+}  // namespace footing::detail

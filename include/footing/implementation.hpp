@@ -1,0 +1,13 @@
+// The library, compiled once. Include this in one optimised file of a program that defines
+// FOOTING_COMPILED in every file. CMake's footing::compiled does both for you.
+#pragma once
+
+#if defined(FOOTING_ISA) && !defined(FOOTING_COMPILED)
+#error "Define FOOTING_COMPILED in every file of the program, this one too."
+#elif !defined(FOOTING_COMPILED)
+#define FOOTING_COMPILED
+#endif
+
+#include "detail/compiled/per_frame.hpp"
+
+#include "detail/compiled/setup.hpp"
