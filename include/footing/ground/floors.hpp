@@ -26,11 +26,11 @@ FOOTING_NOINLINE std::optional<FoundGround<T>> find_ceiling(
   HeightSearch<T> search{reach->u, reach->v, -reach->high, next_below(-reach->low)};
   FoundGround<T> best{};
   floors.for_each({{search.u, search.v, reach->low}, {search.u, search.v, reach->high}},
-                  Sides::with_undersides, [&](const Floor<T>& floor) {
+                  Sides::with_undersides, [&](const GroundTriangle<T>& floor) {
                     if (!mask_takes(probe.mask, floor.tag)) return;
-                    const auto footing = sample_at(floor.upward.plate, search.u, search.v);
-                    if (footing && search.offer(-footing->height, floor.rank))
-                      best = {floor, {search.u, search.v, footing->height}, footing->weights};
+                    const auto sample = sample_at(floor, search.u, search.v);
+                    if (sample && search.offer(-sample->height, floor.rank))
+                      best = {floor, {search.u, search.v, sample->height}, sample->weights};
                   });
   return search.found() ? std::optional(best) : std::nullopt;
 }
@@ -59,7 +59,7 @@ noexcept {
     filled.truncated = filled.count == out.size();
     if (filled.truncated) break;
     out[filled.count++] = *hit_on(ground, found);
-    search->high = next_below(found->spot.h - height_error_bound(found->floor.upward.plate.facet));
+    search->high = next_below(found->point.h - height_error_bound(found->triangle));
   }
   return filled;
 }
@@ -84,7 +84,7 @@ requires AnyGround<G, T>
 [[nodiscard]] std::optional<T> ceiling_height(const G& ground, const Vec3<T>& point,
                                               const BasicCeilingProbe<T>& probe = {}) noexcept {
   const auto found = detail::find_ceiling(detail::GroundRef<T>(ground), point, probe);
-  return found ? std::optional(found->spot.h) : std::nullopt;
+  return found ? std::optional(found->point.h) : std::nullopt;
 }
 
 }  // namespace FOOTING_ISA

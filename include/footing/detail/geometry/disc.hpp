@@ -74,15 +74,9 @@ std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 cen
   return std::array{from_inside ? 0 : place(nearest - half), to_inside ? 1 : place(nearest + half)};
 }
 
-/// A place on a facet.
-struct Contact {
-  double height;
-  Point3 weights;
-};
-
 /// The lowest and the highest place of a facet under a disc.
-struct Contacts {
-  Contact lowest, highest;
+struct DiscExtremes {
+  TriangleSample<double> lowest, highest;
 };
 
 /// The weights of an up-facing facet's corners at a point, if it covers that.
@@ -98,11 +92,11 @@ std::optional<Point3> weights_at(const Triple<Point2>& corners, Point2 p) noexce
 /// Each extreme is on the rim straight up or down the slope, or where an edge enters the disc or
 /// ends in it. On a level facet both are the place nearest the centre.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Contacts> contacts_under(const ProjectedTriangle<T>& f,
-                                                        Point2 center, double radius) noexcept {
+FOOTING_NOINLINE std::optional<DiscExtremes> contacts_under(const ProjectedTriangle<T>& f,
+                                                            Point2 center, double radius) noexcept {
   const Triple<Point2> corners{level_part(f.a), level_part(f.b), level_part(f.c)};
   const bool level = lowest_height(f) == highest_height(f);
-  Contacts found{{unlimited_v<double>, Point3(0)}, {-unlimited_v<double>, Point3(0)}};
+  DiscExtremes found{{unlimited_v<double>, Point3(0)}, {-unlimited_v<double>, Point3(0)}};
   double least_gap = unlimited_v<double>;
   const auto offer = [&](const Point3& weights, double gap) {
     const double height =

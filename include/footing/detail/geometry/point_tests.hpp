@@ -37,8 +37,8 @@ bool ShapeTests<T, Isa>::covers(const BasicTriangle<T>& triangle, const Vec3<T>&
   const auto facet = project_triangle(triangle, up);
   const auto spot = to_ground_space(point, up);
   if (!spans(facet, spot.u, spot.v)) return false;
-  const auto ground = upward(facet, true);
-  return ground && sample_at(ground->plate, spot.u, spot.v);
+  const auto ground = face_up(facet, true);
+  return ground && sample_at(*ground, spot.u, spot.v);
 }
 
 template <Scalar T, class Isa>
@@ -63,12 +63,12 @@ template <Scalar T, class Isa>
 std::optional<T> ShapeTests<T, Isa>::plane_height(const BasicTriangle<T>& triangle,
                                                   const Vec3<T>& point, Up up) noexcept {
   if (!can_test(triangle, point)) return std::nullopt;
-  const auto ground = upward(project_triangle(triangle, up), true);
+  const auto ground = face_up(project_triangle(triangle, up), true);
   if (!ground) return std::nullopt;
-  const ProjectedTriangle<T>& f = ground->plate.facet;
+  const ProjectedTriangle<T>& f = *ground;
   const GroundPoint<T> spot = to_ground_space(point, up);
   if (spans(f, spot.u, spot.v)) {
-    if (const auto footing = sample_at(ground->plate, spot.u, spot.v)) return footing->height;
+    if (const auto sample = sample_at(*ground, spot.u, spot.v)) return sample->height;
   }
   // Far outside, the weights are huge and cancel, so the weighted sum is taken exactly.
   ExactSum<3, 18> sum;

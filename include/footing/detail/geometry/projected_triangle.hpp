@@ -20,11 +20,20 @@ struct ProjectedTriangle {
   GroundPoint<V> a, b, c;
 };
 
-/// A facet that faces up, ready for the quick test.
-template <class V>
-struct Plate {
-  ProjectedTriangle<V> facet;
-  V scale;  ///< One over twice its area from above, or zero if it is too thin for the quick test.
+/// A triangle that is not a wall, with its corners in the order that faces up.
+template <Scalar T>
+struct GroundTriangle : ProjectedTriangle<T> {
+  T scale;       ///< Its `filter_scale`.
+  bool flipped;  ///< Whether b and c changed places, because it was given facing down.
+  Rank rank;
+  std::uint32_t tag;
+};
+
+/// A place on a triangle: its height, and the weights of the corners a, b and c.
+template <Scalar T>
+struct TriangleSample {
+  T height;
+  Vec3<T> weights;
 };
 
 inline namespace FOOTING_ISA {
@@ -103,13 +112,6 @@ double slope_of(const ProjectedTriangle<T>& f) noexcept {
   return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
 }
 
-/// The height of a facet at a point, and the weights of its corners there.
-template <class V>
-struct Footing {
-  V height;
-  std::array<V, 3> weights;
-};
-
 /// The quick test's weights are off by less than this, in all, for a point inside.
 template <Scalar T>
 inline constexpr T weight_error_bound = 160 * roundoff<T>;
@@ -121,6 +123,11 @@ T height_error_bound(const ProjectedTriangle<T>& f) noexcept {
   const T size = max_of(abs_of(lowest_height(f)), abs_of(highest_height(f)));
   return rise == 0 ? 0
                    : rounded(16 * roundoff<T> * size) + rounded(2 * weight_error_bound<T> * rise);
+}
+
+template <class V>
+FOOTING_INLINE std::array<V, 2> offset_from(const GroundPoint<V>& corner, V u, V v) noexcept {
+  return {rounded(u - corner.u), rounded(v - corner.v)};
 }
 
 /// Twice the area that two corners span with a point, from their offsets to it along u and v.
@@ -145,11 +152,9 @@ struct FilteredWeights {
             rounded(spanned_area(to[0], to[1]) * scale)};
   }
 
-  static FOOTING_INLINE FilteredWeights of(const Plate<V>& plate, V u, V v) noexcept {
-    const auto from = [&](const GroundPoint<V>& corner) FOOTING_LAMBDA {
-      return std::array{rounded(u - corner.u), rounded(v - corner.v)};
-    };
-    return of({from(plate.facet.a), from(plate.facet.b), from(plate.facet.c)}, plate.scale);
+  static FOOTING_INLINE FilteredWeights of(const ProjectedTriangle<V>& t, V scale, V u,
+                                           V v) noexcept {
+    return of({offset_from(t.a, u, v), offset_from(t.b, u, v), offset_from(t.c, u, v)}, scale);
   }
 
   /// If the point is neither surely inside nor surely outside, ask `exact_sample`.
@@ -178,13 +183,14 @@ struct FilteredWeights {
   }
 };
 
-/// The plate of a facet with this positive `projected_area`.
+/// What `FilteredWeights` multiplies by for a triangle with this positive `projected_area`: one
+/// over that, or zero if the triangle is too thin for the filter.
 ///
 /// Weights that are all positive put the point in the facet's rectangle. There their products add
 /// up to at most three rectangles, and each takes three roundings. With a rectangle of at most 16
 /// times `projected_area`, the weights are off by under 155u between them.
 template <Scalar T>
-FOOTING_INLINE Plate<T> to_plate(const ProjectedTriangle<T>& f, Scaled area) noexcept {
+FOOTING_INLINE T filter_scale(const ProjectedTriangle<T>& f, Scaled area) noexcept {
   const Point2 ab = level_part(f.b) - level_part(f.a);
   const Point2 ac = level_part(f.c) - level_part(f.a);
   const auto width = [](double p, double q) {
@@ -194,11 +200,11 @@ FOOTING_INLINE Plate<T> to_plate(const ProjectedTriangle<T>& f, Scaled area) noe
   // The least area keeps weights finite for the farthest point. In double, the area has errors too.
   if (twice <= 0x1p-36 ||
       width(ab.x, ac.x) * width(ab.y, ac.y) > (std::same_as<T, float> ? 16 : 8) * twice)
-    return {f, 0};
+    return 0;
   // Half a grid cell takes a form that a heightfield can work out as it goes.
-  if (ab.y == 0 && ac.x == 0) return {f, 1 / rounded((f.b.u - f.a.u) * (f.c.v - f.a.v))};
-  if (ab.x == 0 && ac.y == 0) return {f, 1 / rounded((f.a.v - f.b.v) * (f.c.u - f.a.u))};
-  return {f, static_cast<T>(1 / twice)};
+  if (ab.y == 0 && ac.x == 0) return 1 / rounded((f.b.u - f.a.u) * (f.c.v - f.a.v));
+  if (ab.x == 0 && ac.y == 0) return 1 / rounded((f.a.v - f.b.v) * (f.c.u - f.a.u));
+  return static_cast<T>(1 / twice);
 }
 
 /// The height that `weights` give. It starts from the heaviest corner, so a corner gives its own.
@@ -212,43 +218,38 @@ double weighted_height(const ProjectedTriangle<T>& f, const Point3& weights) noe
 
 /// The exact test of an up-facing facet, for points near an edge and for slivers.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Footing<T>> exact_sample(const ProjectedTriangle<T>& f, T u,
-                                                        T v) noexcept {
+FOOTING_NOINLINE std::optional<TriangleSample<T>> exact_sample(const ProjectedTriangle<T>& f, T u,
+                                                               T v) noexcept {
   const auto areas = corner_areas<T>(level_part(f.a), level_part(f.b), level_part(f.c), {u, v});
   if (!signs_agree(areas)) return std::nullopt;
   const Point3 parts = common_scale(areas);
   const Point3 weights = parts / (parts.x + parts.y + parts.z);
   const auto height = static_cast<T>(weighted_height(f, weights));
-  const Vec3<T> narrow(weights);
-  return Footing<T>{clamp_to(height, lowest_height(f), highest_height(f)),
-                    {narrow.x, narrow.y, narrow.z}};
+  return TriangleSample<T>{clamp_to(height, lowest_height(f), highest_height(f)), Vec3<T>(weights)};
 }
 
-/// Where a plate is under or over (u, v), which must be within `max_coordinate`.
+/// Where a triangle is under or over (u, v), which must be within `max_coordinate`.
 template <Scalar T>
-FOOTING_INLINE std::optional<Footing<T>> sample_at(const Plate<T>& plate, T u, T v) noexcept {
-  const auto quick = FilteredWeights<T, T>::of(plate, u, v);
-  if (quick.inside())
-    return Footing<T>{quick.height(plate.facet), {1 - quick.b - quick.c, quick.b, quick.c}};
-  if (quick.outside()) return std::nullopt;
-  return exact_sample(plate.facet, u, v);
+FOOTING_INLINE std::optional<TriangleSample<T>> sample_at(const GroundTriangle<T>& t, T u,
+                                                          T v) noexcept {
+  const auto weights = FilteredWeights<T, T>::of(t, t.scale, u, v);
+  if (weights.inside())
+    return TriangleSample<T>{weights.height(t), {1 - weights.b - weights.c, weights.b, weights.c}};
+  if (weights.outside()) return std::nullopt;
+  return exact_sample(t, u, v);
 }
-
-/// A plate, and whether b and c had to change places to make it face up.
-template <Scalar T>
-struct UpwardFacet {
-  Plate<T> plate;
-  bool turned;
-};
 
 /// The triangle as ground, if it faces up, or down and `two_sided` allows that.
 template <Scalar T>
-FOOTING_INLINE std::optional<UpwardFacet<T>> upward(const ProjectedTriangle<T>& f,
-                                                    bool two_sided) noexcept {
-  const Scaled area = projected_area(f);
-  if (area.fraction > 0) return UpwardFacet<T>{to_plate(f, area), false};
+FOOTING_INLINE std::optional<GroundTriangle<T>> face_up(const ProjectedTriangle<T>& t,
+                                                        bool two_sided, Rank rank = 0,
+                                                        std::uint32_t tag = all_tags) noexcept {
+  const Scaled area = projected_area(t);
+  if (area.fraction > 0) return GroundTriangle<T>{t, filter_scale(t, area), false, rank, tag};
   if (area.fraction == 0 || !two_sided) return std::nullopt;
-  return UpwardFacet<T>{to_plate<T>({f.a, f.c, f.b}, {-area.fraction, area.exponent}), true};
+  const ProjectedTriangle<T> flipped{t.a, t.c, t.b};
+  return GroundTriangle<T>{flipped, filter_scale(flipped, {-area.fraction, area.exponent}), true,
+                           rank, tag};
 }
 
 /// Whether (u, v) is in the rectangle round a facet.
@@ -258,12 +259,11 @@ FOOTING_INLINE bool spans(const ProjectedTriangle<T>& f, T u, T v) noexcept {
          v >= min_of(min_of(f.a.v, f.b.v), f.c.v) && v <= max_of(max_of(f.a.v, f.b.v), f.c.v);
 }
 
-/// The triangle that an `UpwardFacet` was made from.
+/// The triangle as it was given.
 template <Scalar T>
-FOOTING_INLINE BasicTriangle<T> to_triangle(const UpwardFacet<T>& from, Up up) noexcept {
-  const ProjectedTriangle<T>& f = from.plate.facet;
-  return {to_world_space(f.a, up), to_world_space(from.turned ? f.c : f.b, up),
-          to_world_space(from.turned ? f.b : f.c, up)};
+FOOTING_INLINE BasicTriangle<T> to_triangle(const GroundTriangle<T>& t, Up up) noexcept {
+  return {to_world_space(t.a, up), to_world_space(t.flipped ? t.c : t.b, up),
+          to_world_space(t.flipped ? t.b : t.c, up)};
 }
 
 }  // namespace FOOTING_ISA

@@ -106,20 +106,18 @@ class GroundBatch {
     Set hits = 0;
     Set settled = 0;
     for (std::size_t i = 0; i < count; i += V::width) {
-      const V u = V::load(&block_.u[i]);
-      const V v = V::load(&block_.v[i]);
-      const Plate<V> plate = load_halves(&pairs_[i], u, v);
-      const auto quick = FilteredWeights<T, V>::of(plate, u, v);
-      const V height = quick.clamped_to_inside().height(plate.facet);
+      const auto [corners, weights] =
+          halves_at(&pairs_[i], V::load(&block_.u[i]), V::load(&block_.v[i]));
+      const V height = weights.clamped_to_inside().height(corners);
       const V low = V::load(&block_.low[i]);
-      const auto none = plate.facet.a.u > static_cast<T>(max_coordinate);
+      const auto none = corners.a.u > static_cast<T>(max_coordinate);
       const auto hit =
-          both(quick.inside(), both(height >= low, height <= V::load(&block_.high[i])));
+          both(weights.inside(), both(height >= low, height <= V::load(&block_.high[i])));
       const V floor =
           level_place(frame, clamp_to<V>(select(hit, height, low), frame.low.h, frame.high.h));
       height.store(&block_.h[i]);
       hits |= Set{hit.bits()} << i;
-      settled |= Set{both(either(quick.inside(), none), V::load(&above_next[i]) <= floor).bits()}
+      settled |= Set{both(either(weights.inside(), none), V::load(&above_next[i]) <= floor).bits()}
                  << i;
     }
     return {hits, ~settled};

@@ -88,8 +88,8 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
                                    const GroundOptions& options, MemoryResource* memory) {
   if (const Fault fault = count_fault(input.size())) return *fault;
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
-  std::vector<Floor<T>> facing_up;
-  std::vector<Floor<T>> facing_down;
+  std::vector<GroundTriangle<T>> facing_up;
+  std::vector<GroundTriangle<T>> facing_down;
   facing_up.reserve(input.size());
   BasicAabb<T> box;
   std::uint64_t print = 0;
@@ -97,10 +97,11 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
     const BasicTriangle<T> triangle = input[id];
     if (const Fault fault = triangle_fault(triangle, id)) return *fault;
     print = fingerprint(print, triangle, tag_of(options.tags, id));
-    const auto facet = upward(project_triangle(triangle, options.up), true);
-    if (!facet) continue;
-    const bool is_ground = !facet->turned || options.two_sided;
-    (is_ground ? facing_up : facing_down).push_back({*facet, id, tag_of(options.tags, id)});
+    const auto upward =
+        face_up(project_triangle(triangle, options.up), true, id, tag_of(options.tags, id));
+    if (!upward) continue;
+    const bool is_ground = !upward->flipped || options.two_sided;
+    (is_ground ? facing_up : facing_down).push_back(*upward);
     if (is_ground) box = enclose(box, bounds(triangle));
   }
   BasicGround<T> ground;

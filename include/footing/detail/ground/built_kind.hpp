@@ -66,8 +66,8 @@ void for_each_near(const BasicGround<T>& ground, const BasicAabb<T>& box, Visit&
   if (data == nullptr || has_nan(box) || box.empty()) return;
   const Up up = data->up;
   for_each_stored(data->floors, box_to_ground_space(box, up),
-                  [&](const Floor<T>& floor) FOOTING_LAMBDA {
-                    visit(to_triangle(floor.upward, up), triangle_of(floor.rank), floor.tag);
+                  [&](const GroundTriangle<T>& floor) FOOTING_LAMBDA {
+                    visit(to_triangle(floor, up), triangle_of(floor.rank), floor.tag);
                   });
 }
 

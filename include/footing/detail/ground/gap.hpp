@@ -52,9 +52,8 @@ class GapMeter {
     box.max.z += static_cast<T>(max_gap_);
     Piece whole;
     for (const Point2& corner : corners_of(drawn)) whole.outline.add(corner);
-    floors_.for_each(box, Sides::ground, [&](const Floor<T>& floor) {
-      whole.floors.push_back(floor.upward.plate.facet);
-    });
+    floors_.for_each(box, Sides::ground,
+                     [&](const GroundTriangle<T>& floor) { whole.floors.push_back(floor); });
     for (pieces_.push_back(std::move(whole)); !pieces_.empty();) {
       Piece piece = std::move(pieces_.back());
       pieces_.pop_back();

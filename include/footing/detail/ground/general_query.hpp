@@ -42,29 +42,29 @@ struct Foot {
 /// A place on a floor.
 template <Scalar T>
 struct FoundGround {
-  Floor<T> floor;
-  GroundPoint<T> spot;
-  std::array<T, 3> weights;
+  GroundTriangle<T> triangle;
+  GroundPoint<T> point;
+  Vec3<T> weights;
 };
 
 template <Scalar T>
 BasicGroundHit<T> describe(const FoundGround<T>& found, Up up) noexcept {
-  const auto [a, b, c] = found.weights;
-  const Point3 normal = projected_normal(found.floor.upward.plate.facet);
+  const Vec3<T>& w = found.weights;
+  const Point3 normal = projected_normal(found.triangle);
   const Vec3<T> unit = to_unit<T>(normal);
-  return {found.spot.h,
+  return {found.point.h,
           to_world_space(GroundPoint<T>{unit.x, unit.y, unit.z}, up),
-          found.floor.upward.turned ? Vec3<T>(a, c, b) : Vec3<T>(a, b, c),
-          triangle_of(found.floor.rank),
-          to_world_space(found.spot, up),
-          found.floor.tag};
+          found.triangle.flipped ? Vec3<T>(w.x, w.z, w.y) : w,
+          triangle_of(found.triangle.rank),
+          to_world_space(found.point, up),
+          found.triangle.tag};
 }
 
 /// The highest place of a floor under a disc that is not above `search.high`.
 template <Scalar T>
-std::optional<FoundGround<T>> highest_under(const Floor<T>& floor, const HeightSearch<T>& search,
-                                            T radius) noexcept {
-  const ProjectedTriangle<T>& f = floor.upward.plate.facet;
+std::optional<FoundGround<T>> highest_under(const GroundTriangle<T>& floor,
+                                            const HeightSearch<T>& search, T radius) noexcept {
+  const ProjectedTriangle<T>& f = floor;
   const auto contacts = contacts_under(f, {search.u, search.v}, radius);
   if (!contacts || static_cast<T>(contacts->lowest.height) > search.high) return std::nullopt;
   const auto [lowest, highest] = *contacts;
@@ -76,19 +76,18 @@ std::optional<FoundGround<T>> highest_under(const Floor<T>& floor, const HeightS
     weights = lockstep_step(lowest.weights, highest.weights - lowest.weights, share);
   }
   const Vec3<T> place = point_at(as_triangle(f), weights);
-  const Vec3<T> narrow(weights);
   return FoundGround<T>{floor,
                         {place.x, place.y, min_of(static_cast<T>(highest.height), search.high)},
-                        {narrow.x, narrow.y, narrow.z}};
+                        Vec3<T>(weights)};
 }
 
 /// Offers a search the place where a floor covers its point.
 template <Scalar T>
-FOOTING_INLINE void offer_point(HeightSearch<T>& search, const Floor<T>& floor,
+FOOTING_INLINE void offer_point(HeightSearch<T>& search, const GroundTriangle<T>& floor,
                                 FoundGround<T>& best) noexcept {
-  const auto footing = sample_at(floor.upward.plate, search.u, search.v);
-  if (footing && search.offer(footing->height, floor.rank))
-    best = {floor, {search.u, search.v, footing->height}, footing->weights};
+  const auto sample = sample_at(floor, search.u, search.v);
+  if (sample && search.offer(sample->height, floor.rank))
+    best = {floor, {search.u, search.v, sample->height}, sample->weights};
 }
 
 template <Scalar T>
@@ -99,8 +98,8 @@ FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundRef<T>& f
   FoundGround<T> best{};
   const Point2 center(search.u, search.v);
   floors.for_each(foot.box(center, center, search.low, search.high), Sides::ground,
-                  [&](const Floor<T>& floor) {
-                    const ProjectedTriangle<T>& facet = floor.upward.plate.facet;
+                  [&](const GroundTriangle<T>& floor) {
+                    const ProjectedTriangle<T>& facet = floor;
                     if (!mask_takes(foot.mask, floor.tag) || highest_height(facet) < search.low ||
                         foot.slips_on(facet))
                       return;
@@ -109,7 +108,7 @@ FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundRef<T>& f
                     offer_point(search, floor, best);
                     if (foot.radius == 0) return;
                     const auto found = highest_under(floor, search, foot.radius);
-                    if (found && search.offer(found->spot.h, floor.rank)) best = *found;
+                    if (found && search.offer(found->point.h, floor.rank)) best = *found;
                   });
   return search.found() ? std::optional(best) : std::nullopt;
 }
@@ -129,14 +128,14 @@ std::optional<GroundHitOf<G>> hit_on(const G& ground,
                                      const std::optional<FoundGround<T>>& found) noexcept {
   if (!found) return std::nullopt;
   return GroundKind<G>::name(ground, describe(*found, GroundKind<G>::up(ground)),
-                             found->floor.rank);
+                             found->triangle.rank);
 }
 
 /// The height, or `no_height`.
 template <class G, Scalar T>
 FOOTING_NOINLINE T find_height(const G& ground, Vec3<T> point, BasicProbe<T> probe) noexcept {
   const auto found = find_ground(GroundRef<T>(ground), point, probe);
-  return found ? found->spot.h : no_height<T>;
+  return found ? found->point.h : no_height<T>;
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -8,14 +8,6 @@
 namespace footing {
 namespace detail {
 
-/// A triangle that is not a wall, turned to face up.
-template <Scalar T>
-struct Floor {
-  UpwardFacet<T> upward;
-  Rank rank;
-  std::uint32_t tag;
-};
-
 enum class Sides { ground, with_undersides };
 
 inline namespace FOOTING_ISA {
@@ -48,7 +40,7 @@ using GroundScalar = typename GroundKind<G>::Scalar;
 template <Scalar T>
 class GroundRef {
  public:
-  using Visit = FunctionRef<void(const Floor<T>&)>;
+  using Visit = FunctionRef<void(const GroundTriangle<T>&)>;
 
   template <class G>
   explicit GroundRef(const G& ground) noexcept

@@ -15,7 +15,7 @@ struct Paired {
 template <Scalar T>
 class PairFinder {
  public:
-  explicit PairFinder(std::span<const Floor<T>> floors) noexcept : floors_(floors) {}
+  explicit PairFinder(std::span<const GroundTriangle<T>> floors) noexcept : floors_(floors) {}
 
   /// Longest edges are tried first, since they make the most compact pairs.
   Paired<T> pair_up() && {
@@ -46,7 +46,7 @@ class PairFinder {
     static constexpr std::array corners{&ProjectedTriangle<T>::a, &ProjectedTriangle<T>::b,
                                         &ProjectedTriangle<T>::c, &ProjectedTriangle<T>::a,
                                         &ProjectedTriangle<T>::b};
-    return floors_[edge / 4].upward.plate.facet.*corners[edge % 4 + step];
+    return floors_[edge / 4].*corners[edge % 4 + step];
   }
 
   [[nodiscard]] FOOTING_INLINE auto corner_bits(Edge edge, std::uint32_t step) const noexcept {
@@ -108,12 +108,12 @@ class PairFinder {
       pair.numbers[pair.h + i] = spot.h;
     };
     const auto set_half = [&](std::size_t half, Edge edge, T sign) {
-      const Floor<T>& floor = floors_[edge / 4];
+      const GroundTriangle<T>& floor = floors_[edge / 4];
       paired_[edge / 4] = true;
       set_corner(2 + half, corner(edge, 2));
-      pair.numbers[pair.scales + half] = sign * floor.upward.plate.scale;
+      pair.numbers[pair.scales + half] = sign * floor.scale;
       const Bits<T> code =
-          triangle_of(floor.rank) << 3 | (floor.upward.turned ? 4U : 0U) | (3 - edge % 4) % 3;
+          triangle_of(floor.rank) << 3 | (floor.flipped ? 4U : 0U) | (3 - edge % 4) % 3;
       pair.numbers[pair.codes + half] = bit_cast<T>(code);
     };
     set_corner(0, corner(first, 0));
@@ -124,7 +124,7 @@ class PairFinder {
     pair.numbers[pair.codes + 1] = bit_cast<T>(Bits<T>{no_code});
   }
 
-  std::span<const Floor<T>> floors_;
+  std::span<const GroundTriangle<T>> floors_;
   std::vector<bool> paired_;
   Paired<T> out_;
 };

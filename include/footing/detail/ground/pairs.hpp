@@ -61,57 +61,60 @@ FOOTING_INLINE BasicAabb<T> box_of(const TrianglePair<T>& pair) noexcept {
 
 /// A half as it was given, which the careful test and a hit's weights need.
 template <Scalar T>
-FOOTING_INLINE Floor<T> stored_triangle(const PairStore<T>& store, std::size_t slot,
-                                        std::size_t half) noexcept {
+FOOTING_INLINE GroundTriangle<T> stored_triangle(const PairStore<T>& store, std::size_t slot,
+                                                 std::size_t half) noexcept {
   const TrianglePair<T>& pair = store.pairs[slot];
   const std::uint32_t code = code_of(pair, half);
   // Two bits for each corner, anticlockwise from the shared edge and round again.
   const unsigned order = (half == 0 ? 0b01'00'10'01'00U : 0b00'01'11'00'01U) >> (2 * (code & 3));
-  return {{{{corner_of(pair, order & 3), corner_of(pair, order >> 2 & 3),
-             corner_of(pair, order >> 4 & 3)},
-            abs_of(pair.numbers[pair.scales + half])},
-           (code & 4) != 0},
+  return {{corner_of(pair, order & 3), corner_of(pair, order >> 2 & 3),
+           corner_of(pair, order >> 4 & 3)},
+          abs_of(pair.numbers[pair.scales + half]),
+          (code & 4) != 0,
           code >> 3,
           tag_of(store.tags, slot)};
 }
 
-/// The half on a point's side of the shared edge, and its plate as it is stored.
-template <Scalar T>
+/// The half of a pair that is on a point's side of the shared edge, with the point's weights on it.
+/// Its corners are in the stored order: the shared edge, then its own corner.
+template <Scalar T, class V>
 struct PairHalf {
-  std::size_t half;
-  Plate<T> plate;
-  FilteredWeights<T, T> weights;
-
-  FOOTING_INLINE PairHalf(const TrianglePair<T>& pair, T u, T v) noexcept {
-    const auto from = [&](const GroundPoint<T>& corner) FOOTING_LAMBDA {
-      return std::array{rounded(u - corner.u), rounded(v - corner.v)};
-    };
-    const std::array first = from(corner_of(pair, 0));
-    const std::array second = from(corner_of(pair, 1));
-    const T across = spanned_area(first, second);
-    half = bit_cast<Bits<T>>(across) >> (8 * sizeof(T) - 1);
-    plate = {{corner_of(pair, 0), corner_of(pair, 1), corner_of(pair, 2 + half)},
-             pair.numbers[pair.scales + half]};
-    const std::array third = from(plate.facet.c);
-    weights = {rounded(spanned_area(second, third) * plate.scale),
-               rounded(spanned_area(third, first) * plate.scale), rounded(across * plate.scale)};
-  }
+  ProjectedTriangle<V> corners;
+  FilteredWeights<T, V> weights;
 };
 
-/// The same for a register of points, each with its own pair.
+/// Also writes which `half` that is.
 template <Scalar T>
-FOOTING_INLINE Plate<Lanes<T>> load_halves(const T* const* pairs, Lanes<T> u, Lanes<T> v) noexcept {
+FOOTING_INLINE PairHalf<T, T> half_at(const TrianglePair<T>& pair, T u, T v,
+                                      std::size_t& half) noexcept {
+  const std::array first = offset_from(corner_of(pair, 0), u, v);
+  const std::array second = offset_from(corner_of(pair, 1), u, v);
+  const T across = spanned_area(first, second);
+  half = bit_cast<Bits<T>>(across) >> (8 * sizeof(T) - 1);
+  const GroundPoint<T> own = corner_of(pair, 2 + half);
+  const T scale = pair.numbers[pair.scales + half];
+  // These are the steps of `FilteredWeights::of`, which would work `across` out again.
+  const std::array third = offset_from(own, u, v);
+  return {{corner_of(pair, 0), corner_of(pair, 1), own},
+          {rounded(spanned_area(second, third) * scale),
+           rounded(spanned_area(third, first) * scale), rounded(across * scale)}};
+}
+
+/// For a register of points, each with the numbers of its own pair.
+template <Scalar T>
+FOOTING_INLINE PairHalf<T, Lanes<T>> halves_at(const T* const* pairs, Lanes<T> u,
+                                               Lanes<T> v) noexcept {
   using V = Lanes<T>;
   const auto us = V::transposed(pairs, TrianglePair<T>::u);
   const auto vs = V::transposed(pairs, TrianglePair<T>::v);
   const auto second = (u - us[0]) * (v - vs[1]) < (v - vs[0]) * (u - us[1]);
   const auto hs = V::transposed(pairs, TrianglePair<T>::h);
   const auto scales = V::transposed(pairs, TrianglePair<T>::scales);
-  return {
-      {{us[0], vs[0], hs[0]},
-       {us[1], vs[1], hs[1]},
-       {select(second, us[3], us[2]), select(second, vs[3], vs[2]), select(second, hs[3], hs[2])}},
-      select(second, scales[1], scales[0])};
+  const ProjectedTriangle<V> corners{
+      {us[0], vs[0], hs[0]},
+      {us[1], vs[1], hs[1]},
+      {select(second, us[3], us[2]), select(second, vs[3], vs[2]), select(second, hs[3], hs[2])}};
+  return {corners, FilteredWeights<T, V>::of(corners, select(second, scales[1], scales[0]), u, v)};
 }
 
 /// Calls `visit(floor)` for each triangle whose box meets `box`, which is in (u, v, h).

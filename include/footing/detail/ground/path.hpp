@@ -77,10 +77,9 @@ class Path {
     Foot<T> wider = foot_;
     wider.radius += static_cast<T>(4 * resolution_);
     floors_.for_each(wider.box(at(max_of(first, 0.0)), at(last), lowest, unlimited_v<T>),
-                     Sides::ground, [&](const Floor<T>& floor) {
+                     Sides::ground, [&](const GroundTriangle<T>& floor) {
                        if (!wanted() || !mask_takes(foot_.mask, floor.tag)) return;
-                       if (const auto stretch = stretch_on(floor.upward.plate.facet))
-                         visit(*stretch);
+                       if (const auto stretch = stretch_on(floor)) visit(*stretch);
                      });
   }
 

@@ -27,8 +27,9 @@ void for_each_plain_triangle(const Triangles& triangles, const GroundOptions& op
     if (!in_range(triangle)) continue;
     const ProjectedTriangle<T> facet = project_triangle(triangle, options.up);
     if (!overlaps(bounds(as_triangle(facet)), box)) continue;
-    if (const auto up = upward(facet, options.two_sided || sides == Sides::with_undersides))
-      visit(Floor<T>{*up, id, tag_of(options.tags, id)});
+    if (const auto upward = face_up(facet, options.two_sided || sides == Sides::with_undersides, id,
+                                    tag_of(options.tags, id)))
+      visit(*upward);
   }
 }
 

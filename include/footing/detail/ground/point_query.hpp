@@ -32,15 +32,16 @@ FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, st
     if (search.offer(height, code_of(pair, half) >> 3))
       winner = 2 * slot + static_cast<std::uint32_t>(half);
   };
-  const PairHalf<T> side(pair, search.u, search.v);
-  if (side.weights.inside()) return offer(side.half, side.weights.height(side.plate.facet));
+  std::size_t own = 0;
+  const PairHalf<T, T> side = half_at(pair, search.u, search.v, own);
+  if (side.weights.inside()) return offer(own, side.weights.height(side.corners));
   // Well to one side of the shared edge, the other half is out as well.
   if (side.weights.outside() && side.weights.c > 2 * weight_error_bound<T> &&
-      spans(side.plate.facet, search.u, search.v))
+      spans(side.corners, search.u, search.v))
     return;
   for (std::size_t half = 0; half < halves_of(pair); ++half) {
-    const Plate<T> plate = stored_triangle(store, slot, half).upward.plate;
-    if (const auto footing = sample_at(plate, search.u, search.v)) offer(half, footing->height);
+    if (const auto sample = sample_at(stored_triangle(store, slot, half), search.u, search.v))
+      offer(half, sample->height);
   }
 }
 
@@ -105,10 +106,10 @@ FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundData<T>& 
                                                            std::uint32_t mask) noexcept {
   const std::uint32_t winner = search_cell(data, search, mask);
   if (!search.found()) return std::nullopt;
-  const Floor<T> floor = stored_triangle(data.floors, winner / 2, winner % 2);
-  const auto footing = sample_at(floor.upward.plate, search.u, search.v);
+  const GroundTriangle<T> floor = stored_triangle(data.floors, winner / 2, winner % 2);
+  const auto sample = sample_at(floor, search.u, search.v);
   return FoundGround<T>{
-      floor, {search.u, search.v, search.low}, footing.value_or(Footing<T>{}).weights};
+      floor, {search.u, search.v, search.low}, sample.value_or(TriangleSample<T>{}).weights};
 }
 
 /// The same for the height alone, or `no_height`.
@@ -133,9 +134,10 @@ FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, std::uint32_t mask
       skip_masked(data, packet, packet.candidates(at.pixel, height_level(data.frame, high)), mask);
   const unsigned place = first_place(candidates);
   if (!packet.is_end(place)) [[likely]] {
-    const PairHalf<T> side(data.floors.pairs[packet.slot(place)], u, v);
+    std::size_t half = 0;
+    const PairHalf<T, T> side = half_at(data.floors.pairs[packet.slot(place)], u, v, half);
     if (side.weights.inside()) [[likely]] {
-      const T height = side.weights.height(side.plate.facet);
+      const T height = side.weights.height(side.corners);
       if (height >= low && height <= high &&
           packet.top(first_place(candidates & (candidates - 1))) <
               static_cast<int>(level_place(*opaque(&data.frame), height))) [[likely]]

@@ -188,8 +188,7 @@ FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const GroundRef<T>& floor
   if (first == last) return StepFound<T>{first, StepEnd::arrived, *start};
 
   const Path<T> path(floors, *foot, Point2(first), Point2(last));
-  Walk<T> walk(path, start->spot.h, height_error_bound(start->floor.upward.plate.facet), probe,
-               body);
+  Walk<T> walk(path, start->point.h, height_error_bound(start->triangle), probe, body);
   StepEnd end = walk.run();
   // The place must survive rounding to `T`: on the ground, on this side of the obstacle.
   for (double back = end == StepEnd::arrived ? 0 : 4 * path.resolution(); back < walk.place;
@@ -197,14 +196,14 @@ FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const GroundRef<T>& floor
     const Vec2<T> place(path.at(walk.place - back));
     const auto [low, knee, head] = walk.reach(back);
     const auto top = find_ground(floors, {place.x, place.y, low, head}, any_slope);
-    const bool too_high = top && top->spot.h > knee;
-    const bool slips = top && foot->slips_on(top->floor.upward.plate.facet);
+    const bool too_high = top && top->point.h > knee;
+    const bool slips = top && foot->slips_on(top->triangle);
     const auto found =
-        slips ? find_ground(floors,
-                            {place.x, place.y,
-                             top->spot.h - height_error_bound(top->floor.upward.plate.facet), knee},
-                            *foot)
-              : top;
+        slips
+            ? find_ground(
+                  floors,
+                  {place.x, place.y, top->point.h - height_error_bound(top->triangle), knee}, *foot)
+            : top;
     if (found && !too_high) return StepFound<T>{place, end, *found};
     if (end == StepEnd::arrived)
       end = too_high ? StepEnd::too_high : slips ? StepEnd::too_steep : StepEnd::ledge;
@@ -235,7 +234,7 @@ requires AnyGround<G, T>
   const auto step = take_step(floors, from, to, probe, body_height);
   if (!step) return std::nullopt;
   return BasicStep<T, GroundHitOf<G>>{
-      to_world_space(GroundPoint<T>{step->place.x, step->place.y, step->found.spot.h}, floors.up),
+      to_world_space(GroundPoint<T>{step->place.x, step->place.y, step->found.point.h}, floors.up),
       step->end, *hit_on(ground, std::optional(step->found))};
 }
 

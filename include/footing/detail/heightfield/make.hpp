@@ -125,7 +125,7 @@ void set_layout(HeightfieldData<T>& data, const BasicHeightfieldLayout<T>& layou
   const Triple<T> origin = space_to_grid(layout.origin, layout.up);
   const Triple<T> scale = space_to_grid(layout.scale, layout.up);
   const std::array sides{layout.columns, layout.rows};
-  // The quick test needs cells that rounding leaves most of, and that `to_plate` takes.
+  // The quick test needs cells that rounding leaves most of, and that `filter_scale` takes.
   bool quick = abs_of(double{scale[0]} * scale[1]) > 0x1p-33;
   for (std::size_t a = 0; a < 2; ++a) {
     const auto cells = static_cast<std::uint32_t>(sides[a] - 1);

@@ -185,11 +185,12 @@ struct GroundKind<BasicHeightfield<T>> : OnePiece<T> {
     const HeightfieldData<T>* data = Access::data(field);
     if (data == nullptr) return;
     const Up axis = data->layout.up;
-    for_each_in_box(*data, box_to_world_space(box, axis),
-                    [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-                      if (const auto facet = upward(project_triangle(triangle, axis), false))
-                        visit(Floor<T>{*facet, id, tag});
-                    });
+    for_each_in_box(
+        *data, box_to_world_space(box, axis),
+        [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
+          if (const auto upward = face_up(project_triangle(triangle, axis), false, id, tag))
+            visit(*upward);
+        });
   }
 
   static FOOTING_INLINE T height(const BasicHeightfield<T>& field, const Vec3<T>& point,

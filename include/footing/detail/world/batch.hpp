@@ -74,8 +74,9 @@ class WorldBatch {
   }
 
   [[nodiscard]] auto offer_to(std::uint32_t point) noexcept {
-    return [&search = searches_[point], mask = block_.masked ? block_.masks[point] : all_tags](
-               const Floor<T>& floor) FOOTING_LAMBDA { offer_height(search, mask, floor); };
+    return [&search = searches_[point],
+            mask = block_.masked ? block_.masks[point] : all_tags](const GroundTriangle<T>& floor)
+               FOOTING_LAMBDA { offer_height(search, mask, floor); };
   }
 
   FOOTING_NOINLINE void descend(const Queue<Visit>& from, Queue<Visit>& to) noexcept {

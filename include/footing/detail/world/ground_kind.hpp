@@ -35,7 +35,7 @@ struct GroundKind<BasicWorld<T, Local>> {
     if (!in_range(point)) return find_height(world, point, probe);
     auto search = HeightSearch<T>::simple(to_ground_space(point, world.up()), probe);
     for_each(world, reach_box(search, Up::z), Sides::ground,
-             [&](const Floor<T>& floor) { offer_height(search, probe.mask, floor); });
+             [&](const GroundTriangle<T>& floor) { offer_height(search, probe.mask, floor); });
     return search.height();
   }
 

@@ -19,10 +19,9 @@ struct TrianglePlacer {
   template <class Visit>
   FOOTING_INLINE void offer(const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag,
                             std::optional<bool> faced_down, const Visit& visit) const noexcept {
-    const auto facet =
-        upward(project_triangle(triangle_to_world(piece.placement, own), up), undersides);
-    if (facet && facet->turned == faced_down.value_or(facet->turned))
-      visit(Floor<T>{*facet, rank_of(slot, id), tag});
+    const auto placed = face_up(project_triangle(triangle_to_world(piece.placement, own), up),
+                                undersides, rank_of(slot, id), tag);
+    if (placed && placed->flipped == faced_down.value_or(placed->flipped)) visit(*placed);
   }
 
   /// For a piece with no `Ground` to use.
@@ -56,13 +55,13 @@ struct TrianglePlacer {
   FOOTING_NOINLINE void search(const PairStore<Local>& store, const BasicAabb<double>& own,
                                typename GroundRef<T>::Visit visit) const noexcept {
     for_each_stored(store, BasicAabb<Local>{narrowed<Local>(own.min), narrowed<Local>(own.max)},
-                    [&](const Floor<Local>& floor) { offer(floor, visit); });
+                    [&](const GroundTriangle<Local>& floor) { offer(floor, visit); });
   }
 
   template <class Visit>
-  FOOTING_INLINE void offer(const Floor<Local>& floor, const Visit& visit) const noexcept {
-    offer(to_triangle(floor.upward, piece.quick->up), triangle_of(floor.rank), floor.tag,
-          floor.upward.turned, visit);
+  FOOTING_INLINE void offer(const GroundTriangle<Local>& floor, const Visit& visit) const noexcept {
+    offer(to_triangle(floor, piece.quick->up), triangle_of(floor.rank), floor.tag, floor.flipped,
+          visit);
   }
 };
 
@@ -97,10 +96,10 @@ FOOTING_INLINE BasicAabb<T> reach_box(const HeightSearch<T>& search, Up up) noex
 
 template <Scalar T>
 FOOTING_INLINE void offer_height(HeightSearch<T>& search, std::uint32_t mask,
-                                 const Floor<T>& floor) noexcept {
+                                 const GroundTriangle<T>& floor) noexcept {
   if (!mask_takes(mask, floor.tag)) return;
-  if (const auto footing = sample_at(floor.upward.plate, search.u, search.v))
-    search.offer(footing->height, floor.rank);
+  if (const auto sample = sample_at(floor, search.u, search.v))
+    search.offer(sample->height, floor.rank);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA
