@@ -77,8 +77,8 @@ std::size_t each_height(const G& ground, const Points& points, std::span<std::op
     hits += out[i] ? 1U : 0U;
   };
   if constexpr (PointBlock<T> block; requires { GroundKind<G>::heights(ground, block); }) {
-    for (std::size_t first = 0; first < count; first += block.capacity) {
-      const std::span part = out.subspan(first, min_of(count - first, block.capacity));
+    for (std::size_t first = 0; first < count; first += block_size) {
+      const std::span part = out.subspan(first, min_of(count - first, block_size));
       block.read(points, probes, first, part.size(), GroundKind<G>::up(ground));
       if (block.open != 0) GroundKind<G>::heights(ground, block);
       hits += block.write(part);

@@ -52,6 +52,13 @@ BasicAabb<T> child_box(const BvhNode<T>& node, std::size_t lane) noexcept {
   return {corner(0), corner(1)};
 }
 
+/// Calls `visit(lane, code)` for each child of a node. They fill its first lanes.
+template <Scalar T, std::invocable<std::size_t, std::uint32_t> Visit>
+void for_each_child(const BvhNode<T>& node, Visit visit) {
+  for (std::size_t lane = 0; lane < row_size && node.children[lane] != no_child; ++lane)
+    visit(lane, node.children[lane]);
+}
+
 /// The box of a lane with no child. It is finite enough for a ray's arithmetic.
 template <Scalar T>
 constexpr BasicAabb<T> empty_child_box() noexcept {

@@ -1,29 +1,57 @@
-// An order in which neighbours in space are neighbours in memory.
+// The object median split, and the order of a k-d tree that comes from repeating it.
 #pragma once
 
-#include "../../core/boxes.hpp"
-#include "../geometry/nearest.hpp"
+#include "../base/floats.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-template <Scalar T>
+/// An item to be ordered, with its place in a space of `Axes` dimensions.
+template <Scalar T, class Center = Vec3<T>>
 struct Placed {
-  Vec3<T> center;
+  Center center;
   std::uint32_t item;
 };
 
-/// Orders `items` so that each aligned run of `unit`, or of twice or four times that, is compact.
-template <Scalar T>
-void order_in_space(std::span<Placed<T>> items, std::size_t unit) {
+/// Moves the `count` items that are lowest, along the axis on which they spread most, to the front.
+/// `center_of(item)` is a vector or an array of `Axes` numbers. Of two at one place, the lower
+/// `item` is the lower, so the two sides are the same with every standard library.
+template <std::size_t Axes, class Item, std::invocable<const Item&> CenterOf>
+void median_split(std::span<Item> items, std::size_t count, CenterOf center_of) {
+  const auto coordinate = [&center_of](const Item& item, std::size_t axis) {
+    const auto& center = center_of(item);
+    return (&center[0])[axis];
+  };
+  std::array<decltype(coordinate(items[0], 0)), Axes> low, high;
+  for (std::size_t a = 0; a < Axes; ++a) low[a] = high[a] = coordinate(items[0], a);
+  for (const Item& item : items) {
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < Axes; ++a) {
+      low[a] = min_of(low[a], coordinate(item, a));
+      high[a] = max_of(high[a], coordinate(item, a));
+    }
+  }
+  std::size_t widest = 0;
+  for (std::size_t a = 1; a < Axes; ++a)
+    widest = high[a] - low[a] > high[widest] - low[widest] ? a : widest;
+  std::nth_element(items.data(), items.data() + count, items.data() + items.size(),
+                   [&](const Item& a, const Item& b) {
+                     const auto first = coordinate(a, widest);
+                     const auto second = coordinate(b, widest);
+                     return first != second ? first < second : a.item < b.item;
+                   });
+}
+
+/// Orders `items` as the leaves of a k-d tree (Bentley, "Multidimensional Binary Search Trees Used
+/// for Associative Searching", 1975), so that each aligned run of `unit`, or of `unit` times a
+/// power of two, is compact.
+template <Scalar T, class Center = Vec3<T>>
+void order_in_space(std::span<Placed<T, Center>> items, std::size_t unit) {
+  constexpr std::size_t axes = std::same_as<Center, Vec3<T>> ? 3 : sizeof(Center) / sizeof(T);
   while (items.size() > unit) {
-    BasicAabb<T> box;
-    for (const Placed<T>& placed : items) box = enclose(box, placed.center);
-    const int axis = longest_axis(Point3(box.max - box.min));
     const std::size_t half = unit * std::bit_floor((items.size() - 1) / unit);
-    std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
-                     [axis](const Placed<T>& a, const Placed<T>& b) {
-                       return std::tie(a.center[axis], a.item) < std::tie(b.center[axis], b.item);
-                     });
+    median_split<axes>(items, half, [](const Placed<T, Center>& placed) -> const Center& {
+      return placed.center;
+    });
     order_in_space(items.first(half), unit);
     items = items.subspan(half);
   }

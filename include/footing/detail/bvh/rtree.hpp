@@ -4,7 +4,8 @@
 // stays shallow whatever happens to it, and room for a node to two leaves is always enough.
 #pragma once
 
-#include "../base/built.hpp"
+#include "../base/allocator.hpp"
+#include "../base/static_vector.hpp"
 #include "sah_build.hpp"
 
 namespace footing::detail {
@@ -76,11 +77,7 @@ class RtreeEditor {
   static constexpr std::size_t least_children = 3;
   using Child = BvhItem<T>;
 
-  struct Children {
-    std::array<Child, row_size + 1> items;
-    std::size_t count = 0;
-    [[nodiscard]] std::span<const Child> all() const noexcept { return {items.data(), count}; }
-  };
+  using Children = StaticVector<Child, row_size + 1>;
 
   [[nodiscard]] Child child(std::uint32_t node, std::size_t lane) const noexcept {
     return {child_box(tree_.nodes[node], lane), tree_.nodes[node].children[lane]};
@@ -88,8 +85,7 @@ class RtreeEditor {
 
   [[nodiscard]] Children children_of(std::uint32_t node) const noexcept {
     Children out;
-    for (; out.count < tree_.links[node].count; ++out.count)
-      out.items[out.count] = child(node, out.count);
+    while (out.size < tree_.links[node].count) out.push_back(child(node, out.size));
     return out;
   }
 
@@ -163,7 +159,7 @@ class RtreeEditor {
   void put_in(std::uint32_t node, Child one) noexcept {
     for (; tree_.links[node].count == row_size; node = tree_.links[node].parent) {
       Children children = children_of(node);
-      children.items[children.count++] = one;
+      children.push_back(one);
       const std::size_t lower = choose_split(children);
       const std::uint8_t height = tree_.links[node].height;
       one = new_node(height, children.all().subspan(lower));
@@ -187,7 +183,7 @@ class RtreeEditor {
       std::sort(sorted.items.begin(), sorted.items.end(), [axis](const Child& a, const Child& b) {
         return center(a)[axis] < center(b)[axis];
       });
-      for (std::size_t lower = least_children; lower + least_children <= sorted.count; ++lower) {
+      for (std::size_t lower = least_children; lower + least_children <= sorted.size; ++lower) {
         const double cost =
             area_of(sorted.all().first(lower)) + area_of(sorted.all().subspan(lower));
         if (cost >= best.first) continue;

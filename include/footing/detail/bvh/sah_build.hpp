@@ -2,7 +2,9 @@
 #pragma once
 
 #include "../../core/boxes.hpp"
+#include "../exact/predicates.hpp"
 #include "bvh8.hpp"
+#include "median_split.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -103,11 +105,7 @@ class SahBuilder {
       });
       return static_cast<std::size_t>(middle - items.begin());
     }
-    const int axis = longest_axis(size);
-    std::nth_element(items.begin(), items.begin() + std::ssize(items) / 2, items.end(),
-                     [axis](const BvhItem<T>& a, const BvhItem<T>& b) {
-                       return center(a)[axis] < center(b)[axis];
-                     });
+    median_split<3>(items, items.size() / 2, [](const BvhItem<T>& item) { return center(item); });
     return items.size() / 2;
   }
 

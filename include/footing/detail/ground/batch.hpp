@@ -26,7 +26,7 @@ class GroundBatch {
       const std::size_t i = take_lowest(unsettled);
       block_.h[i] = searched_height(data_, block_.masked ? block_.masks[i] : all_tags, block_.u[i],
                                     block_.v[i], block_.low[i], block_.high[i]);
-      hits = (hits & ~(Set{1} << i)) | Set{block_.h[i] < no_height<T>} << i;
+      hits = (hits & ~(PointSet{1} << i)) | PointSet{block_.h[i] < no_height<T>} << i;
     }
     block_.hits = hits;
     block_.answered = block_.open;
@@ -34,10 +34,7 @@ class GroundBatch {
 
  private:
   using V = Lanes<T>;
-  using Set = PointSet;
   static constexpr std::size_t far_words = 100'000;
-  template <class E>
-  using Column = std::array<E, PointBlock<T>::capacity>;
 
   /// Moves each point and its reach into the frame, and onto the grid.
   FOOTING_NOINLINE void prepare(std::size_t count) noexcept {
@@ -99,12 +96,12 @@ class GroundBatch {
   }
 
   /// Writes the heights. Returns the points that hit, and those that must look further.
-  FOOTING_NOINLINE std::array<Set, 2> test(std::size_t count) noexcept {
+  FOOTING_NOINLINE std::array<PointSet, 2> test(std::size_t count) noexcept {
     const GridFrame<T> frame = data_.frame;
     Column<T> above_next;
     for (std::size_t i = 0; i < count; ++i) above_next[i] = static_cast<T>(next_level_[i] + 1);
-    Set hits = 0;
-    Set settled = 0;
+    PointSet hits = 0;
+    PointSet settled = 0;
     for (std::size_t i = 0; i < count; i += V::width) {
       const auto [corners, weights] =
           halves_at(&pairs_[i], V::load(&block_.u[i]), V::load(&block_.v[i]));
@@ -116,9 +113,10 @@ class GroundBatch {
       const V floor =
           level_place(frame, clamp_to<V>(select(hit, height, low), frame.low.h, frame.high.h));
       height.store(&block_.h[i]);
-      hits |= Set{hit.bits()} << i;
-      settled |= Set{both(either(weights.inside(), none), V::load(&above_next[i]) <= floor).bits()}
-                 << i;
+      hits |= PointSet{hit.bits()} << i;
+      settled |=
+          PointSet{both(either(weights.inside(), none), V::load(&above_next[i]) <= floor).bits()}
+          << i;
     }
     return {hits, ~settled};
   }

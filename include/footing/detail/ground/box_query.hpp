@@ -1,7 +1,11 @@
-// A very small box on a built Ground, such as a point with the doubt of a placement.
+// The triangles of a built Ground that are near a box.
+//
+// A very small box, such as a point with the error bound of a placement, goes through the grid as a
+// point does. Any other goes through the BVH.
 #pragma once
 
-#include "point_query.hpp"
+#include "../geometry/placement.hpp"
+#include "grid.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -39,29 +43,23 @@ struct PixelBox {
       return height_level(frame,
                           static_cast<T>(clamp_to<double>(height, frame.low.h, frame.high.h)));
     };
-    const int low = level(box.min.z);
     const int high = level(box.max.z);
-    Packet packet = at.packet;
-    do {
+    const auto candidates_in = [&](const Packet& packet) FOOTING_LAMBDA {
       std::uint64_t candidates = packet.candidates(at.pixel, high);
       if ((across | down) != 0) {
         for (const int step : {across, down, across + down})
           candidates |= packet.candidates(at.pixel + step, high);
       }
-      for (;; candidates &= candidates - 1) {
-        if (packet.top(first_place(candidates)) < low) return;
-        if (packet.is_end(first_place(candidates))) break;
-        visit(packet.slot(first_place(candidates)));
-      }
-      packet = packet.next();
-    } while (packet.count != 0);
-    for_each_tangled(data, visit);
+      return candidates;
+    };
+    if (for_each_candidate(at.packet, level(box.min.z), candidates_in, visit))
+      for_each_crowded(data, visit);
   }
 
-  /// Calls `visit(half)` for each half of a pair that it is not surely beside.
+  /// Calls `visit(triangle)` for each triangle of a pair that it is not surely beside.
   template <class Visit>
-  FOOTING_INLINE void for_each_half(const GroundData<T>& data, std::uint32_t slot,
-                                    const Visit& visit) const noexcept {
+  FOOTING_INLINE void for_each_triangle(const GroundData<T>& data, std::uint32_t slot,
+                                        const Visit& visit) const noexcept {
     const TrianglePair<T>& pair = data.floors.pairs[slot];
     const Point2 along = level_part(corner_of(pair, 1)) - level_part(corner_of(pair, 0));
     const Point2 offset = Point2(box.min) - level_part(corner_of(pair, 0));
@@ -71,19 +69,41 @@ struct PixelBox {
     const double error_bound =
         2 * size * (abs_of(along.x) + abs_of(along.y)) + underflow_guard<double>;
     const std::size_t end = side > error_bound ? 1 : halves_of(pair);
-    for (std::size_t half = side < -error_bound ? 1 : 0; half < end; ++half) visit(half);
+    for (std::size_t half = side < -error_bound ? 1 : 0; half < end; ++half)
+      visit(stored_triangle(data.floors, slot, half));
   }
 
  private:
-  FOOTING_NOINLINE void for_each_tangled(const GroundData<T>& data,
+  FOOTING_NOINLINE void for_each_crowded(const GroundData<T>& data,
                                          FunctionRef<void(std::uint32_t)> visit) const noexcept {
     const Point3 low(as_vector(data.frame.low));
     const Point3 high(as_vector(data.frame.high));
     // Rounding the faces is within the doubt of the tangle's own.
     const BasicAabb<double> inside = intersection(box, {low, high});
     if (!inside.empty())
-      walk_tangle(data.tangle, BasicAabb<T>{Vec3<T>(inside.min), Vec3<T>(inside.max)}, visit);
+      traverse_crowded(data.crowded, BasicAabb<T>{Vec3<T>(inside.min), Vec3<T>(inside.max)}, visit);
   }
 };
+
+/// Calls `visit(triangle)` for each triangle of a store whose box meets `box`, through its BVH.
+template <Scalar T>
+FOOTING_NOINLINE void search_store(const PairStore<T>& store, const BasicAabb<double>& box,
+                                   std::type_identity_t<GroundCallback<T>> visit) noexcept {
+  for_each_stored(store, BasicAabb<T>{narrowed<T>(box.min), narrowed<T>(box.max)}, visit);
+}
+
+/// Calls `visit(triangle)` for each triangle that touches `box`, in (u, v, h), and maybe others
+/// nearby.
+template <Scalar T, std::invocable<const GroundTriangle<T>&> Visit>
+FOOTING_INLINE void for_each_in_box(const GroundData<T>& data, const BasicAabb<double>& box,
+                                    Sides sides, const Visit& visit) noexcept {
+  if (PixelBox<T> tiny{box, {}, 0, 0}; tiny.land(data)) {
+    tiny.for_each_pair(data,
+                       [&](std::uint32_t slot) { tiny.for_each_triangle(data, slot, visit); });
+  } else {
+    search_store(data.floors, box, visit);
+  }
+  if (sides == Sides::with_undersides) search_store(data.undersides, box, visit);
+}
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -128,7 +128,7 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
   data.entries.assign(tables.entries.begin(), tables.entries.end());
   data.packets.assign(tree.packets.begin(), tree.packets.end());
   fill_store(data.floors, floors, tree.by_slot, tagged);
-  TangleBuilder<T>(data.floors).build(tree.tangled, data.tangle);
+  CrowdedTreeBuilder<T>(data.floors).build(tree.crowded, data.crowded);
   fill_store(data.undersides, undersides, spatial_order<T>(undersides.pairs), tagged);
   return ground;
 }

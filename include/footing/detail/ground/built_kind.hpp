@@ -15,18 +15,8 @@ struct GroundKind<BasicGround<T>> : OnePiece<T> {
 
   static void for_each(const BasicGround<T>& ground, const BasicAabb<T>& box, Sides sides,
                        const auto& visit) noexcept {
-    const GroundData<T>* data = Access::data(ground);
-    if (data == nullptr) return;
-    if (PixelBox<T> patch{{Point3(box.min), Point3(box.max)}, {}, 0, 0}; patch.land(*data)) {
-      patch.for_each_pair(*data, [&](std::uint32_t slot) {
-        patch.for_each_half(*data, slot, [&](std::size_t half) {
-          visit(stored_triangle(data->floors, slot, half));
-        });
-      });
-    } else {
-      for_each_stored(data->floors, box, visit);
-    }
-    if (sides == Sides::with_undersides) for_each_stored(data->undersides, box, visit);
+    if (const GroundData<T>* data = Access::data(ground))
+      for_each_in_box(*data, {Point3(box.min), Point3(box.max)}, sides, visit);
   }
 
   static FOOTING_INLINE T height(const BasicGround<T>& ground, const Vec3<T>& point,

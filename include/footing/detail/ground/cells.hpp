@@ -17,14 +17,14 @@ struct CellTree {
   std::vector<CellNode> nodes;
   std::vector<std::int16_t> packets;
   std::vector<std::uint32_t> by_slot;  ///< The pairs in the order of their first use, from slot 1.
-  std::vector<std::uint32_t> tangled;  ///< The slots of those in crowded cells.
+  std::vector<std::uint32_t> crowded;  ///< The slots of those in crowded cells.
 };
 
 template <Scalar T>
 class CellBuilder {
  public:
   CellBuilder(std::span<const TrianglePair<T>> pairs, const GridFrame<T>& frame)
-      : pairs_(pairs), frame_(frame), slots_(pairs.size()), tangled_(pairs.size()) {}
+      : pairs_(pairs), frame_(frame), slots_(pairs.size()), crowded_(pairs.size()) {}
 
   /// Stops cutting before packets and tables outgrow about `budget` bytes.
   CellTree build(std::size_t budget) && {
@@ -38,7 +38,7 @@ class CellBuilder {
     divide(0, {{0, 0}, {grid_bits, grid_bits}}, 0, pairs_.size(), static_cast<double>(budget));
     tree_.packets.resize(tree_.packets.size() + 2 * packet_size);  // Rows are read at full width.
     for (std::uint32_t i = 0; i < pairs_.size(); ++i) {
-      if (tangled_[i]) tree_.tangled.push_back(slot_of(i));
+      if (crowded_[i]) tree_.crowded.push_back(slot_of(i));
     }
     return std::move(tree_);
   }
@@ -161,7 +161,7 @@ class CellBuilder {
     if (count > crowd) {
       for (const Member& m : std::span(members_).subspan(first, count)) {
         slot_of(m.pair);
-        tangled_[m.pair] = true;
+        crowded_[m.pair] = true;
       }
       tree_.nodes[node].cell = entry(cell, packet_words(0), 0);
     } else
@@ -229,7 +229,7 @@ class CellBuilder {
   std::span<const TrianglePair<T>> pairs_;
   GridFrame<T> frame_;
   std::vector<std::uint32_t> slots_;  ///< Zero until the first use.
-  std::vector<bool> tangled_;
+  std::vector<bool> crowded_;
   std::vector<Member> members_;  ///< A stack: the members of each cell on the way down.
   std::size_t members_top_ = 0;
   std::vector<std::uint64_t> order_;  ///< A cell's pairs, under their tops counted downwards.

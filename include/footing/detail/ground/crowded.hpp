@@ -1,70 +1,65 @@
-// A tree for what no cell can part: slivers, fans, and floors stacked by the hundred.
-//
-// Its boxes are turned to lie along what they hold, so it stays thin where a grid cannot.
+// The oriented BVH for the cells that no cut can thin out: those under slivers, fans, and floors
+// that are stacked by the hundred.
 #pragma once
 
+#include "../bvh/median_split.hpp"
+#include "../bvh/oriented_bvh.hpp"
 #include "pairs.hpp"
 
 namespace footing::detail {
 
-/// The faces are along each child's own direction, across it, and in height.
+/// Boxes in (u, v, h), and slabs in (u, v): 320 bytes in float, and 608 in double.
 template <Scalar T>
-struct TangleNode {
-  BvhNode<T> boxes;
-  std::array<Row<T>, 2> directions;
+struct CrowdedNode : BvhNode<T> {
+  OrientedSlabs<T, 2> slabs;
 };
 
 template <Scalar T>
-struct Tangle {
+struct CrowdedTree {
   MemoryResource* memory;
-  Array<TangleNode<T>> nodes{memory};
+  Array<CrowdedNode<T>> nodes{memory};
   Array<std::uint32_t> slots{memory};  ///< A leaf is a run of these.
 };
 
 inline namespace FOOTING_ISA {
 
-/// Calls `visit(slot)` for each pair that may meet `box`, highest first. That may raise its bottom.
-template <Scalar T, class Visit>
-FOOTING_INLINE void walk_tangle(const Tangle<T>& tangle, const BasicAabb<T>& box,
-                                const Visit& visit) noexcept {
+/// Takes a box through the tree from its top down, so a depth is a distance below that top.
+template <Scalar T>
+struct CrowdedNodeTest {
   using V = Lanes<T>;
-  struct Walk {
-    const TangleNode<T>* nodes;
-    const BasicAabb<T>& box;
+  const BasicAabb<T>& box;
 
-    const BvhNode<T>& operator[](std::uint32_t code) const noexcept { return nodes[code].boxes; }
-    [[nodiscard]] T last_depth() const noexcept { return box.max.z - box.min.z; }
+  FOOTING_INLINE unsigned enters(const CrowdedNode<T>& node, std::size_t lane,
+                                 V& depth) const noexcept {
+    const LaneBox<V> boxes = boxes_of(node, lane);
+    depth = max_of(V(box.max.z) - boxes.high[2], V(0));
+    // Twice the box's sides, which covers it from one corner and leaves room for rounding.
+    const T size = 2 * max_of(box.max.x - box.min.x, box.max.y - box.min.y);
+    return both(boxes_meet(boxes, LaneBox<V>::of(box)),
+                slabs_meet(node.slabs, lane, box.min.x, box.min.y, size))
+        .bits();
+  }
+  [[nodiscard]] T last_depth() const noexcept { return box.max.z - box.min.z; }
+};
 
-    FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
-                                   V& depth) const noexcept {
-      const auto& directions = reinterpret_cast<const TangleNode<T>&>(node).directions;
-      const V u = V::load(&directions[0][lane]);
-      const V v = V::load(&directions[1][lane]);
-      const V along = u * box.min.x + v * box.min.y;
-      const V across = u * box.min.y - v * box.min.x;
-      const T size = box.max.x - box.min.x + (box.max.y - box.min.y);
-      const LaneBox<V> boxes = boxes_of(node, lane);
-      depth = max_of(V(box.max.z) - boxes.high[2], V(0));
-      return boxes_meet(boxes, {{along - size, across - size, box.min.z},
-                                {along + size, across + size, box.max.z}})
-          .bits();
-    }
-  };
-  const Walk walk{tangle.nodes.data(), box};
-  traverse_nearest<T>(walk, walk, [&](std::uint32_t code) {
+/// Calls `visit(slot)` for each pair that may meet `box`, highest first. That may raise its bottom.
+template <Scalar T, std::invocable<std::uint32_t> Visit>
+FOOTING_INLINE void traverse_crowded(const CrowdedTree<T>& crowded, const BasicAabb<T>& box,
+                                     const Visit& visit) noexcept {
+  traverse_nearest<T>(crowded.nodes.data(), CrowdedNodeTest<T>{box}, [&](std::uint32_t code) {
     const LeafRange leaf = LeafRange::of(code);
-    for (std::size_t i = 0; i < leaf.count; ++i) visit(tangle.slots[leaf.first + i]);
+    for (std::size_t i = 0; i < leaf.count; ++i) visit(crowded.slots[leaf.first + i]);
     return true;
   });
 }
 
 template <Scalar T>
-class TangleBuilder {
+class CrowdedTreeBuilder {
  public:
-  explicit TangleBuilder(const PairStore<T>& store) noexcept : store_(store) {}
+  explicit CrowdedTreeBuilder(const PairStore<T>& store) noexcept : store_(store) {}
 
   /// Fills `out` with these slots of the store.
-  void build(std::vector<std::uint32_t> slots, Tangle<T>& out) {
+  void build(std::vector<std::uint32_t> slots, CrowdedTree<T>& out) {
     if (slots.empty()) return;
     drop_copies(slots);
     std::vector<Item> items(slots.size());
@@ -72,23 +67,23 @@ class TangleBuilder {
     add_node(items, 0);
     out.nodes.assign(nodes_.begin(), nodes_.end());
     out.slots.reserve(items.size());
-    for (const Item& one : items) out.slots.push_back(one.slot);
+    for (const Item& one : items) out.slots.push_back(one.item);
   }
 
  private:
   /// A box for each pair is quickest, but in `double` takes too much memory.
   static constexpr std::size_t leaf_size = std::same_as<T, float> ? 1 : 4;
 
-  struct Item {
-    std::array<T, 5> key;  ///< The ends of its pair's shared edge, and its height.
-    std::uint32_t slot;
-  };
+  /// A pair is placed by both ends of its shared edge, so that those in one node lie alike, and by
+  /// its height. Parting by height helps only searches that stop early, so that counts for a
+  /// quarter.
+  using Item = Placed<T, std::array<T, 5>>;
 
   [[nodiscard]] Item item(std::uint32_t slot) const noexcept {
     GroundPoint<T> from = corner_of(store_.pairs[slot], 0);
     GroundPoint<T> to = corner_of(store_.pairs[slot], 1);
     if (to.u < from.u || (to.u == from.u && to.v < from.v)) std::swap(from, to);
-    return {{from.u, from.v, to.u, to.v, from.h + to.h}, slot};
+    return {{from.u, from.v, to.u, to.v, (from.h + to.h) / 8}, slot};
   }
 
   /// A copy with higher ids never wins.
@@ -119,73 +114,52 @@ class TangleBuilder {
     slots.resize(kept);
   }
 
-  /// Orders `items` so that each aligned run of `unit` is alike.
-  static void order(std::span<Item> items, std::size_t unit) {
-    if (items.size() <= unit) return;
-    std::array low = items[0].key;
-    std::array high = low;
-    for (const Item& one : items) {
-      for (std::size_t k = 0; k < low.size(); ++k) {
-        low[k] = min_of(low[k], one.key[k]);
-        high[k] = max_of(high[k], one.key[k]);
-      }
-    }
-    // Parting by height helps only searches that stop early, so it comes last.
-    std::size_t widest = 0;
-    const auto spread = [&](std::size_t k) { return (high[k] - low[k]) / (k == 4 ? 8 : 1); };
-    for (std::size_t k = 1; k < low.size(); ++k) widest = spread(k) > spread(widest) ? k : widest;
-    const std::size_t half = ((items.size() - 1) / unit + 1) / 2 * unit;
-    std::nth_element(
-        items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
-        [widest](const Item& a, const Item& b) { return a.key[widest] < b.key[widest]; });
-    order(items.first(half), unit);
-    order(items.subspan(half), unit);
-  }
-
   /// `first` is the place of `items` among all.
   std::uint32_t add_node(std::span<Item> items, std::size_t first) {
     const auto node = static_cast<std::uint32_t>(nodes_.size());
     nodes_.push_back({empty_node<T>(), {}});
     std::size_t unit = leaf_size;
     while (unit * row_size < items.size()) unit *= row_size;
-    order(items, unit);
+    order_in_space(items, unit);
     for (std::size_t lane = 0; lane * unit < items.size(); ++lane) {
       const auto own = items.subspan(lane * unit, min_of(unit, items.size() - lane * unit));
       const LeafRange run{first + lane * unit, own.size()};
       const std::uint32_t code = run.count <= leaf_size ? run.code() : add_node(own, run.first);
-      set_lane(nodes_[node], lane, code, own);
+      set_child(nodes_[node], lane, code,
+                run.count <= leaf_size ? leaf_box(own) : node_box(nodes_[code]));
+      fit(nodes_[node], lane, own);
     }
     return node;
   }
 
-  void set_lane(TangleNode<T>& node, std::size_t lane, std::uint32_t code,
-                std::span<const Item> items) const noexcept {
-    Point3 sum(0);
-    for (const Item& one : items) {
-      const Point3 way(one.key[2] - one.key[0], one.key[3] - one.key[1], 0);
-      sum += lockstep_dot(sum, way) < 0 ? -way : way;
-    }
-    const Vec3<T> way(unit_or_zero(sum));
+  [[nodiscard]] BasicAabb<T> leaf_box(std::span<const Item> items) const noexcept {
     BasicAabb<T> box;
-    T size = 0;
-    for (const Item& one : items) {
-      for (std::size_t corner = 0; corner < 4; ++corner) {
-        const auto [u, v, h] = corner_of(store_.pairs[one.slot], corner);
-        box = enclose(box, Vec3<T>(way.x * u + way.y * v, way.x * v - way.y * u, h));
-        size = max_of(size, abs_of(u) + abs_of(v));
-      }
-    }
-    // Turning a corner, and a point between corners, each take a few roundings.
-    const T error_bound = 10 * roundoff<T> * size + underflow_guard<T>;
-    set_child<T>(node.boxes, lane, code,
-                 {box.min - Vec3<T>(error_bound, error_bound, 0),
-                  box.max + Vec3<T>(error_bound, error_bound, 0)});
-    node.directions[0][lane] = way.x;
-    node.directions[1][lane] = way.y;
+    for (const Item& one : items) box = enclose(box, box_of(store_.pairs[one.item]));
+    return box;
+  }
+
+  void fit(CrowdedNode<T>& node, std::size_t lane, std::span<const Item> items) const noexcept {
+    Point3 along(0);
+    for (const auto& [ends, slot] : items)
+      add_direction(along, {ends[2] - ends[0], ends[3] - ends[1], 0});
+    // A corner's place in the slab is off by 3u of the box's largest coordinate, as a normal in the
+    // plane takes one rounding and the dot product two. So is that of a query's point inside the
+    // box. Rounding a box in double to a query's scalar adds u, and so do this margin and the
+    // query's own size.
+    BasicAabb<T> box = child_box(node, lane);
+    box.min.z = box.max.z = 0;
+    fit_slabs(node.slabs, lane, along, {0, 0, 1},
+              10 * roundoff<T> * largest_magnitude(box) + underflow_guard<T>,
+              [&](const auto& visit) {
+                for (const Item& one : items) {
+                  for (std::size_t corner = 0; corner < 4; ++corner)
+                    visit(as_vector(corner_of(store_.pairs[one.item], corner)));
+                }
+              });
   }
 
   const PairStore<T>& store_;
-  std::vector<TangleNode<T>> nodes_;
+  std::vector<CrowdedNode<T>> nodes_;
 };
 
 }  // namespace FOOTING_ISA

@@ -69,13 +69,13 @@ struct GroundData {
   Array<GridEntry> entries{memory};
   Array<std::int16_t> packets{memory};
   PairStore<T> floors{memory};
-  Tangle<T> tangle{memory};         ///< The floors of the cells that are too crowded for packets.
+  CrowdedTree<T> crowded{memory};   ///< The floors of the cells that are too crowded for packets.
   PairStore<T> undersides{memory};  ///< What faces down and is not ground, for ceilings.
   BasicAabb<T> bounds{};
   std::uint64_t fingerprint = 0;  ///< Of the input.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(entries, packets, tangle.nodes, tangle.slots) + floors.array_bytes() +
+    return bytes_of(entries, packets, crowded.nodes, crowded.slots) + floors.array_bytes() +
            undersides.array_bytes();
   }
 };
@@ -169,6 +169,29 @@ struct Packet {
     return {words + packet_words(count), static_cast<std::size_t>(words[count + 1])};
   }
 };
+
+FOOTING_INLINE unsigned first_place(std::uint64_t candidates) noexcept {
+  return static_cast<unsigned>(std::countr_zero(candidates));
+}
+
+/// Calls `visit(slot)` for the candidates of a cell, from the highest top down to the level `low`,
+/// which a visit may raise. `candidates_in(packet)` picks them. Returns whether the search must go
+/// on in the tree of crowded cells.
+template <std::invocable<const Packet&> CandidatesIn, std::invocable<std::uint32_t> Visit>
+FOOTING_INLINE bool for_each_candidate(Packet packet, const int& low,
+                                       const CandidatesIn& candidates_in,
+                                       const Visit& visit) noexcept {
+  do {
+    for (std::uint64_t candidates = candidates_in(packet);; candidates &= candidates - 1) {
+      const unsigned place = first_place(candidates);
+      if (packet.top(place) < low) return false;
+      if (packet.is_end(place)) break;
+      visit(packet.slot(place));
+    }
+    packet = packet.next();
+  } while (packet.count != 0);
+  return true;
+}
 
 /// A cell's first packet, and a point's pixel in that cell.
 struct CellPosition {

@@ -10,6 +10,9 @@ namespace detail {
 
 enum class Sides { ground, with_undersides };
 
+template <Scalar T>
+using GroundCallback = FunctionRef<void(const GroundTriangle<T>&)>;
+
 inline namespace FOOTING_ISA {
 
 /// Each kind of ground specialises this, and has:

@@ -6,17 +6,19 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// A batch works on blocks of this many points.
+inline constexpr std::size_t block_size = 64;
 /// A bit for each point of a block.
 using PointSet = std::uint64_t;
+/// A value for each point of a block.
+template <class E>
+using Column = std::array<E, block_size>;
 
 /// A kind of ground answers the points that are `open`, as far as it can do so quickly: it writes
 /// `h` and sets their bits in `answered`, and in `hits` too if there is ground.
 template <Scalar T>
 struct PointBlock {
   using V = Lanes<T>;
-  static constexpr std::size_t capacity = 64;
-  template <class E>
-  using Column = std::array<E, capacity>;
 
   Column<T> u, v, h, low, high;  ///< Finite up to `lanes`, also where a point is not open.
   Column<std::uint32_t> masks;   ///< Set only if `masked`.
@@ -38,7 +40,7 @@ struct PointBlock {
     up == Up::y ? read_points(Up::y) : read_points(Up::z);
     lanes = (count + V::width - 1) / V::width * V::width;
     for (std::size_t i = count; i < lanes; ++i) u[i] = v[i] = h[i] = 0;
-    open = wanted = ~PointSet{0} >> (capacity - count);
+    open = wanted = ~PointSet{0} >> (block_size - count);
     answered = hits = 0;
     read_probes(probes, first, count);
     find_reaches();

@@ -6,10 +6,6 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-FOOTING_INLINE unsigned first_place(std::uint64_t candidates) noexcept {
-  return static_cast<unsigned>(std::countr_zero(candidates));
-}
-
 /// `candidates` without those at the front that `mask` does not take.
 template <Scalar T>
 FOOTING_INLINE std::uint64_t skip_masked(const GroundData<T>& data, const Packet& packet,
@@ -46,12 +42,12 @@ FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, st
 }
 
 template <Scalar T>
-FOOTING_NOINLINE void search_tangle(const GroundData<T>& data, std::uint32_t mask,
-                                    HeightSearch<T>& search, std::uint32_t& winner) noexcept {
+FOOTING_NOINLINE void search_crowded(const GroundData<T>& data, std::uint32_t mask,
+                                     HeightSearch<T>& search, std::uint32_t& winner) noexcept {
   BasicAabb<T> box{{search.u, search.v, max_of(search.low, data.frame.low.h)},
                    {search.u, search.v, min_of(search.high, data.frame.high.h)}};
   if (box.empty()) return;
-  walk_tangle(data.tangle, box, [&](std::uint32_t slot) {
+  traverse_crowded(data.crowded, box, [&](std::uint32_t slot) {
     offer_pair(data.floors, slot, mask, search, winner);
     box.min.z = max_of(box.min.z, search.low);
   });
@@ -84,18 +80,14 @@ FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, HeightSearch
   if (!land(data, search.u, search.v, at)) return winner;
   const int high = height_level(data.frame, search.high);
   int low = height_level(data.frame, search.low);
-  do {
-    for (std::uint64_t candidates = at.packet.candidates(at.pixel, high);;
-         candidates &= candidates - 1) {
-      const unsigned place = first_place(candidates);
-      if (at.packet.top(place) < low) return winner;
-      if (at.packet.is_end(place)) break;
-      offer_pair(data.floors, at.packet.slot(place), mask, search, winner);
-      low = height_level(data.frame, search.low);
-    }
-    at.packet = at.packet.next();
-  } while (at.packet.count != 0);
-  search_tangle(data, mask, search, winner);
+  if (for_each_candidate(
+          at.packet, low,
+          [&](const Packet& packet) FOOTING_LAMBDA { return packet.candidates(at.pixel, high); },
+          [&](std::uint32_t slot) FOOTING_LAMBDA {
+            offer_pair(data.floors, slot, mask, search, winner);
+            low = height_level(data.frame, search.low);
+          }))
+    search_crowded(data, mask, search, winner);
   return winner;
 }
 

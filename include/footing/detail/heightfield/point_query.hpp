@@ -88,15 +88,14 @@ template <Scalar T>
 FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
                                        PointBlock<T>& block) noexcept {
   using V = Lanes<T>;
-  using Column = std::array<T, PointBlock<T>::capacity>;
 
   const std::size_t count = block.lanes;
   const bool y_up = data.layout.up == Up::y;
-  const Column& xs = y_up ? block.v : block.u;
-  const Column& ys = y_up ? block.u : block.v;
-  std::array<Column, 2> corners;
-  std::array<Column, 2> others;
-  Triple<Column> shares;
+  const Column<T>& xs = y_up ? block.v : block.u;
+  const Column<T>& ys = y_up ? block.u : block.v;
+  std::array<Column<T>, 2> corners;
+  std::array<Column<T>, 2> others;
+  Triple<Column<T>> shares;
   PointSet inside = 0;
   for (std::size_t i = 0; i < count; i += V::width) {
     const std::array point{V::load(&xs[i]), V::load(&ys[i])};
@@ -121,17 +120,17 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
     b.store(&shares[1][i]);
     c.store(&shares[2][i]);
   }
-  std::array<std::array<int, PointBlock<T>::capacity>, 4> lines;
+  std::array<Column<int>, 4> lines;
   for (std::size_t i = 0; i < count; ++i) {
     lines[0][i] = static_cast<int>(corners[0][i]);
     lines[1][i] = static_cast<int>(corners[1][i]);
     lines[2][i] = static_cast<int>(others[0][i]);
     lines[3][i] = static_cast<int>(others[1][i]);
   }
-  Triple<Column> heights;
+  Triple<Column<T>> heights;
   with_samples(data, [&](const auto* samples) FOOTING_LAMBDA {
     using Sample = std::remove_cvref_t<decltype(*samples)>;
-    Triple<std::array<Sample, PointBlock<T>::capacity>> values;
+    Triple<Column<Sample>> values;
     const auto stride = static_cast<std::ptrdiff_t>(data.stride);
     for (std::size_t i = 0; i < count; ++i) {
       values[0][i] = samples[lines[1][i] * stride + lines[0][i]];

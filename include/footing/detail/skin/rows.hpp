@@ -127,7 +127,7 @@ Subtree<T> join(std::vector<Subtree<T>> level, AddNode add_node) {
       for (const LinkedBox<T>& linked : level[i].hull) box = enclose(box, linked.box);
       order.push_back({box.min + box.max, i});
     }
-    order_in_space<T>(order, row_size);
+    order_in_space(std::span(order), row_size);
     std::vector<Subtree<T>> parents;
     for_each_run(std::span(order), row_size, [&](std::span<Placed<T>> run) {
       std::vector<Subtree<T>> children;

@@ -50,9 +50,9 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
   data.reach = largest_magnitude(data.bounds);
   data.coordinates.resize(9 * items.size() + row_size);
   for (const BvhNode<T>& node : tree.nodes) {
-    for (const std::uint32_t code : node.children) {
-      if ((code & leaf_flag) != 0 && code != no_child) write_leaf(data, LeafRange::of(code), input);
-    }
+    for_each_child(node, [&](std::size_t /*lane*/, std::uint32_t code) {
+      if ((code & leaf_flag) != 0) write_leaf(data, LeafRange::of(code), input);
+    });
   }
   SlabBuilder<T>(data, input).build();
   return surface;

@@ -3,23 +3,17 @@
 
 #include "../../core.hpp"
 #include "../base/built.hpp"
+#include "../bvh/oriented_bvh.hpp"
 #include "../bvh/ray_node_test.hpp"
 
 namespace footing {
 namespace detail {
 
-/// For each of a node's children, the space between two parallel planes.
-template <Scalar T>
-struct Slab {
-  std::array<Row<T>, 3> normal;
-  Row<T> low, high;
-};
-
 /// What narrows a node whose boxes are mostly empty, or all the same.
 template <Scalar T>
 struct SlabNode {
-  std::array<Slab<T>, 2> slabs;  ///< Both lie along the child's long edges.
-  Row<T> copies;                 ///< 1 if a child holds only copies of triangles with lower ids.
+  OrientedSlabs<T, 3> slabs;
+  Row<T> copies;  ///< 1 if a child holds only copies of triangles with lower ids.
 };
 
 template <Scalar T>

@@ -18,9 +18,13 @@ class SlabNodeTest {
     if (filter.passes_everything()) return;
     origin_ = splat<V>(ray.origin);
     way_ = splat<V>(ray.direction / largest_magnitude(ray.direction));
-    // Covers the rounding of a slab, and of a point's place in it anywhere along the ray.
+    // Let m be the sum of the largest coordinates of the surface and the origin. Everything is
+    // within a depth of m. A corner's place in a slab and the origin's are off by 5um together. The
+    // rate is off by 8u: u from scaling the direction, 2u from the normal, 3u from the dot product
+    // and 2u if it is parallel, which makes 8um at that depth. Two subtractions and the division
+    // add 3um. That is 16um, and twice as much leaves room for the terms of higher order.
     error_bound_ =
-        64 * roundoff<T> * (data.reach + largest_magnitude(ray.origin)) + underflow_guard<T>;
+        32 * roundoff<T> * (data.reach + largest_magnitude(ray.origin)) + underflow_guard<T>;
   }
 
   FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
@@ -30,16 +34,7 @@ class SlabNodeTest {
         boxes_.enters(node, lane, depth) & (V::load(&narrow.copies[lane]) <= most_copies_).bits();
     if (boxes_.filter.passes_everything()) return in_box;
     V last = last_depth();
-    for (const Slab<T>& slab : narrow.slabs) {
-      const Triple<V> normal = load_triple(slab.normal, lane);
-      const V start = dot_of(normal, origin_);
-      const V rate = dot_of(normal, way_);
-      const V safe_rate = select(abs_of(rate) < roundoff<T>, V(roundoff<T>), rate);
-      const V at_low = (V::load(&slab.low[lane]) - start - error_bound_) / safe_rate;
-      const V at_high = (V::load(&slab.high[lane]) - start + error_bound_) / safe_rate;
-      depth = max_of(min_of(at_low, at_high), depth);
-      last = min_of(last, max_of(at_low, at_high));
-    }
+    clip_to_slabs(narrow.slabs, lane, origin_, way_, error_bound_, depth, last);
     return in_box & (depth <= last).bits();
   }
   [[nodiscard]] T last_depth() const noexcept { return boxes_.last_depth(); }
@@ -78,19 +73,17 @@ class SlabBuilder {
   /// The area of the boxes of the leaves under a node that are nearly empty, or hold copies.
   double waste_under(std::uint32_t node) {
     double waste = 0;
-    for (std::size_t lane = 0; lane < row_size && data_.nodes[node].children[lane] != no_child;
-         ++lane) {
-      const std::uint32_t code = data_.nodes[node].children[lane];
-      const BasicAabb<T> box = child_box(data_.nodes[node], lane);
+    for_each_child(data_.nodes[node], [&](std::size_t lane, std::uint32_t code) {
       if ((code & leaf_flag) == 0) {
         waste += waste_under(code);
-        continue;
+        return;
       }
+      const double area = half_area(child_box(data_.nodes[node], lane));
       const LeafRange leaf = LeafRange::of(code);
       const BasicTriangle<T> first = triangle(leaf.first);
-      const bool thin = 256 * largest_magnitude(normal_direction(first)) < half_area(box);
-      if (thin || (leaf.count > 1 && first == triangle(leaf.first + 1))) waste += half_area(box);
-    }
+      const bool thin = 256 * largest_magnitude(normal_direction(first)) < area;
+      if (thin || (leaf.count > 1 && first == triangle(leaf.first + 1))) waste += area;
+    });
     needed_ = needed_ || waste > most_waste * half_area(node_box(data_.nodes[node]));
     return waste;
   }
@@ -121,13 +114,11 @@ class SlabBuilder {
   /// Returns the run of triangles under the node.
   LeafRange add_slabs(std::uint32_t node) {
     LeafRange all{data_.ids.size(), 0};
-    for (std::size_t lane = 0; lane < row_size && data_.nodes[node].children[lane] != no_child;
-         ++lane) {
-      const std::uint32_t code = data_.nodes[node].children[lane];
+    for_each_child(data_.nodes[node], [&](std::size_t lane, std::uint32_t code) {
       const LeafRange run = (code & leaf_flag) != 0 ? LeafRange::of(code) : add_slabs(code);
       set_lane(data_.slabs[node], lane, run);
       all = {min_of(all.first, run.first), all.count + run.count};
-    }
+    });
     return all;
   }
 
@@ -137,26 +128,18 @@ class SlabBuilder {
     for (std::size_t i = run.first; i < run.first + run.count; ++i) {
       const auto [a, b, c] = triangle(i);
       for (const Point3& edge : {Point3(b - a), Point3(c - b), Point3(a - c)})
-        along += lockstep_dot(along, edge) < 0 ? -edge : edge;
+        add_direction(along, edge);
       copies = copies && is_copy_[i];
     }
     node.copies[lane] = copies ? 1 : 0;
-    const Point3 across =
-        unit_or_zero(lockstep_cross(along, Point3(unit_normal(triangle(run.first)))));
-    const std::array normals{Vec3<T>(across), Vec3<T>(unit_or_zero(lockstep_cross(along, across)))};
-    for (std::size_t s = 0; s < 2; ++s) {
-      Slab<T>& slab = node.slabs[s];
-      for (std::size_t a = 0; a < 3; ++a) slab.normal[a][lane] = splat<T>(normals[s])[a];
-      slab.low[lane] = unlimited_v<T>;
-      slab.high[lane] = -unlimited_v<T>;
-      for (std::size_t i = run.first; i < run.first + run.count; ++i) {
-        const auto [a, b, c] = triangle(i);
-        const Triple<T> places{lockstep_dot(normals[s], a), lockstep_dot(normals[s], b),
-                               lockstep_dot(normals[s], c)};
-        slab.low[lane] = min_of(slab.low[lane], least_of(places));
-        slab.high[lane] = max_of(slab.high[lane], most_of(places));
-      }
-    }
+    // The margin depends on the ray's origin too, so `SlabNodeTest` adds all of it.
+    fit_slabs(node.slabs, lane, along, Point3(unit_normal(triangle(run.first))), T{0},
+              [&](const auto& visit) {
+                for (std::size_t i = run.first; i < run.first + run.count; ++i) {
+                  const BasicTriangle<T> t = triangle(i);
+                  visit(t.a), visit(t.b), visit(t.c);
+                }
+              });
   }
 
   SurfaceData<T>& data_;

@@ -4,6 +4,7 @@
 // triangles. Each stage fetches what the next one reads, so no point waits for another.
 #pragma once
 
+#include "../base/static_vector.hpp"
 #include "../ground/point_block.hpp"
 #include "ground_triangles.hpp"
 
@@ -25,7 +26,7 @@ class WorldBatch {
       const auto i = static_cast<std::uint32_t>(take_lowest(left));
       searches_[i] = {block_.u[i], block_.v[i], block_.low[i], block_.high[i]};
       boxes_[i] = reach_box(searches_[i], up_);
-      visits->items[visits->size++] = {i, 0};
+      visits->push_back({i, 0});
     }
     for (std::size_t depth = 0; depth <= data_.tree.links[0].height; ++depth) {
       Queue<Visit>* next = &visits_[(depth + 1) % 2];
@@ -36,7 +37,7 @@ class WorldBatch {
     }
     fetch(*visits, data_.pieces.data());
     for (std::size_t first = 0; first < visits->size; first += patches_.size()) {
-      enter(std::span(visits->items).subspan(first, min_of(visits->size - first, patches_.size())));
+      enter(visits->all().subspan(first, min_of(visits->size - first, patches_.size())));
       choose();
       place();
     }
@@ -48,8 +49,6 @@ class WorldBatch {
   }
 
  private:
-  static constexpr std::size_t capacity = PointBlock<T>::capacity;
-
   /// A point at a node of the tree, or at a piece's slot.
   struct Visit {
     std::uint32_t point, code;
@@ -61,11 +60,7 @@ class WorldBatch {
 
   /// A point that finds a queue full is left for a single query.
   template <class E>
-  struct Queue {
-    std::array<E, 6 * capacity + row_size> items;
-    std::size_t size = 0;
-    [[nodiscard]] bool full() const noexcept { return size + row_size >= items.size(); }
-  };
+  using Queue = StaticVector<E, 6 * block_size + row_size>;
 
   void give_up(std::uint32_t point) noexcept { block_.answered &= ~(PointSet{1} << point); }
 
@@ -79,19 +74,24 @@ class WorldBatch {
                FOOTING_LAMBDA { offer_height(search, mask, floor); };
   }
 
+  /// Places a triangle of the visit's piece, and offers it to the visit's point.
+  [[nodiscard]] auto offer_placed(const Visit& visit) noexcept {
+    return [this, &visit](const GroundTriangle<Local>& own)
+               FOOTING_LAMBDA { placer(visit).offer(own, offer_to(visit.point)); };
+  }
+
+  /// One level of a breadth-first traversal. Going down for each point in turn with `traverse_box`,
+  /// as a single query does, waits for each node from memory and takes about twice as long.
   FOOTING_NOINLINE void descend(const Queue<Visit>& from, Queue<Visit>& to) noexcept {
     const BvhNode<T>* nodes = data_.tree.nodes.data();
     std::size_t size = 0;
-    for (const auto [point, code] : std::span(from.items).first(from.size)) {
+    for (const auto [point, code] : from.all()) {
       if (size + row_size >= to.items.size()) [[unlikely]] {
         give_up(point);
         continue;
       }
       const BvhNode<T>& node = nodes[code];
-      const auto wanted = LaneBox<Lanes<T>>::of(boxes_[point]);
-      unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-        return boxes_meet(boxes_of(node, lane), wanted);
-      });
+      unsigned lanes = children_meeting(node, LaneBox<Lanes<T>>::of(boxes_[point]));
       // Two children are written whether they count or not, which needs no branch.
       do {
         FOOTING_UNROLL
@@ -109,7 +109,7 @@ class WorldBatch {
 
   template <class E>
   static void fetch(const Queue<Visit>& visits, const E* targets) noexcept {
-    for (const Visit& visit : std::span(visits.items).first(visits.size))
+    for (const Visit& visit : visits.all())
       prefetch_lines<min_of<std::size_t>(sizeof(E) / 64 + 1, 5)>(
           reinterpret_cast<std::uintptr_t>(targets + visit.code));
   }
@@ -121,17 +121,19 @@ class WorldBatch {
       const PieceView<T, Local> view{data_.pieces[visit.code]};
       const BasicAabb<T> part = intersection(view.box, boxes_[visit.point]);
       if (part.empty()) continue;
-      if (const GroundData<Local>* ground = view.piece.quick; ground != nullptr && !two_sided_)
-          [[likely]] {
-        PixelBox<Local>& patch = patches_[landed_.size];
-        patch.box = box_to_ground_space(view.own_box(part), ground->up);
-        if (patch.land(*ground)) [[likely]] {
-          prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(patch.at.packet.words + 32));
-          landed_.items[landed_.size++] = visit;
-          continue;
-        }
+      const GroundData<Local>* ground = view.piece.quick;
+      if (ground == nullptr || two_sided_) [[unlikely]] {
+        search(visit, view, part);
+        continue;
       }
-      search(visit, view, part);
+      PixelBox<Local>& patch = patches_[landed_.size];
+      patch.box = box_to_ground_space(view.own_box(part), ground->up);
+      if (patch.land(*ground)) [[likely]] {
+        prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(patch.at.packet.words + 32));
+        landed_.push_back(visit);
+      } else {
+        search_store(ground->floors, patch.box, offer_placed(visit));
+      }
     }
   }
 
@@ -147,20 +149,16 @@ class WorldBatch {
       patches_[i].for_each_pair(ground, [&](std::uint32_t pair) FOOTING_LAMBDA {
         if (candidates_.full()) return give_up(landed_.items[i].point);
         prefetch(&ground.floors.pairs[pair]);
-        candidates_.items[candidates_.size++] = {i, pair};
+        candidates_.push_back({i, pair});
       });
     }
   }
 
   FOOTING_NOINLINE void place() noexcept {
-    for (const Candidate& candidate : std::span(candidates_.items).first(candidates_.size)) {
+    for (const Candidate& candidate : candidates_.all()) {
       const Visit& visit = landed_.items[candidate.patch];
       const GroundData<Local>& ground = *data_.pieces[visit.code].quick;
-      patches_[candidate.patch].for_each_half(
-          ground, candidate.pair, [&](std::size_t half) FOOTING_LAMBDA {
-            placer(visit).offer(stored_triangle(ground.floors, candidate.pair, half),
-                                offer_to(visit.point));
-          });
+      patches_[candidate.patch].for_each_triangle(ground, candidate.pair, offer_placed(visit));
     }
   }
 
@@ -168,11 +166,11 @@ class WorldBatch {
   PointBlock<T>& block_;
   Up up_;
   bool two_sided_;
-  std::array<HeightSearch<T>, capacity> searches_;
-  std::array<BasicAabb<T>, capacity> boxes_;
+  Column<HeightSearch<T>> searches_;
+  Column<BasicAabb<T>> boxes_;
   std::array<Queue<Visit>, 2> visits_;
-  Queue<Visit> landed_;
-  std::array<PixelBox<Local>, capacity> patches_;
+  StaticVector<Visit, block_size> landed_;
+  Column<PixelBox<Local>> patches_;
   Queue<Candidate> candidates_;
 };
 

@@ -51,13 +51,6 @@ struct TrianglePlacer {
                         });
   }
 
-  /// For a box that is too wide for a cell, or for undersides.
-  FOOTING_NOINLINE void search(const PairStore<Local>& store, const BasicAabb<double>& own,
-                               typename GroundRef<T>::Visit visit) const noexcept {
-    for_each_stored(store, BasicAabb<Local>{narrowed<Local>(own.min), narrowed<Local>(own.max)},
-                    [&](const GroundTriangle<Local>& floor) { offer(floor, visit); });
-  }
-
   template <class Visit>
   FOOTING_INLINE void offer(const GroundTriangle<Local>& floor, const Visit& visit) const noexcept {
     offer(to_triangle(floor, piece.quick->up), triangle_of(floor.rank), floor.tag, floor.flipped,
@@ -73,18 +66,10 @@ FOOTING_INLINE void for_each_ground_triangle(const TrianglePlacer<T, Local>& pla
                                              const Visit& visit) noexcept {
   const GroundData<Local>* ground = view.piece.quick;
   if (ground == nullptr) return placer.search(view, part, visit);
-  if (PixelBox<Local> patch{box_to_ground_space(view.own_box(part), ground->up), {}, 0, 0};
-      patch.land(*ground)) {
-    patch.for_each_pair(*ground, [&](std::uint32_t slot) {
-      patch.for_each_half(*ground, slot, [&](std::size_t half) FOOTING_LAMBDA {
-        placer.offer(stored_triangle(ground->floors, slot, half), visit);
-      });
-    });
-  } else {
-    placer.search(ground->floors, patch.box, visit);
-  }
-  if (placer.undersides)
-    placer.search(ground->undersides, box_to_ground_space(view.own_box(part), ground->up), visit);
+  for_each_in_box(*ground, box_to_ground_space(view.own_box(part), ground->up),
+                  placer.undersides ? Sides::with_undersides : Sides::ground,
+                  [&](const GroundTriangle<Local>& own)
+                      FOOTING_LAMBDA { placer.offer(own, visit); });
 }
 
 /// The box in world space of all that a search can reach.
