@@ -14,11 +14,16 @@ struct CrowdedNode : BvhNode<T> {
   OrientedSlabs<T, 2> slabs;
 };
 
+/// The most pairs in a leaf. A box for each is fastest, but in `double` takes too much memory.
+template <Scalar T>
+inline constexpr std::size_t crowded_leaf_size = std::same_as<T, float> ? 1 : 5;
+
+/// A leaf of one pair has its slot as its `first`. A larger one is a run of `slots`.
 template <Scalar T>
 struct CrowdedTree {
   MemoryResource* memory;
   Array<CrowdedNode<T>> nodes{memory};
-  Array<std::uint32_t> slots{memory};  ///< A leaf is a run of these.
+  Array<std::uint32_t> slots{memory};
 };
 
 inline namespace FOOTING_ISA {
@@ -48,7 +53,7 @@ FOOTING_INLINE void traverse_crowded(const CrowdedTree<T>& crowded, const BasicA
                                      const Visit& visit) noexcept {
   traverse_nearest<T>(crowded.nodes.data(), CrowdedNodeTest<T>{box}, [&](std::uint32_t code) {
     const LeafRange leaf = LeafRange::of(code);
-    for (std::size_t i = 0; i < leaf.count; ++i) visit(crowded.slots[leaf.first + i]);
+    for (std::size_t i = 0; i < leaf.count; ++i) visit(leaf.count == 1 ? static_cast<std::uint32_t>(leaf.first) : crowded.slots[leaf.first + i]);
     return true;
   });
 }
@@ -66,13 +71,13 @@ class CrowdedTreeBuilder {
     for (std::size_t i = 0; i < slots.size(); ++i) items[i] = item(slots[i]);
     add_node(items, 0);
     out.nodes.assign(nodes_.begin(), nodes_.end());
+    if (leaf_size == 1) return;
     out.slots.reserve(items.size());
     for (const Item& one : items) out.slots.push_back(one.item);
   }
 
  private:
-  /// A box for each pair is quickest, but in `double` takes too much memory.
-  static constexpr std::size_t leaf_size = std::same_as<T, float> ? 1 : 4;
+  static constexpr std::size_t leaf_size = crowded_leaf_size<T>;
 
   /// A pair is placed by both ends of its shared edge, so that those in one node lie alike, and by
   /// its height. Parting by height helps only searches that stop early, so that counts for a
@@ -123,7 +128,7 @@ class CrowdedTreeBuilder {
     order_in_space(items, unit);
     for (std::size_t lane = 0; lane * unit < items.size(); ++lane) {
       const auto own = items.subspan(lane * unit, min_of(unit, items.size() - lane * unit));
-      const LeafRange run{first + lane * unit, own.size()};
+      const LeafRange run{own.size() == 1 ? own[0].item : first + lane * unit, own.size()};
       const std::uint32_t code = run.count <= leaf_size ? run.code() : add_node(own, run.first);
       set_child(nodes_[node], lane, code,
                 run.count <= leaf_size ? leaf_box(own) : node_box(nodes_[code]));
