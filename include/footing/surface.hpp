@@ -4,10 +4,14 @@
 #include "core.hpp"
 
 FOOTING_DETAIL_BEGIN_TOPIC
-#include "detail/surface/build.hpp"
-#include "detail/surface/screen.hpp"
-#include "detail/surface/traverse.hpp"
+#include "surface/camera_types.hpp"
 #include "surface/casts.hpp"
 #include "surface/closest.hpp"
 #include "surface/rays.hpp"
+#include "surface/screen.hpp"
+#include "surface/surface.hpp"
+#include "surface/types.hpp"
+#if !defined(FOOTING_COMPILED)
+#include "detail/surface/engine.hpp"
+#endif
 FOOTING_DETAIL_END_TOPIC

@@ -5,9 +5,12 @@
 #include "surface.hpp"
 
 FOOTING_DETAIL_BEGIN_TOPIC
-#include "detail/world/ground_kind.hpp"
+#include "world/casts.hpp"
 #include "world/rays.hpp"
 #include "world/rider.hpp"
 #include "world/types.hpp"
 #include "world/world.hpp"
+#if !defined(FOOTING_COMPILED)
+#include "detail/world/engine.hpp"
+#endif
 FOOTING_DETAIL_END_TOPIC

@@ -1,9 +1,12 @@
 // What a ground query is told, and what it answers.
 #pragma once
 
-#include "../core.hpp"
+#include "../core/shapes.hpp"
 
 namespace footing {
+
+template <Scalar T>
+class BasicGround;
 
 /// Which triangles are ground.
 struct GroundOptions {
@@ -23,7 +26,7 @@ struct BasicProbe {
   /// A triangle counts if its tag shares a bit with this; `all_tags` takes all, tag 0 too.
   /// With no tags given, every triangle has every bit.
   std::uint32_t mask = all_tags;
-  /// A flat foot: the highest ground in reach under a disc this wide. Below zero gives a miss.
+  /// A flat foot: the highest ground in reach under a disc of this radius. Below zero gives a miss.
   T radius = 0;
   /// Steeper triangles do not count. It is rise over run, so 1 is 45°. Below zero gives a miss.
   T max_slope = unlimited_v<T>;
@@ -42,5 +45,71 @@ struct BasicGroundHit {
 
 using Probe = BasicProbe<float>;          ///< In `float`.
 using GroundHit = BasicGroundHit<float>;  ///< In `float`.
+
+/// Asks for the lowest surface that is more than `min_height` and at most `max_height` above a
+/// point. +infinity means `unlimited`, and NaN gives a miss.
+template <Scalar T>
+struct BasicCeilingProbe {
+  T min_height = 0;               ///< What is no higher than this is passed over, as the floor is.
+  T max_height = unlimited_v<T>;  ///< How far up to look.
+  std::uint32_t mask = all_tags;  ///< As `Probe::mask`.
+};
+using CeilingProbe = BasicCeilingProbe<float>;  ///< In `float`.
+
+/// Why a step ended.
+enum class StepEnd {
+  arrived,    ///< It reached its target.
+  ledge,      ///< Ahead there is no ground within `max_drop`.
+  too_high,   ///< Ahead there is ground above `step_up` and within the body's height.
+  too_steep,  ///< The ground ahead is steeper than `max_slope`.
+};
+
+/// Where a step ended, and why. `Hit` is that of its kind of ground.
+template <Scalar T, class Hit = BasicGroundHit<T>>
+struct BasicStep {
+  Vec3<T> position{0};             ///< On the ground: the target, or just short of the obstacle.
+  StepEnd end = StepEnd::arrived;  ///< Why it went no further.
+  Hit ground{};                    ///< What the unit stands on there.
+};
+using Step = BasicStep<float>;  ///< In `float`.
+
+/// The most wheels or feet in a footprint.
+inline constexpr std::size_t max_contacts = 32;
+
+/// A rigid body at rest on its contacts.
+template <Scalar T>
+struct BasicFootprint {
+  T height = 0;       ///< Of the plane of its contacts, at its position.
+  T pitch = 0;        ///< In radians; positive with the nose up.
+  T roll = 0;         ///< In radians, about the pitched heading; positive with the right side up.
+  Vec3<T> normal{0};  ///< Of that plane, of unit length. `stand_on` turns it into a rotation.
+  std::uint32_t airborne = 0;  ///< Bit i is set if contact i hangs in the air.
+  /// Whether the contacts that have ground in reach surround its position. If not, it would tip.
+  bool stable = false;
+};
+using Footprint = BasicFootprint<float>;  ///< In `float`.
+
+/// Which ground is compared, and with what.
+template <Scalar T>
+struct BasicGapOptions {
+  /// Ground further above or below than this is another floor, so a place with none nearer is a
+  /// hole.
+  T max_gap = unlimited_v<T>;
+  T max_slope = unlimited_v<T>;  ///< Steeper drawn triangles are left out, as in `Probe`.
+};
+
+/// The gaps in height between two meshes. Areas are as seen from above.
+template <Scalar T>
+struct BasicHeightGap {
+  T largest = 0;                  ///< The largest gap, outside the holes.
+  Vec3<T> largest_at{0};          ///< A drawn point that has it.
+  T mean = 0;                     ///< The mean gap by area, outside the holes.
+  double area = 0;                ///< Of all the drawn ground that was compared.
+  double hole_area = 0;           ///< Of the part where the other mesh has none.
+  std::optional<Vec3<T>> hole{};  ///< A drawn point in the largest piece of that part.
+};
+
+using GapOptions = BasicGapOptions<float>;  ///< In `float`.
+using HeightGap = BasicHeightGap<float>;    ///< In `float`.
 
 }  // namespace footing

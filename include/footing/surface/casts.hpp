@@ -1,8 +1,7 @@
 // Spheres and capsules that move through a level.
 #pragma once
 
-#include "../detail/geometry/capsule_cast.hpp"
-#include "../detail/surface/traverse.hpp"
+#include "surface.hpp"
 
 namespace footing::inline FOOTING_ISA {
 
@@ -16,22 +15,15 @@ template <Scalar T>
     const BasicSurface<T>& surface, const BasicCapsule<T>& capsule, const Vec3<T>& direction,
     std::type_identity_t<T> max_distance = unlimited_v<T>,
     const CastOptions& options = {}) noexcept {
-  using namespace detail;
-  const SurfaceData<T>* data = Access::data(surface);
-  auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
-  if (data == nullptr || !search) return std::nullopt;
-  RayFilter<T> filter(search->middle(), direction, data->reach);
-  filter.pad(search->half_size(data->reach));
-  filter.shorten(search->most());
-  traverse_boxes(*data, RayNodeTest<T>{filter},
-                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-                   if (search->offer(triangle, id, tag)) filter.shorten(search->most());
-                   return true;
-                 });
-  return search->hit();
+  return FOOTING_DISPATCH(SurfaceQueries, capsule_cast, T)(surface, capsule, direction,
+                                                           max_distance, options);
 }
 
-/// The same for a sphere, as for a camera on a boom.
+/// Moves `sphere` along `direction` until it touches a triangle, on either side, as for a camera on
+/// a boom.
+///
+/// `max_distance` is in lengths of the direction. A sphere that begins touching gives distance 0
+/// and its deepest contact. It misses where `capsule_cast` would.
 template <Scalar T>
 [[nodiscard]] std::optional<BasicCastHit<T>> sphere_cast(
     const BasicSurface<T>& surface, const BasicSphere<T>& sphere, const Vec3<T>& direction,

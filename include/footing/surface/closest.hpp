@@ -1,90 +1,19 @@
 // The nearest point of a level.
 #pragma once
 
-#include "../detail/surface/traverse.hpp"
+#include "surface.hpp"
 
-namespace footing {
-
-/// A point on a triangle of a level.
-template <Scalar T>
-struct BasicSurfacePoint {
-  T distance = 0;                ///< From the point that was asked about.
-  Vec3<T> point{0};              ///< The place.
-  Vec3<T> normal{0};             ///< The triangle's unit front normal.
-  Vec3<T> barycentric{0};        ///< The weights of the corners a, b and c.
-  std::uint32_t triangle = 0;    ///< The triangle's place in the input.
-  std::uint32_t tag = all_tags;  ///< The triangle's tag.
-};
-using SurfacePoint = BasicSurfacePoint<float>;  ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
-
-/// Measures boxes by the square of their distance from a point.
-template <Scalar T>
-struct PointNodeTest {
-  using V = Lanes<T>;
-  static constexpr T longest =
-      0x1p60F;  ///< Longer distances count as this, so that squares are finite.
-
-  Triple<V> point;
-  T last = 0;
-
-  void shorten(T distance) noexcept {
-    const T length = min_of(distance, 2 * longest) * (1 + 16 * roundoff<T>);
-    last = length * length + underflow_guard<T>;
-  }
-  FOOTING_INLINE unsigned enters(const LaneBox<V>& box, V& depth) const noexcept {
-    const auto gap = each_axis([&](std::size_t a) {
-      return clamp_to<V>(max_of(box.low[a] - point[a], point[a] - box.high[a]), T{0}, longest);
-    });
-    depth = dot_of(gap, gap);
-    return (depth <= last).bits();
-  }
-  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
-                                 V& depth) const noexcept {
-    return enters(boxes_of(node, lane), depth);
-  }
-  [[nodiscard]] T last_depth() const noexcept { return last; }
-};
-
-}  // namespace detail::inline FOOTING_ISA
-
-inline namespace FOOTING_ISA {
+namespace footing::inline FOOTING_ISA {
 
 /// The point of the level that is nearest `point`, if it is within `max_distance`.
 ///
-/// Of two at one distance, the lower id wins. `mask` is as `Probe::mask`.
+/// Of two at one distance, the lower id wins. A triangle counts if its tag shares a bit with
+/// `mask`. Gives no value if `point` is not finite.
 template <Scalar T>
 [[nodiscard]] std::optional<BasicSurfacePoint<T>> closest_point(
     const BasicSurface<T>& surface, const Vec3<T>& point,
     std::type_identity_t<T> max_distance = unlimited_v<T>, std::uint32_t mask = all_tags) noexcept {
-  using namespace detail;
-  const SurfaceData<T>* data = Access::data(surface);
-  if (data == nullptr || !is_within(point, T{unlimited}) || is_nan(max_distance) ||
-      finite_limit(max_distance) < 0)
-    return std::nullopt;
-  BasicSurfacePoint<T> best{.distance = finite_limit(max_distance), .triangle = no_triangle};
-  PointNodeTest<T> node_test{splat<Lanes<T>>(point)};
-  node_test.shorten(best.distance);
-  traverse_boxes(
-      *data, node_test, [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-        if (!mask_takes(mask, tag)) return true;
-        const NearestPoint nearest = nearest_on_triangle(triangle, Point3(point));
-        if (nearest.distance > unlimited_v<T>) return true;
-        const auto distance = static_cast<T>(nearest.distance);
-        if (distance < best.distance || (distance == best.distance && id < best.triangle)) {
-          best = {distance,
-                  point_at(triangle, nearest.weights),
-                  unit_normal(triangle),
-                  Vec3<T>(nearest.weights),
-                  id,
-                  tag};
-          node_test.shorten(distance);
-        }
-        return true;
-      });
-  return best.triangle != no_triangle ? std::optional(best) : std::nullopt;
+  return FOOTING_DISPATCH(SurfaceQueries, closest_point, T)(surface, point, max_distance, mask);
 }
 
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::inline FOOTING_ISA

@@ -1,10 +1,13 @@
 // How a world is set up, and how its hits name a placement.
 #pragma once
 
-#include "../detail/geometry/capsule_cast.hpp"
 #include "../ground/types.hpp"
+#include "../surface/types.hpp"
 
 namespace footing {
+
+template <Scalar T, Scalar Local>
+requires(sizeof(Local) <= sizeof(T)) class BasicWorld;
 
 /// Which triangles of a world are ground.
 struct WorldOptions {
@@ -43,5 +46,15 @@ using BasicWorldCastHit = WorldHit<BasicCastHit<T>>;
 using WorldGroundHit = BasicWorldGroundHit<float>;  ///< In `float`.
 using WorldRayHit = BasicWorldRayHit<float>;        ///< In `float`.
 using WorldCastHit = BasicWorldCastHit<float>;      ///< In `float`.
+
+/// A place and a heading on a placement, as they were when `board` noted them.
+template <Scalar T>
+struct BasicRider {
+  PlacementId placement{};  ///< What it rides on.
+  Vec3<T> position{0};      ///< In world space.
+  Vec3<T> heading{0};       ///< In world space; of any length.
+  Mat4<T> transform{1};     ///< The placement's, at that time.
+};
+using Rider = BasicRider<float>;  ///< In `float`.
 
 }  // namespace footing

@@ -31,6 +31,12 @@ struct Access {
     return object.data_.get();
   }
 
+  /// A member of the data, or its default for an empty object.
+  template <class Data, class Field>
+  static Field field(const Built<Data>& object, Field Data::*member) noexcept {
+    return object.data_ ? object.data_.get()->*member : Field{};
+  }
+
   /// For the two kinds of data that change: a heightfield's ranges, and a world.
   template <class Data>
   static Data* changing(Built<Data>& object) noexcept {

@@ -5,5 +5,9 @@
 
 FOOTING_DETAIL_BEGIN_TOPIC
 #include "../geometry/engine.hpp"
+#include "../ground/engine.hpp"
+#include "../heightfield/engine.hpp"
 #include "../mesh/engine.hpp"
+#include "../surface/engine.hpp"
+#include "../world/engine.hpp"
 FOOTING_DETAIL_END_TOPIC

@@ -3,13 +3,35 @@
 
 #include "engines.hpp"
 
-#if !defined(FOOTING_DETAIL_ENGINE)
-#define FOOTING_DETAIL_ENGINE Baseline
-#endif
-
 namespace footing::detail {
 
-template struct HierarchyQueries<float, FOOTING_DETAIL_ENGINE>;
-template struct HierarchyQueries<double, FOOTING_DETAIL_ENGINE>;
+#if defined(FOOTING_DETAIL_AVX2_ENGINE)
+using Engine = Avx2;
+#else
+using Engine = Baseline;
+#endif
+
+#define FOOTING_DETAIL_INSTANTIATE(T)                          \
+  template struct HierarchyQueries<T, Engine>;                 \
+  template struct GroundQueries<PlainLevel<T>, Engine>;        \
+  template struct GroundQueries<GroundHandle<T>, Engine>;      \
+  template struct GroundQueries<HeightfieldHandle<T>, Engine>; \
+  template struct GroundQueries<WorldHandle<T, T>, Engine>;    \
+  template struct RayQueries<PlainLevel<T>, Engine>;           \
+  template struct RayQueries<HeightfieldHandle<T>, Engine>;    \
+  template struct RayQueries<SurfaceHandle<T>, Engine>;        \
+  template struct RayQueries<WorldHandle<T, T>, Engine>;       \
+  template struct BuiltGroundQueries<T, Engine>;               \
+  template struct HeightfieldQueries<T, Engine>;               \
+  template struct SurfaceQueries<T, Engine>;                   \
+  template struct WorldQueries<T, T, Engine>;
+FOOTING_DETAIL_INSTANTIATE(float)
+FOOTING_DETAIL_INSTANTIATE(double)
+#undef FOOTING_DETAIL_INSTANTIATE
+
+// A LargeWorld.
+template struct GroundQueries<WorldHandle<double, float>, Engine>;
+template struct RayQueries<WorldHandle<double, float>, Engine>;
+template struct WorldQueries<double, float, Engine>;
 
 }  // namespace footing::detail

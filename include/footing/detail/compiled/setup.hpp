@@ -6,11 +6,27 @@
 
 namespace footing::detail {
 
-template struct ShapeTests<float>;
-template struct ShapeTests<double>;
-template struct MeshSetup<float>;
-template struct MeshSetup<double>;
+#define FOOTING_DETAIL_INSTANTIATE(T)             \
+  template struct ShapeTests<T>;                  \
+  template struct MeshSetup<T>;                   \
+  template struct GroundSetup<T>;                 \
+  template struct GapSetup<PlainLevel<T>>;        \
+  template struct GapSetup<GroundHandle<T>>;      \
+  template struct GapSetup<HeightfieldHandle<T>>; \
+  template struct GapSetup<WorldHandle<T, T>>;    \
+  template struct HeightfieldSetup<T>;            \
+  template struct SurfaceSetup<T>;                \
+  template struct CameraSetup<T>;                 \
+  template struct WorldSetup<T, T>;
+FOOTING_DETAIL_INSTANTIATE(float)
+FOOTING_DETAIL_INSTANTIATE(double)
+#undef FOOTING_DETAIL_INSTANTIATE
+
 template struct HierarchySetup<>;
+
+// A LargeWorld.
+template struct GapSetup<WorldHandle<double, float>>;
+template struct WorldSetup<double, float>;
 
 // One file of a program includes this header, so it may hold definitions that are not inline.
 // NOLINTBEGIN(misc-definitions-in-headers)

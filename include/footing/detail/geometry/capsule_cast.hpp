@@ -1,32 +1,11 @@
 // When a moving capsule first touches a triangle.
 #pragma once
 
-#include "../../core.hpp"
+#include "../../core/boxes.hpp"
+#include "../../surface/types.hpp"
+#include "ray_triangle.hpp"
 
-namespace footing {
-
-/// Which contacts of a moving sphere or capsule count.
-struct CastOptions {
-  std::uint32_t mask = all_tags;  ///< As `Probe::mask`.
-  /// Whether a triangle that is touched at the start is passed over if the motion goes no deeper
-  /// into it. A unit that rests against a wall can then slide along it or leave.
-  bool skip_leaving = false;
-};
-
-/// Where a moving sphere or capsule first touched something.
-template <Scalar T>
-struct BasicCastHit {
-  T distance = 0;     ///< How far it moved, in lengths of the direction; 0 if it began touching.
-  Vec3<T> point{0};   ///< The contact, on the triangle.
-  Vec3<T> normal{0};  ///< The unit vector that pushes the shape away from the contact.
-  Vec3<T> barycentric{0};        ///< The weights of the corners a, b and c at the contact.
-  std::uint32_t triangle = 0;    ///< The triangle's place in the input.
-  std::uint32_t tag = all_tags;  ///< The triangle's tag.
-  T depth = 0;  ///< How far inside the shape the contact was at the start, up to its radius.
-};
-using CastHit = BasicCastHit<float>;  ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
+namespace footing::detail::inline FOOTING_ISA {
 
 /// The point of a triangle that is nearest the segment from `start` along `axis`.
 template <Scalar T>
@@ -160,5 +139,4 @@ class CastSearch {
   Rank rank_ = no_rank;
 };
 
-}  // namespace detail::inline FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail::inline FOOTING_ISA

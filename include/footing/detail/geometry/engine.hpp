@@ -3,6 +3,7 @@
 
 #include "placement.hpp"
 #include "point_tests.hpp"
+#include "ray_queries.hpp"
 #include "ray_tests.hpp"
 #include "triangle_box.hpp"
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "../../core/result.hpp"
-#include "../base/dispatch.hpp"
-#include "../base/source.hpp"
+#include "../base/level.hpp"
 #include "../base/triangle_source.hpp"
 
 namespace footing::detail {
@@ -56,6 +55,20 @@ struct ShapeTests {
   static Result<Placement<T>> placement(const Mat4<T>& transform) noexcept;
   static void for_each_placed(TriangleSource<T> receiver, const Placement<T>& placement,
                               const BasicAabb<T>& box, TriangleCallback<T> visit);
+};
+
+/// The ray queries, for every kind of level that takes them.
+template <class Level, class Isa>
+struct RayQueries {
+  using T = ScalarOf<Level>;
+  using Hit = HitOn<Level, BasicRayHit>;
+
+  static std::optional<Hit> nearest(const Level& level, const BasicRay<T>& ray,
+                                    const BasicRayOptions<T>& options) noexcept;
+  static bool any(const Level& level, const BasicRay<T>& ray,
+                  const BasicRayOptions<T>& options) noexcept;
+  static Filled all(const Level& level, const BasicRay<T>& ray, std::span<Hit> out,
+                    const BasicRayOptions<T>& options) noexcept;
 };
 
 }  // namespace footing::detail

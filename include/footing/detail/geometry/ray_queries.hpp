@@ -1,76 +1,100 @@
-// The three ray queries, over anything that can list the triangles along a ray.
+// The three ray queries, written once for every kind of level.
 //
-// `walk(visit)` calls `visit(triangle, rank, tag, reach)` for each triangle in the mask that the
-// ray may hit, until that returns false. `reach(distance)` tells the walk that nothing further
+// A level takes rays if it has an overload of `for_each_along(level, ray, mask, copies, visit)`.
+// That calls `visit(triangle, rank, tag, shorten)` for each triangle in the mask that the ray may
+// hit, until that returns false. `shorten(distance)` tells the level that nothing further along
 // matters.
 #pragma once
 
-#include "../../core/result.hpp"
+#include "entry.hpp"
 #include "ray_triangle.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
 
-/// Runs `search` to its end, and returns the tag of what it found.
-template <Scalar T, class Walk>
-FOOTING_INLINE std::uint32_t find_nearest(RaySearch<T>& search, Walk walk) noexcept {
-  std::uint32_t best_tag = 0;
-  walk([&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag, const auto& reach)
-           FOOTING_LAMBDA {
-             if (search.offer(triangle, rank)) {
-               reach(search.most);
-               best_tag = tag;
-             }
-             return true;
-           });
-  return best_tag;
+/// Whether a query needs triangles that repeat one with a lower id. They are never the nearest.
+enum class Copies { may_skip, wanted };
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T, class Visit>
+FOOTING_INLINE void for_each_along(const PlainLevel<T>& level, const BasicRay<T>& /*ray*/,
+                                   std::uint32_t mask, Copies /*copies*/, Visit visit) noexcept {
+  for_each_triangle(level, [&](const BasicTriangle<T>& triangle, std::uint32_t id,
+                               std::uint32_t tag) FOOTING_LAMBDA {
+    return !mask_takes(mask, tag) || visit(triangle, id, tag, [](T /*distance*/) {});
+  });
 }
 
-template <Scalar T, class Walk>
-bool find_any(RaySearch<T> search, Walk walk) noexcept {
-  walk([&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t /*tag*/,
-           const auto& /*reach*/) { return !search.offer(triangle, rank); });
+/// The order of `raycast_all`: by distance, then by placement if there is one, then by id.
+template <class Hit>
+bool nearer(const Hit& a, const Hit& b) noexcept {
+  if (a.distance != b.distance) return a.distance < b.distance;
+  if constexpr (requires { a.placement; }) {
+    if (a.placement.slot != b.placement.slot) return a.placement.slot < b.placement.slot;
+  }
+  return a.triangle < b.triangle;
+}
+
+}  // namespace FOOTING_ISA
+
+template <class Level, class Isa>
+auto RayQueries<Level, Isa>::nearest(const Level& level, const BasicRay<T>& ray,
+                                     const BasicRayOptions<T>& options) noexcept
+    -> std::optional<Hit> {
+  if (!can_cast(ray, options)) return std::nullopt;
+  RaySearch<T> search(ray, options);
+  std::uint32_t best_tag = 0;
+  for_each_along(level, ray, options.mask, Copies::may_skip,
+                 [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag,
+                     const auto& shorten) FOOTING_LAMBDA {
+                   if (search.offer(triangle, rank)) {
+                     shorten(search.most);
+                     best_tag = tag;
+                   }
+                   return true;
+                 });
+  return name_hit(level, search.hit(best_tag), search.rank);
+}
+
+template <class Level, class Isa>
+bool RayQueries<Level, Isa>::any(const Level& level, const BasicRay<T>& ray,
+                                 const BasicRayOptions<T>& options) noexcept {
+  if (!can_cast(ray, options)) return false;
+  RaySearch<T> search(ray, options);
+  for_each_along(level, ray, options.mask, Copies::may_skip,
+                 [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t /*tag*/,
+                     const auto& /*shorten*/) { return !search.offer(triangle, rank); });
   return search.found();
 }
 
-/// Writes the first hits by `nearer`. `describe(search, tag)` makes one.
-template <Scalar T, class Hit, class Describe, class Nearer, class Walk>
-Filled find_all(const BasicRay<T>& ray, const BasicRayOptions<T>& options, std::span<Hit> out,
-                Describe describe, Nearer nearer, Walk walk) noexcept {
+template <class Level, class Isa>
+Filled RayQueries<Level, Isa>::all(const Level& level, const BasicRay<T>& ray, std::span<Hit> out,
+                                   const BasicRayOptions<T>& options) noexcept {
   Filled filled;
+  if (!can_cast(ray, options)) return filled;
   // Until the end, `out` is a heap with the farthest hit on top.
   const auto end = [&] { return out.data() + filled.count; };
-  walk([&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag, const auto& reach) {
-    RaySearch<T> search(ray, options);
-    search.offer(triangle, rank);
-    const std::optional<Hit> hit = describe(search, tag);
-    if (!hit) return true;
-    filled.truncated = filled.count == out.size();
-    if (out.empty()) return false;
-    if (filled.truncated) {
-      reach(out[0].distance);
-      if (!nearer(*hit, out[0])) return true;
-      std::pop_heap(out.data(), end(), nearer);
-      --filled.count;
-    }
-    out[filled.count++] = *hit;
-    std::push_heap(out.data(), end(), nearer);
-    return true;
-  });
-  std::sort_heap(out.data(), end(), nearer);
+  const auto order = [](const Hit& a, const Hit& b) { return nearer(a, b); };
+  for_each_along(
+      level, ray, options.mask, Copies::wanted,
+      [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag, const auto& shorten) {
+        RaySearch<T> search(ray, options);
+        if (!search.offer(triangle, rank)) return true;
+        const Hit hit = *name_hit(level, search.hit(tag), rank);
+        filled.truncated = filled.count == out.size();
+        if (out.empty()) return false;
+        if (filled.truncated) {
+          shorten(out[0].distance);
+          if (!nearer(hit, out[0])) return true;
+          std::pop_heap(out.data(), end(), order);
+          --filled.count;
+        }
+        out[filled.count++] = hit;
+        std::push_heap(out.data(), end(), order);
+        return true;
+      });
+  std::sort_heap(out.data(), end(), order);
   return filled;
 }
 
-/// The same for the hits of one object, by distance and then id.
-template <Scalar T, class Walk>
-Filled find_all(const BasicRay<T>& ray, const BasicRayOptions<T>& options,
-                std::span<BasicRayHit<T>> out, Walk walk) noexcept {
-  return find_all(
-      ray, options, out,
-      [](const RaySearch<T>& search, std::uint32_t tag) { return search.hit(tag); },
-      [](const BasicRayHit<T>& a, const BasicRayHit<T>& b) {
-        return a.distance != b.distance ? a.distance < b.distance : a.triangle < b.triangle;
-      },
-      walk);
-}
-
-}  // namespace footing::detail::inline FOOTING_ISA
+}  // namespace footing::detail

@@ -1,8 +1,8 @@
 // The rules that every form of ground query shares: what is in reach, and which hit wins.
 #pragma once
 
-#include "../../ground/types.hpp"
 #include "../geometry/projected_triangle.hpp"
+#include "entry.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

@@ -9,7 +9,8 @@
 #include "pairing.hpp"
 #include "tables.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
+inline namespace FOOTING_ISA {
 
 template <Scalar T>
 GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
@@ -83,9 +84,12 @@ void fill_store(PairStore<T>& store, const Paired<T>& from, std::span<const std:
   store.pairs.resize(order.size() + row_size);  // Pairs are read a row at a time.
 }
 
-template <Scalar T>
-Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
-                                   const GroundOptions& options, MemoryResource* memory) {
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+Result<GroundHandle<T>> GroundSetup<T, Isa>::build(const Source<BasicTriangle<T>>& input,
+                                                   const GroundOptions& options,
+                                                   MemoryResource* memory) {
   if (const Fault fault = count_fault(input.size())) return *fault;
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
   std::vector<GroundTriangle<T>> facing_up;
@@ -102,9 +106,9 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
     if (!upward) continue;
     const bool is_ground = !upward->flipped || options.two_sided;
     (is_ground ? facing_up : facing_down).push_back(*upward);
-    if (is_ground) box = enclose(box, bounds(triangle));
+    if (is_ground) box = enclose(box, footing::bounds(triangle));
   }
-  BasicGround<T> ground;
+  GroundHandle<T> ground;
   if (facing_up.empty() && facing_down.empty()) return ground;
   const Paired<T> floors = PairFinder<T>(std::exchange(facing_up, {})).pair_up();
   const Paired<T> undersides = PairFinder<T>(facing_down).pair_up();
@@ -133,21 +137,4 @@ Result<BasicGround<T>> make_ground(const Source<BasicTriangle<T>>& input,
   return ground;
 }
 
-}  // namespace footing::detail::inline FOOTING_ISA
-
-namespace footing::inline FOOTING_ISA {
-
-/// Prepares `triangles` for ground queries, and keeps a copy of all but the walls.
-///
-/// Gives an `Error` for a coordinate that is not finite or over the limit, and for tags that are
-/// neither none nor one for each triangle. The result lives in `memory`, if given, which must
-/// outlive it and its copies; scratch for the build comes from the heap.
-template <TriangleBuffer Triangles>
-Result<BasicGround<detail::TrianglesScalar<Triangles>>> build_ground(
-    const Triangles& triangles, const GroundOptions& options = {},
-    MemoryResource* memory = nullptr) {
-  return detail::make_ground(detail::Source<detail::ElementOf<Triangles>>(triangles), options,
-                             memory);
-}
-
-}  // namespace footing::inline FOOTING_ISA
+}  // namespace footing::detail

@@ -5,21 +5,22 @@
 #include "box_query.hpp"
 #include "point_query.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
+inline namespace FOOTING_ISA {
 
 template <Scalar T>
-struct GroundKind<BasicGround<T>> : OnePiece<T> {
-  static Up up(const BasicGround<T>& ground) noexcept {
+struct GroundKind<GroundHandle<T>> {
+  static Up up(const GroundHandle<T>& ground) noexcept {
     return Access::data(ground) != nullptr ? Access::data(ground)->up : Up::y;
   }
 
-  static void for_each(const BasicGround<T>& ground, const BasicAabb<T>& box, Sides sides,
+  static void for_each(const GroundHandle<T>& ground, const BasicAabb<T>& box, Sides sides,
                        const auto& visit) noexcept {
     if (const GroundData<T>* data = Access::data(ground))
       for_each_in_box(*data, {Point3(box.min), Point3(box.max)}, sides, visit);
   }
 
-  static FOOTING_INLINE T height(const BasicGround<T>& ground, const Vec3<T>& point,
+  static FOOTING_INLINE T height(const GroundHandle<T>& ground, const Vec3<T>& point,
                                  const BasicProbe<T>& probe) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return no_height<T>;
@@ -31,7 +32,7 @@ struct GroundKind<BasicGround<T>> : OnePiece<T> {
                                   : filtered_height<true>(*data, probe.mask, u, v, low, high);
   }
 
-  static std::optional<FoundGround<T>> find(const BasicGround<T>& ground, const Vec3<T>& point,
+  static std::optional<FoundGround<T>> find(const GroundHandle<T>& ground, const Vec3<T>& point,
                                             const BasicProbe<T>& probe) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return std::nullopt;
@@ -39,26 +40,24 @@ struct GroundKind<BasicGround<T>> : OnePiece<T> {
                        probe.mask);
   }
 
-  static void heights(const BasicGround<T>& ground, PointBlock<T>& block) noexcept {
+  static void heights(const GroundHandle<T>& ground, PointBlock<T>& block) noexcept {
     if (const GroundData<T>* data = Access::data(ground)) GroundBatch<T>(*data, block).run();
   }
 };
 
-}  // namespace footing::detail::inline FOOTING_ISA
+}  // namespace FOOTING_ISA
 
-namespace footing::inline FOOTING_ISA {
-
-/// Calls `visit(triangle, id, tag)` for each triangle that is ground and whose box meets `box`.
-template <Scalar T, TriangleVisitor<T> Visit>
-void for_each_near(const BasicGround<T>& ground, const BasicAabb<T>& box, Visit&& visit) {
-  using namespace detail;
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY void BuiltGroundQueries<T, Isa>::for_each_near(const GroundHandle<T>& ground,
+                                                                 const BasicAabb<T>& box,
+                                                                 TriangleCallback<T> visit) {
   const GroundData<T>* data = Access::data(ground);
   if (data == nullptr || has_nan(box) || box.empty()) return;
   const Up up = data->up;
   for_each_stored(data->floors, box_to_ground_space(box, up),
-                  [&](const GroundTriangle<T>& floor) FOOTING_LAMBDA {
-                    visit(to_triangle(floor, up), triangle_of(floor.rank), floor.tag);
+                  [&](const GroundTriangle<T>& triangle) FOOTING_LAMBDA {
+                    visit(to_triangle(triangle, up), triangle_of(triangle.rank), triangle.tag);
                   });
 }
 
-}  // namespace footing::inline FOOTING_ISA
+}  // namespace footing::detail

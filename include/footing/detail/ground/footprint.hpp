@@ -1,28 +1,12 @@
 // How a body rests on its wheels or feet.
 #pragma once
 
-#include "../../ground/heights.hpp"
-#include "../../ground/stance.hpp"
+#include "../../ground/types.hpp"
+#include "../base/function_ref.hpp"
+#include "../geometry/projected_triangle.hpp"
+#include "../simd/lane_geometry.hpp"
 
-namespace footing {
-
-/// The most wheels or feet in a footprint.
-inline constexpr std::size_t max_contacts = 32;
-
-/// A rigid body at rest on its contacts.
-template <Scalar T>
-struct BasicFootprint {
-  T height = 0;       ///< Of the plane of its contacts, at its position.
-  T pitch = 0;        ///< In radians; positive with the nose up.
-  T roll = 0;         ///< In radians, about the pitched heading; positive with the right side up.
-  Vec3<T> normal{0};  ///< Of that plane, of unit length. `stand_on` turns it into a rotation.
-  std::uint32_t airborne = 0;  ///< Bit i is set if contact i hangs in the air.
-  /// Whether the contacts that have ground in reach surround its position. If not, it would tip.
-  bool stable = false;
-};
-using Footprint = BasicFootprint<float>;  ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
+namespace footing::detail::inline FOOTING_ISA {
 
 /// The angle of a slope, from -π/2 to π/2. Unlike the standard library's, its bits are the same
 /// everywhere.
@@ -168,25 +152,4 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
   return out;
 }
 
-}  // namespace detail::inline FOOTING_ISA
-
-inline namespace FOOTING_ISA {
-
-/// Lowers a rigid body onto the ground, until it rests on some of its contacts and none sinks in.
-///
-/// `contacts` are its 3 to 32 wheels or feet as (right, ahead) from `position`, seen from above;
-/// right is `cross(heading, up)`. Each asks `probe` from the height of `position`. One hangs in the
-/// air if it has no ground, or is more than `travel`, its suspension, above it. Gives no value if
-/// none has ground, if `heading` has no level part, or if a number is not finite.
-template <class G, Scalar T = detail::GroundScalar<G>>
-requires AnyGround<G, T>
-[[nodiscard]] std::optional<BasicFootprint<T>> footprint(
-    const G& ground, const Vec3<T>& position, const Vec3<T>& heading,
-    std::span<const Vec2<detail::GroundScalar<G>>> contacts, const BasicProbe<T>& probe = {},
-    detail::GroundScalar<G> travel = 0) noexcept {
-  return detail::rest_on<T>([&](const Vec3<T>& p) { return ground_height(ground, p, probe); },
-                            detail::GroundKind<G>::up(ground), position, heading, contacts, travel);
-}
-
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -4,32 +4,8 @@
 #include "../geometry/polygon.hpp"
 #include "general_query.hpp"
 
-namespace footing {
-
-/// Which ground is compared, and with what.
-template <Scalar T>
-struct BasicGapOptions {
-  /// Ground further above or below than this is another floor, so a place with none nearer is a
-  /// hole.
-  T max_gap = unlimited_v<T>;
-  T max_slope = unlimited_v<T>;  ///< Steeper drawn triangles are left out, as in `Probe`.
-};
-
-/// The gaps in height between two meshes. Areas are as seen from above.
-template <Scalar T>
-struct BasicHeightGap {
-  T largest = 0;                  ///< The largest gap, outside the holes.
-  Vec3<T> largest_at{0};          ///< A drawn point that has it.
-  T mean = 0;                     ///< The mean gap by area, outside the holes.
-  double area = 0;                ///< Of all the drawn ground that was compared.
-  double hole_area = 0;           ///< Of the part where the other mesh has none.
-  std::optional<Vec3<T>> hole{};  ///< A drawn point in the largest piece of that part.
-};
-
-using GapOptions = BasicGapOptions<float>;  ///< In `float`.
-using HeightGap = BasicHeightGap<float>;    ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
+namespace footing::detail {
+inline namespace FOOTING_ISA {
 
 /// Cuts each drawn facet into pieces that have one nearest floor, over which the gap is linear.
 template <Scalar T>
@@ -186,10 +162,12 @@ class GapMeter {
   double largest_hole_ = 0;
 };
 
-template <Scalar T>
-Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
-                                      const GroundRef<T>& floors,
-                                      const BasicGapOptions<T>& options) {
+}  // namespace FOOTING_ISA
+
+template <class Level, class Isa>
+auto GapSetup<Level, Isa>::measure(const Source<BasicTriangle<T>>& drawn, const Level& level,
+                                   const BasicGapOptions<T>& options) -> Result<BasicHeightGap<T>> {
+  const GroundRef<T> floors(level);
   const auto foot = Foot<T>::of({.radius = options.max_gap, .max_slope = options.max_slope});
   if (!foot) {
     return Error{ErrorCode::bad_options, 0, 0, 0,
@@ -205,24 +183,4 @@ Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
   return meter.result();
 }
 
-}  // namespace detail::inline FOOTING_ISA
-
-inline namespace FOOTING_ISA {
-
-/// How far in height `ground` lies from the triangles of `drawn` that face up, and where it is
-/// missing. Each drawn point is compared with the nearest floor above or below it.
-///
-/// The meshes are laid over each other, not sampled, so no peak or hole is overlooked. For load
-/// time: it allocates. Gives an `Error` for a drawn coordinate that is not finite or over the
-/// limit, and for an option that is negative or NaN.
-template <TriangleBuffer Triangles, AnyGround<detail::TrianglesScalar<Triangles>> G>
-Result<BasicHeightGap<detail::GroundScalar<G>>> height_gap(
-    const Triangles& drawn, const G& ground,
-    const BasicGapOptions<detail::GroundScalar<G>>& options = {}) {
-  using T = detail::GroundScalar<G>;
-  return detail::measure_gap(detail::Source<BasicTriangle<T>>(drawn), detail::GroundRef<T>(ground),
-                             options);
-}
-
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail

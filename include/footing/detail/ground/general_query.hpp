@@ -122,19 +122,37 @@ FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundRef<T>& f
   return search && foot ? find_ground(floors, *search, *foot) : std::nullopt;
 }
 
+/// The lowest triangle above a point, whichever way it faces.
+template <Scalar T>
+FOOTING_NOINLINE std::optional<FoundGround<T>> find_ceiling(
+    const GroundRef<T>& floors, const Vec3<T>& point, const BasicCeilingProbe<T>& probe) noexcept {
+  const auto reach = HeightSearch<T>::of(point, {probe.max_height, -probe.min_height}, floors.up);
+  if (!reach || reach->low >= reach->high) return std::nullopt;
+  // Upside down, the lowest is the highest.
+  HeightSearch<T> search{reach->u, reach->v, -reach->high, next_below(-reach->low)};
+  FoundGround<T> best{};
+  floors.for_each({{search.u, search.v, reach->low}, {search.u, search.v, reach->high}},
+                  Sides::with_undersides, [&](const GroundTriangle<T>& floor) {
+                    if (!mask_takes(probe.mask, floor.tag)) return;
+                    const auto sample = sample_at(floor, search.u, search.v);
+                    if (sample && search.offer(-sample->height, floor.rank))
+                      best = {floor, {search.u, search.v, sample->height}, sample->weights};
+                  });
+  return search.found() ? std::optional(best) : std::nullopt;
+}
+
 /// The hit that a kind of ground gives for what was found on it.
-template <class G, Scalar T>
-std::optional<GroundHitOf<G>> hit_on(const G& ground,
-                                     const std::optional<FoundGround<T>>& found) noexcept {
+template <class Level, Scalar T>
+std::optional<HitOn<Level, BasicGroundHit>> hit_on(
+    const Level& level, const std::optional<FoundGround<T>>& found) noexcept {
   if (!found) return std::nullopt;
-  return GroundKind<G>::name(ground, describe(*found, GroundKind<G>::up(ground)),
-                             found->triangle.rank);
+  return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
 }
 
 /// The height, or `no_height`.
-template <class G, Scalar T>
-FOOTING_NOINLINE T find_height(const G& ground, Vec3<T> point, BasicProbe<T> probe) noexcept {
-  const auto found = find_ground(GroundRef<T>(ground), point, probe);
+template <class Level, Scalar T>
+FOOTING_NOINLINE T find_height(const Level& level, Vec3<T> point, BasicProbe<T> probe) noexcept {
+  const auto found = find_ground(GroundRef<T>(level), point, probe);
   return found ? found->point.h : no_height<T>;
 }
 

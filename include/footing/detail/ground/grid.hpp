@@ -8,8 +8,7 @@
 #include "crowded.hpp"
 #include "pairs.hpp"
 
-namespace footing {
-namespace detail {
+namespace footing::detail {
 
 /// Level coordinates are mapped to integers of this many bits.
 inline constexpr int grid_bits = 48;
@@ -246,27 +245,4 @@ class Grid {
 };
 
 }  // namespace FOOTING_ISA
-}  // namespace detail
-
-/// A level, prepared for ground queries. Made by `build_ground`.
-///
-/// It owns its data and never changes, so any number of threads may query it. Copies are cheap and
-/// share the data. A default or moved-from `Ground` is empty, and every query on it misses.
-template <Scalar T>
-class BasicGround : public detail::Built<detail::GroundData<T>> {
- public:
-  /// The box of the triangles that are ground; walls and ceilings are not in it.
-  [[nodiscard]] BasicAabb<T> bounds() const noexcept {
-    const auto* data = detail::Access::data(*this);
-    return data != nullptr ? data->bounds : BasicAabb<T>{};
-  }
-
-  /// Whether it was built with `GroundOptions::two_sided`.
-  [[nodiscard]] bool two_sided() const noexcept {
-    const auto* data = detail::Access::data(*this);
-    return data != nullptr && data->two_sided;
-  }
-};
-using Ground = BasicGround<float>;  ///< In `float`.
-
-}  // namespace footing
+}  // namespace footing::detail

@@ -26,15 +26,17 @@ struct PointBlock {
   std::size_t lanes;  ///< The number of points, rounded up to whole registers.
   PointSet wanted, open, answered, hits;
 
-  template <class Points, class Probes>
-  FOOTING_INLINE void read(const Points& points, const Probes& probes, std::size_t first,
-                           std::size_t count, Up up) noexcept {
+  /// Takes `count` points from `first` on.
+  FOOTING_INLINE void read(const Source<Vec3<T>>& points, const BatchProbes<T>& probes,
+                           std::size_t first, std::size_t count, Up up) noexcept {
+    Column<Vec3<T>> room;
+    const Vec3<T>* run = points.read(first, count, room.data());
     const auto read_points = [&](Up known) FOOTING_LAMBDA {
       for (std::size_t i = 0; i < count; ++i) {
-        const GroundPoint<T> spot = to_ground_space<T>(element(points, first + i), known);
-        u[i] = spot.u;
-        v[i] = spot.v;
-        h[i] = spot.h;
+        const GroundPoint<T> point = to_ground_space(run[i], known);
+        u[i] = point.u;
+        v[i] = point.v;
+        h[i] = point.h;
       }
     };
     up == Up::y ? read_points(Up::y) : read_points(Up::z);
@@ -42,7 +44,7 @@ struct PointBlock {
     for (std::size_t i = count; i < lanes; ++i) u[i] = v[i] = h[i] = 0;
     open = wanted = ~PointSet{0} >> (block_size - count);
     answered = hits = 0;
-    read_probes(probes, first, count);
+    probes.each != nullptr ? read_probes(*probes.each, first, count) : read_probe(probes.shared);
     find_reaches();
   }
 
@@ -58,8 +60,7 @@ struct PointBlock {
 
  private:
   // These put `max_drop` in `low`, and `step_up` in `high`.
-  void read_probes(const BasicProbe<T>& probe, std::size_t /*first*/,
-                   std::size_t /*count*/) noexcept {
+  void read_probe(const BasicProbe<T>& probe) noexcept {
     const bool simple = is_simple(probe);
     if (!simple) open = 0;
     low.fill(simple ? probe.max_drop : 0);
@@ -68,11 +69,11 @@ struct PointBlock {
     if (masked) masks.fill(probe.mask);
   }
 
-  template <Buffer Probes>
-  void read_probes(const Probes& probes, std::size_t first, std::size_t count) noexcept {
+  void read_probes(const Source<BasicProbe<T>>& probes, std::size_t first,
+                   std::size_t count) noexcept {
     masked = false;
     for (std::size_t i = 0; i < lanes; ++i) {
-      BasicProbe<T> probe = i < count ? element(probes, first + i) : BasicProbe<T>{};
+      BasicProbe<T> probe = i < count ? probes[first + i] : BasicProbe<T>{};
       if (!is_simple(probe)) [[unlikely]] {
         open &= ~(PointSet{1} << i);
         probe = {};

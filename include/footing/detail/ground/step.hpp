@@ -3,26 +3,7 @@
 
 #include "path.hpp"
 
-namespace footing {
-
-/// Why a step ended.
-enum class StepEnd {
-  arrived,    ///< It reached its target.
-  ledge,      ///< Ahead there is no ground within `max_drop`.
-  too_high,   ///< Ahead there is ground above `step_up` and within the body's height.
-  too_steep,  ///< The ground ahead is steeper than `max_slope`.
-};
-
-/// Where a step ended, and why. `Hit` is that of its kind of ground.
-template <Scalar T, class Hit = BasicGroundHit<T>>
-struct BasicStep {
-  Vec3<T> position{0};             ///< On the ground: the target, or just short of the obstacle.
-  StepEnd end = StepEnd::arrived;  ///< Why it went no further.
-  Hit ground{};                    ///< What the unit stands on there.
-};
-using Step = BasicStep<float>;  ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
+namespace footing::detail::inline FOOTING_ISA {
 
 /// Follows a path from one place where the floors under it change to the next.
 template <Scalar T>
@@ -211,32 +192,4 @@ FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const GroundRef<T>& floor
   return StepFound<T>{first, end, *start};
 }
 
-}  // namespace detail::inline FOOTING_ISA
-
-inline namespace FOOTING_ISA {
-
-/// Walks from the ground that `probe` finds at `from`, straight towards `to` as seen from above,
-/// and stops short of a ledge, too high a step or too steep a slope.
-///
-/// Every triangle on the way counts, so no step is long enough to skip a gap, unless that is
-/// narrower than the foot or than the rounding of the coordinates. `step_up` and `max_drop` limit
-/// each sudden change in height; `max_slope` limits slopes, up or down. Ground above `step_up` and
-/// within `body_height` is in the way, as the top of a crate is. Walls are not ground: stop at
-/// taller things with `capsule_cast`. Gives no value if there is no ground at `from`, or if a
-/// number is not finite.
-template <class G, Scalar T = detail::GroundScalar<G>>
-requires AnyGround<G, T>
-[[nodiscard]] std::optional<BasicStep<T, GroundHitOf<G>>> step_along(
-    const G& ground, const Vec3<T>& from, const Vec3<T>& to, const BasicProbe<T>& probe,
-    detail::GroundScalar<G> body_height) noexcept {
-  using namespace detail;
-  const GroundRef<T> floors(ground);
-  const auto step = take_step(floors, from, to, probe, body_height);
-  if (!step) return std::nullopt;
-  return BasicStep<T, GroundHitOf<G>>{
-      to_world_space(GroundPoint<T>{step->place.x, step->place.y, step->found.point.h}, floors.up),
-      step->end, *hit_on(ground, std::optional(step->found))};
-}
-
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail::inline FOOTING_ISA

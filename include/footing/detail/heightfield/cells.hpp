@@ -1,6 +1,7 @@
 // The triangles of a heightfield, read from its samples as they are now.
 #pragma once
 
+#include "../../core/boxes.hpp"
 #include "../simd/lane_geometry.hpp"
 #include "layout.hpp"
 

@@ -1,75 +1,10 @@
-// A heightfield, and the checks that make one.
+// The checks and the set-up that make a heightfield.
 #pragma once
 
 #include "ranges.hpp"
 
-namespace footing {
-
-/// The most samples along one side of a heightfield.
-inline constexpr std::size_t max_heightfield_side = std::size_t{1} << 22;
-
-/// Ground on a grid of samples, which it borrows. Made by `make_heightfield`.
-///
-/// Ground queries read the samples as they are. Rays, decals, `bounds` and worlds see an edit after
-/// `refresh`. Any number of threads may query it, while none edits or refreshes it. Copies are
-/// cheap and are the same heightfield: refreshing one refreshes all. A default or moved-from one is
-/// empty.
-template <Scalar T>
-class BasicHeightfield : public detail::Built<detail::HeightfieldData<T>> {
- public:
-  /// The box of the samples, as of the last refresh.
-  [[nodiscard]] BasicAabb<T> bounds() const noexcept {
-    const auto* data = detail::Access::data(*this);
-    return data != nullptr ? data->bounds : BasicAabb<T>{};
-  }
-
-  /// The layout that it was made with.
-  [[nodiscard]] BasicHeightfieldLayout<T> layout() const noexcept {
-    const auto* data = detail::Access::data(*this);
-    return data != nullptr ? data->layout : BasicHeightfieldLayout<T>{};
-  }
-
-  /// Takes note of the edited samples in a rectangle, in time that grows with its area.
-  ///
-  /// A sample that was edited to NaN, or to beyond the limit, leaves out the triangles round it.
-  template <class = detail::ThisIsa>
-  void refresh(const SampleRectangle& edited) noexcept {
-    using namespace detail;
-    HeightfieldData<T>* data = Access::changing(*this);
-    if (data == nullptr || edited.columns == 0 || edited.rows == 0 ||
-        edited.column >= data->layout.columns || edited.row >= data->layout.rows)
-      return;
-    const auto before = [](std::size_t first) {
-      return static_cast<std::uint32_t>(first > 0 ? first - 1 : 0);
-    };
-    const auto last = [](std::size_t first, std::size_t count, std::size_t cells) {
-      return static_cast<std::uint32_t>(min_of(first + min_of(count - 1, cells), cells - 1));
-    };
-    refresh_ranges(*data, {before(edited.column), before(edited.row)},
-                   {last(edited.column, edited.columns, data->axes[0].cells),
-                    last(edited.row, edited.rows, data->axes[1].cells)});
-  }
-};
-using Heightfield = BasicHeightfield<float>;  ///< In `float`.
-
-/// The types of sample that a heightfield reads.
-template <class S>
-concept HeightSample = std::same_as<S, std::uint8_t> || std::same_as<S, std::uint16_t> ||
-    std::same_as<S, std::int16_t> || Scalar<S>;
-
-/// A vector, array or span of a `HeightSample` that is not a temporary that owns its data.
-template <class R>
-concept SampleBuffer = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
-    std::ranges::borrowed_range<R> && HeightSample<std::ranges::range_value_t<R>>;
-
-namespace detail::inline FOOTING_ISA {
-
-template <HeightSample S>
-inline constexpr SampleFormat format_of = std::same_as<S, std::uint8_t>    ? SampleFormat::u8
-                                          : std::same_as<S, std::uint16_t> ? SampleFormat::u16
-                                          : std::same_as<S, std::int16_t>  ? SampleFormat::i16
-                                          : std::same_as<S, float>         ? SampleFormat::f32
-                                                                           : SampleFormat::f64;
+namespace footing::detail {
+inline namespace FOOTING_ISA {
 
 template <Scalar T>
 Fault layout_fault(const BasicHeightfieldLayout<T>& layout, std::size_t samples) noexcept {
@@ -166,43 +101,24 @@ Fault samples_fault(const HeightfieldData<T>& data, const Sample* samples) noexc
   return std::nullopt;
 }
 
-template <Scalar T>
-Result<BasicHeightfield<T>> heightfield_of(const void* samples, std::size_t count,
-                                           SampleFormat format,
-                                           const BasicHeightfieldLayout<T>& layout,
-                                           MemoryResource* memory) {
-  if (const Fault fault = layout_fault(layout, count)) return *fault;
-  BasicHeightfield<T> field;
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+Result<HeightfieldHandle<T>> HeightfieldSetup<T, Isa>::make(
+    const void* samples, std::size_t count, SampleFormat format,
+    const BasicHeightfieldLayout<T>& its_layout, MemoryResource* memory) {
+  if (const Fault fault = layout_fault(its_layout, count)) return *fault;
+  HeightfieldHandle<T> field;
   HeightfieldData<T>& data = Access::create(field, memory);
   data.samples = samples;
   data.format = format;
-  set_layout(data, layout);
+  set_layout(data, its_layout);
   if (const Fault fault =
           with_samples(data, [&data](const auto* typed) { return samples_fault(data, typed); }))
     return *fault;
   plan_ranges(data);
-  field.refresh({0, 0, layout.columns, layout.rows});
+  refresh_ranges(data, {0, 0}, {data.axes[0].cells - 1, data.axes[1].cells - 1});
   return field;
 }
 
-}  // namespace detail::inline FOOTING_ISA
-
-inline namespace FOOTING_ISA {
-
-/// A heightfield over `samples`, row by row. It borrows them and `layout.holes`, which must outlive
-/// it, its copies and its placements; so an owning temporary does not compile.
-///
-/// It keeps about a byte a sample in `memory`, or two in `double`, for rays. Gives an `Error` for
-/// too few samples, a side under 2, a zero scale, and a number that is not finite or is over the
-/// limit.
-template <SampleBuffer Samples, Scalar T = float>
-Result<BasicHeightfield<T>> make_heightfield(Samples&& samples,
-                                             const BasicHeightfieldLayout<T>& layout,
-                                             MemoryResource* memory = nullptr) {
-  return detail::heightfield_of(std::ranges::data(samples), std::ranges::size(samples),
-                                detail::format_of<std::ranges::range_value_t<Samples>>, layout,
-                                memory);
-}
-
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail

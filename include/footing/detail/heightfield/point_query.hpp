@@ -6,7 +6,7 @@
 
 #include "../ground/general_query.hpp"
 #include "../ground/point_block.hpp"
-#include "make.hpp"
+#include "cells.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -50,7 +50,7 @@ FOOTING_INLINE Triple<Sample> corner_values(const HeightfieldData<T>& data, cons
 }
 
 template <Scalar T>
-FOOTING_INLINE T filtered_height(const BasicHeightfield<T>& field, const Vec3<T>& point,
+FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T>& point,
                                  const BasicProbe<T>& probe) noexcept {
   const HeightfieldData<T>* data = Access::data(field);
   if (data != nullptr && data->axes[0].inverse != 0 && in_range(point)) [[likely]] {
@@ -174,12 +174,12 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
 }
 
 template <Scalar T>
-struct GroundKind<BasicHeightfield<T>> : OnePiece<T> {
-  static Up up(const BasicHeightfield<T>& field) noexcept {
+struct GroundKind<HeightfieldHandle<T>> {
+  static Up up(const HeightfieldHandle<T>& field) noexcept {
     return Access::data(field) != nullptr ? Access::data(field)->layout.up : Up::y;
   }
 
-  static void for_each(const BasicHeightfield<T>& field, const BasicAabb<T>& box, Sides /*sides*/,
+  static void for_each(const HeightfieldHandle<T>& field, const BasicAabb<T>& box, Sides /*sides*/,
                        const auto& visit) noexcept {
     const HeightfieldData<T>* data = Access::data(field);
     if (data == nullptr) return;
@@ -192,12 +192,12 @@ struct GroundKind<BasicHeightfield<T>> : OnePiece<T> {
         });
   }
 
-  static FOOTING_INLINE T height(const BasicHeightfield<T>& field, const Vec3<T>& point,
+  static FOOTING_INLINE T height(const HeightfieldHandle<T>& field, const Vec3<T>& point,
                                  const BasicProbe<T>& probe) noexcept {
     return filtered_height(field, point, probe);
   }
 
-  static void heights(const BasicHeightfield<T>& field, PointBlock<T>& block) noexcept {
+  static void heights(const HeightfieldHandle<T>& field, PointBlock<T>& block) noexcept {
     const HeightfieldData<T>* data = Access::data(field);
     if (data != nullptr && data->axes[0].inverse != 0) filtered_heights(*data, block);
   }

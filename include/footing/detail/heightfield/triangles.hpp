@@ -1,10 +1,11 @@
 // A heightfield as triangles: all of them, those near a box, and their smooth normals.
 #pragma once
 
-#include "../../ground/heights.hpp"
+#include "../ground/queries.hpp"
 #include "point_query.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
+inline namespace FOOTING_ISA {
 
 /// From the slope between a sample's neighbours; at the border, or beside a bad sample, from its
 /// own.
@@ -23,84 +24,72 @@ Vec3<T> normal_at(const HeightfieldData<T>& data, Cell sample) noexcept {
   return Vec3<T>(unit_or_zero(to_vec3(grid_to_space(-slope(0), -slope(1), 1.0, data.layout.up))));
 }
 
+/// The normal at corner `corner % 3` of triangle `corner / 3`.
 template <Scalar T>
-Triple<Cell> corner_samples(const HeightfieldData<T>& data, std::uint32_t id) noexcept {
-  return corner_samples(data, {id / 2 % data.axes[0].cells, id / 2 / data.axes[0].cells}, id % 2);
+Vec3<T> normal_at_corner(const HeightfieldData<T>& data, std::size_t corner) noexcept {
+  const auto id = static_cast<std::uint32_t>(corner / 3);
+  const Cell cell{id / 2 % data.axes[0].cells, id / 2 / data.axes[0].cells};
+  return normal_at(data, corner_samples(data, cell, id % 2)[corner % 3]);
 }
 
-template <Scalar T>
-std::size_t triangle_count(const HeightfieldData<T>* data) noexcept {
-  return data != nullptr ? std::size_t{2} * data->axes[0].cells * data->axes[1].cells : 0;
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+std::size_t HeightfieldSetup<T, Isa>::triangle_count(const HeightfieldHandle<T>& field) noexcept {
+  const auto axes = Access::field(field, &HeightfieldData<T>::axes);
+  return std::size_t{2} * axes[0].cells * axes[1].cells;
 }
 
-}  // namespace footing::detail::inline FOOTING_ISA
-
-namespace footing::inline FOOTING_ISA {
-
-/// The triangles of a heightfield as it is now: two for each cell, row by row, all facing up.
-///
-/// A hit's id is a place in this list, so a hole keeps its two triangles, with no area.
-template <Scalar T>
-Result<std::vector<BasicTriangle<T>>> extract_triangles(const BasicHeightfield<T>& field) {
-  using namespace detail;
+template <Scalar T, class Isa>
+std::vector<BasicTriangle<T>> HeightfieldSetup<T, Isa>::triangles(
+    const HeightfieldHandle<T>& field) {
   const HeightfieldData<T>* data = Access::data(field);
-  if (data == nullptr) return std::vector<BasicTriangle<T>>();
+  if (data == nullptr) return {};
   const Vec3<T> nowhere = data->bounds.empty() ? data->layout.origin : data->bounds.min;
-  std::vector<BasicTriangle<T>> triangles(triangle_count(data), {nowhere, nowhere, nowhere});
+  std::vector<BasicTriangle<T>> all(triangle_count(field), {nowhere, nowhere, nowhere});
   for_each_in_box(*data, {Vec3<T>(-unlimited_v<T>), Vec3<T>(unlimited_v<T>)},
                   [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t /*tag*/) {
-                    triangles[id] = triangle;
+                    all[id] = triangle;
                   });
-  return triangles;
+  return all;
 }
 
-/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`.
-template <Scalar T, TriangleVisitor<T> Visit>
-void for_each_near(const BasicHeightfield<T>& field, const BasicAabb<T>& box, Visit&& visit) {
-  using namespace detail;
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY void HeightfieldQueries<T, Isa>::for_each_near(const HeightfieldHandle<T>& field,
+                                                                 const BasicAabb<T>& box,
+                                                                 TriangleCallback<T> visit) {
   if (const HeightfieldData<T>* data = Access::data(field); data != nullptr && !has_nan(box))
-    for_each_in_box(*data, box, [&visit](const auto&... found) { visit(found...); });
+    for_each_in_box(*data, box, visit);
 }
 
-/// The unit normal at a sample, from the slope between its neighbours; none beyond the sides.
-template <Scalar T>
-[[nodiscard]] std::optional<Vec3<T>> sample_normal(const BasicHeightfield<T>& field,
-                                                   std::size_t column, std::size_t row) noexcept {
-  if (column >= field.layout().columns || row >= field.layout().rows) return std::nullopt;
-  return detail::normal_at(*detail::Access::data(field),
-                           {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(row)});
-}
-
-/// A buffer of each triangle's three sample normals, as `project_decal` takes them. It borrows
-/// `field`, and works each out as it is read.
-template <Scalar T>
-[[nodiscard]] auto corner_normals(const BasicHeightfield<T>& field) noexcept {
-  using namespace detail;
+template <Scalar T, class Isa>
+std::optional<Vec3<T>> HeightfieldSetup<T, Isa>::sample_normal(const HeightfieldHandle<T>& field,
+                                                               std::size_t column,
+                                                               std::size_t row) noexcept {
   const HeightfieldData<T>* data = Access::data(field);
-  const auto read = [data](std::size_t i) {
-    return normal_at(*data, corner_samples(*data, static_cast<std::uint32_t>(i / 3))[i % 3]);
-  };
-  return ComputedRange(read, 3 * triangle_count(data));
+  if (data == nullptr || column >= data->layout.columns || row >= data->layout.rows)
+    return std::nullopt;
+  return normal_at(*data, {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(row)});
 }
 
-/// Refused: the buffer would outlive the heightfield.
-template <Scalar T>
-void corner_normals(const BasicHeightfield<T>&&) = delete;
+template <Scalar T, class Isa>
+Vec3<T> HeightfieldSetup<T, Isa>::corner_normal(const HeightfieldData<T>& data,
+                                                std::size_t corner) noexcept {
+  return normal_at_corner(data, corner);
+}
 
-/// The unit normal under or over `point`, blended from its triangle's sample normals as a shader
-/// does, so it does not jump at edges. Gives no value over a hole or beyond the sides.
-template <Scalar T>
-[[nodiscard]] std::optional<Vec3<T>> smooth_normal(const BasicHeightfield<T>& field,
-                                                   const Vec3<T>& point) noexcept {
-  const auto hit = ground_hit(field, point);
+template <Scalar T, class Isa>
+std::optional<Vec3<T>> HeightfieldQueries<T, Isa>::smooth_normal(const HeightfieldHandle<T>& field,
+                                                                 const Vec3<T>& point) noexcept {
+  const auto hit = GroundQueries<HeightfieldHandle<T>, Isa>::hit(field, point, {});
   if (!hit) return std::nullopt;
-  const auto normals = corner_normals(field);
   Vec3<T> sum(0);
   for (std::size_t i = 0; i < 3; ++i) {
-    sum = detail::lockstep_step(sum, normals[3 * std::size_t{hit->triangle} + i],
-                                hit->barycentric[static_cast<int>(i)]);
+    sum = lockstep_step(sum,
+                        normal_at_corner(*Access::data(field), 3 * std::size_t{hit->triangle} + i),
+                        hit->barycentric[static_cast<int>(i)]);
   }
-  return detail::unit_or_zero(sum);
+  return unit_or_zero(sum);
 }
 
-}  // namespace footing::inline FOOTING_ISA
+}  // namespace footing::detail

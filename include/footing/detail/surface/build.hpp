@@ -6,7 +6,8 @@
 #include "layout.hpp"
 #include "slabs.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
+inline namespace FOOTING_ISA {
 
 template <Scalar T>
 void write_leaf(SurfaceData<T>& data, LeafRange leaf, const Source<BasicTriangle<T>>& input) {
@@ -19,9 +20,12 @@ void write_leaf(SurfaceData<T>& data, LeafRange leaf, const Source<BasicTriangle
   }
 }
 
-template <Scalar T>
-Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
-                                     const SurfaceOptions& options, MemoryResource* memory) {
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+Result<SurfaceHandle<T>> SurfaceSetup<T, Isa>::build(const Source<BasicTriangle<T>>& input,
+                                                     const SurfaceOptions& options,
+                                                     MemoryResource* memory) {
   if (const Fault fault = count_fault(input.size())) return *fault;
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
   std::vector<BvhItem<T>> items;
@@ -31,9 +35,9 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
     const BasicTriangle<T> triangle = input[id];
     if (const Fault fault = triangle_fault(triangle, id)) return *fault;
     print = fingerprint(print, triangle, tag_of(options.tags, id));
-    if (normal_direction(triangle) != Point3(0)) items.push_back({bounds(triangle), id});
+    if (normal_direction(triangle) != Point3(0)) items.push_back({footing::bounds(triangle), id});
   }
-  BasicSurface<T> surface;
+  SurfaceHandle<T> surface;
   if (items.empty()) return surface;
   const SahBuilder<T> tree(items, row_size);
 
@@ -58,21 +62,4 @@ Result<BasicSurface<T>> make_surface(const Source<BasicTriangle<T>>& input,
   return surface;
 }
 
-}  // namespace footing::detail::inline FOOTING_ISA
-
-namespace footing::inline FOOTING_ISA {
-
-/// Prepares `triangles` for rays, casts and decals, and keeps a copy of those that have an area.
-///
-/// Gives an `Error` for a coordinate that is not finite or over the limit, and for tags that are
-/// neither none nor one for each triangle. The result lives in `memory`, if given, which must
-/// outlive it and its copies; scratch for the build comes from the heap.
-template <TriangleBuffer Triangles>
-Result<BasicSurface<detail::TrianglesScalar<Triangles>>> build_surface(
-    const Triangles& triangles, const SurfaceOptions& options = {},
-    MemoryResource* memory = nullptr) {
-  return detail::make_surface(detail::Source<detail::ElementOf<Triangles>>(triangles), options,
-                              memory);
-}
-
-}  // namespace footing::inline FOOTING_ISA
+}  // namespace footing::detail

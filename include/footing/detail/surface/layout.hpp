@@ -1,13 +1,11 @@
 // How a Surface lies in memory: a tree of boxes over leaves of up to eight triangles.
 #pragma once
 
-#include "../../core.hpp"
-#include "../base/built.hpp"
 #include "../bvh/oriented_bvh.hpp"
 #include "../bvh/ray_node_test.hpp"
+#include "entry.hpp"
 
-namespace footing {
-namespace detail {
+namespace footing::detail {
 
 /// What narrows a node whose boxes are mostly empty, or all the same.
 template <Scalar T>
@@ -90,27 +88,4 @@ struct SurfaceLeaf : LeafRange {
 };
 
 }  // namespace FOOTING_ISA
-}  // namespace detail
-
-/// How a `Surface` is built.
-struct SurfaceOptions {
-  /// None, or one set of bits for each input triangle. Builders copy them.
-  std::span<const std::uint32_t> tags{};
-};
-
-/// A level, prepared for rays, casts and decals from any direction. Made by `build_surface`.
-///
-/// It owns its data and never changes, so any number of threads may query it. Copies are cheap and
-/// share the data. A default or moved-from `Surface` is empty, and every query on it misses.
-template <Scalar T>
-class BasicSurface : public detail::Built<detail::SurfaceData<T>> {
- public:
-  /// The box of the triangles that have an area.
-  [[nodiscard]] BasicAabb<T> bounds() const noexcept {
-    const auto* data = detail::Access::data(*this);
-    return data != nullptr ? data->bounds : BasicAabb<T>{};
-  }
-};
-using Surface = BasicSurface<float>;  ///< In `float`.
-
-}  // namespace footing
+}  // namespace footing::detail

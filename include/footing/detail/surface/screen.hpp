@@ -1,40 +1,11 @@
 // From the screen into the world: the ray under a cursor, and the frustum of a rectangle.
 #pragma once
 
-#include "../../core.hpp"
+#include "../exact/predicates.hpp"
+#include "entry.hpp"
 
-namespace footing {
-
-/// The depths that a projection gives its near and its far plane. The far plane may be at infinity.
-enum class ClipDepth {
-  negative_one_to_one,  ///< OpenGL, and glm's default.
-  zero_to_one,          ///< Direct3D, Vulkan and Metal.
-  one_to_zero,          ///< Those, reversed.
-  one_to_negative_one,  ///< OpenGL, reversed.
-};
-
-/// The rectangle of a window that a camera draws to, in the units of the cursor.
-template <Scalar T>
-struct BasicViewport {
-  Vec2<T> origin{0};  ///< Its corner with the lowest cursor coordinates.
-  Vec2<T> size{0};    ///< Its width and height.
-  /// Whether the cursor's y grows against clip space's. With the cursor's zero at the top, that is
-  /// true for OpenGL and Direct3D, and false for a projection that was flipped for Vulkan.
-  bool y_down = true;
-};
-
-/// The matrices that a scene is drawn with. Perspective or orthographic, of either handedness.
-template <Scalar T>
-struct BasicCamera {
-  Mat4<T> view{1};                                   ///< From the world to the camera.
-  Mat4<T> projection{1};                             ///< From the camera to clip space.
-  ClipDepth depth = ClipDepth::negative_one_to_one;  ///< What `projection` was made for.
-};
-
-using Viewport = BasicViewport<float>;  ///< In `float`.
-using Camera = BasicCamera<float>;      ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
+namespace footing::detail {
+inline namespace FOOTING_ISA {
 
 using Point4 = glm::vec<4, double>;
 
@@ -78,40 +49,12 @@ Result<Point2> to_device(const Vec2<T>& cursor, const BasicViewport<T>& viewport
   return Point2(place.x, viewport.y_down ? -place.y : place.y);
 }
 
-template <Scalar T>
-Result<BasicFrustum<T>> frustum_between(Point2 a, Point2 b, const BasicCamera<T>& camera) noexcept {
-  if (const Fault fault = camera_fault(camera)) return *fault;
-  const Mat4<double> rows =
-      glm::transpose(Mat4<double>(camera.projection) * Mat4<double>(camera.view));
-  const Point2 depths = depth_range(camera.depth);
-  const Point3 first(a, depths.x);
-  const Point3 second(b, depths.y);
-  BasicFrustum<T> frustum;
-  std::size_t count = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    for (const Point4& plane : {rows[axis] - rows[3] * min_of(first[axis], second[axis]),
-                                rows[3] * max_of(first[axis], second[axis]) - rows[axis]}) {
-      const double length = sqrt_of(lockstep_dot(Point3(plane), Point3(plane)));
-      const bool bounds = abs_of(plane.w) < length * unlimited;
-      frustum.planes[count++] = glm::vec<4, T>(bounds ? plane / length : Point4(0));
-    }
-  }
-  return frustum;
-}
+}  // namespace FOOTING_ISA
 
-}  // namespace detail::inline FOOTING_ISA
-
-inline namespace FOOTING_ISA {
-
-/// The ray under a cursor: from the near plane, with a unit direction, to the far plane.
-///
-/// The middle of pixel (x, y) is the cursor (x + 0.5, y + 0.5). Gives an `Error` for a viewport
-/// with no area, a matrix that cannot be inverted, or a perspective that runs against
-/// `camera.depth`.
-template <Scalar T>
-Result<BasicRay<T>> screen_ray(const Vec2<T>& cursor, const BasicViewport<T>& viewport,
-                               const BasicCamera<T>& camera) noexcept {
-  using namespace detail;
+template <Scalar T, class Isa>
+Result<BasicRay<T>> CameraSetup<T, Isa>::ray(const Vec2<T>& cursor,
+                                             const BasicViewport<T>& viewport,
+                                             const BasicCamera<T>& camera) noexcept {
   const Result<Point2> device = to_device(cursor, viewport);
   if (!device) return device.error();
   if (const Fault fault = camera_fault(camera)) return *fault;
@@ -136,22 +79,32 @@ Result<BasicRay<T>> screen_ray(const Vec2<T>& cursor, const BasicViewport<T>& vi
   return BasicRay<T>{Vec3<T>(origin / start.w), Vec3<T>(way), max_distance};
 }
 
-/// What lies behind the rectangle between two cursor positions, in either order.
-template <Scalar T>
-Result<BasicFrustum<T>> screen_frustum(const Vec2<T>& from, const Vec2<T>& to,
-                                       const BasicViewport<T>& viewport,
-                                       const BasicCamera<T>& camera) noexcept {
-  const auto a = detail::to_device(from, viewport);
-  const auto b = detail::to_device(to, viewport);
+/// Each plane is a sum of rows of the matrix from the world to clip space (Gribb and Hartmann,
+/// "Fast Extraction of Viewing Frustum Planes from the World-View-Projection Matrix", 2001).
+template <Scalar T, class Isa>
+Result<BasicFrustum<T>> CameraSetup<T, Isa>::frustum(const Vec2<T>& from, const Vec2<T>& to,
+                                                     const BasicViewport<T>& viewport,
+                                                     const BasicCamera<T>& camera) noexcept {
+  const auto a = to_device(from, viewport);
+  const auto b = to_device(to, viewport);
   if (!a || !b) return (a ? b : a).error();
-  return detail::frustum_between(*a, *b, camera);
+  if (const Fault fault = camera_fault(camera)) return *fault;
+  const Mat4<double> rows =
+      glm::transpose(Mat4<double>(camera.projection) * Mat4<double>(camera.view));
+  const Point2 depths = depth_range(camera.depth);
+  const Point3 first(*a, depths.x);
+  const Point3 second(*b, depths.y);
+  BasicFrustum<T> out;
+  std::size_t count = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const Point4& plane : {rows[axis] - rows[3] * min_of(first[axis], second[axis]),
+                                rows[3] * max_of(first[axis], second[axis]) - rows[axis]}) {
+      const double length = sqrt_of(lockstep_dot(Point3(plane), Point3(plane)));
+      const bool bounds = abs_of(plane.w) < length * unlimited;
+      out.planes[count++] = glm::vec<4, T>(bounds ? plane / length : Point4(0));
+    }
+  }
+  return out;
 }
 
-/// All that the camera sees.
-template <Scalar T>
-Result<BasicFrustum<T>> view_frustum(const BasicCamera<T>& camera) noexcept {
-  return detail::frustum_between({-1, -1}, {1, 1}, camera);
-}
-
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail

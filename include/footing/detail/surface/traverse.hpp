@@ -50,20 +50,13 @@ FOOTING_INLINE void traverse_boxes(const SurfaceData<T>& data, const NodeTest& n
       0, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); });
 }
 
-}  // namespace footing::detail::inline FOOTING_ISA
-
-namespace footing::inline FOOTING_ISA {
-
-/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`. `for_each_touching` is
-/// exact.
-template <Scalar T, TriangleVisitor<T> Visit>
-void for_each_near(const BasicSurface<T>& surface, const BasicAabb<T>& box, Visit&& visit) {
-  using namespace detail;
-  const SurfaceData<T>* data = Access::data(surface);
-  if (data == nullptr || has_nan(box) || box.empty()) return;
+/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`.
+template <Scalar T, class Visit>
+FOOTING_INLINE void for_each_in_box(const SurfaceData<T>& data, const BasicAabb<T>& box,
+                                    const Visit& visit) {
   const auto wanted = LaneBox<Lanes<T>>::of(box);
-  traverse_box(data->nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
-    const SurfaceLeaf<T> leaf(*data, code);
+  traverse_box(data.nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
+    const SurfaceLeaf<T> leaf(data, code);
     leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
       return boxes_meet(leaf.boxes(lane), wanted).bits();
     }),
@@ -71,4 +64,4 @@ void for_each_near(const BasicSurface<T>& surface, const BasicAabb<T>& box, Visi
   });
 }
 
-}  // namespace footing::inline FOOTING_ISA
+}  // namespace footing::detail::inline FOOTING_ISA

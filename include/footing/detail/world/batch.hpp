@@ -13,11 +13,11 @@ namespace footing::detail::inline FOOTING_ISA {
 template <Scalar T, Scalar Local>
 class WorldBatch {
  public:
-  WorldBatch(const BasicWorld<T, Local>& world, PointBlock<T>& block) noexcept
+  WorldBatch(const WorldHandle<T, Local>& world, PointBlock<T>& block) noexcept
       : data_(*Access::data(world)),
         block_(block),
-        up_(world.up()),
-        two_sided_(world.two_sided()) {}
+        up_(options_of(world).up),
+        two_sided_(options_of(world).two_sided) {}
 
   FOOTING_NOINLINE void run() noexcept {
     block_.answered = block_.open;

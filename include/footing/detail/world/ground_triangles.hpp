@@ -1,8 +1,8 @@
 // The floors of a world: its pieces' triangles, placed and turned to face up.
 #pragma once
 
-#include "../../world/world.hpp"
 #include "../ground/general_query.hpp"
+#include "layout.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -26,7 +26,7 @@ struct TrianglePlacer {
 
   /// For a piece with no `Ground` to use.
   FOOTING_NOINLINE void search(const PieceView<T, Local>& view, const BasicAabb<T>& part,
-                               typename GroundRef<T>::Visit visit) const noexcept {
+                               GroundCallback<T> visit) const noexcept {
     const int axis = piece.upright_axis;
     const auto each = [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
       if (view.field != nullptr && !in_range(triangle_to_world(piece.placement, t))) return;

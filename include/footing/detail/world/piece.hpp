@@ -6,9 +6,10 @@
 #pragma once
 
 #include "../geometry/placement.hpp"
-#include "../ground/built_kind.hpp"
-#include "../heightfield/make.hpp"
+#include "../ground/box_query.hpp"
+#include "../heightfield/ranges.hpp"
 #include "../surface/traverse.hpp"
+#include "entry.hpp"
 
 namespace footing::detail {
 
@@ -21,9 +22,9 @@ struct PlacedPiece {
   const GroundData<Local>* quick = nullptr;  ///< `ground`, if its up axis is that one.
   BasicAabb<T> box{};                        ///< Of a surface; a heightfield's may change.
   double reach = 0;                          ///< Likewise; before it is placed.
-  BasicSurface<Local> surface{};
-  BasicGround<Local> ground{};
-  BasicHeightfield<Local> field{};
+  SurfaceHandle<Local> surface{};
+  GroundHandle<Local> ground{};
+  HeightfieldHandle<Local> field{};
   std::uint32_t next_free = 0;
 };
 
@@ -61,7 +62,7 @@ struct PieceView {
     const auto [low, high] = own_box(part);
     const BasicAabb<Local> own{narrowed<Local>(low), narrowed<Local>(high)};
     field != nullptr ? for_each_in_box(*field, own, visit)
-                     : for_each_near(piece.surface, own, visit);
+                     : for_each_in_box(*Access::data(piece.surface), own, visit);
   }
 
   /// The same for those that a box of this half size may touch on its way along `ray`.

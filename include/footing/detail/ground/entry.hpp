@@ -1,0 +1,108 @@
+// The entry points of `ground`.
+#pragma once
+
+#include "../../ground/types.hpp"
+#include "../base/built.hpp"
+#include "../base/level.hpp"
+#include "../base/triangle_source.hpp"
+
+namespace footing::detail {
+
+template <Scalar T>
+struct GroundData;
+template <Scalar T>
+using GroundHandle = Built<GroundData<T>>;
+template <Scalar T>
+struct LevelTraits<GroundHandle<T>> : OnePiece<T> {};
+
+/// What `as_ground` returns. It looks at the buffer afresh for each query.
+template <class Triangles>
+struct AsGround {
+  const Triangles* triangles;
+  GroundOptions options;
+
+  template <class = ThisIsa>
+  operator PlainLevel<TrianglesScalar<Triangles>>() const noexcept {
+    return {*triangles, options.tags, options.up, options.two_sided};
+  }
+};
+
+/// For each type that ground queries take, the level that it converts to.
+template <class G>
+struct GroundLevel {};
+template <Indexable Triangles>
+requires Scalar<TrianglesScalar<Triangles>>
+struct GroundLevel<Triangles> : std::type_identity<PlainLevel<TrianglesScalar<Triangles>>> {
+};
+template <class Triangles>
+struct GroundLevel<AsGround<Triangles>> : GroundLevel<Triangles> {};
+template <Scalar T>
+struct GroundLevel<BasicGround<T>> : std::type_identity<GroundHandle<T>> {};
+
+template <class G>
+using LevelOf = typename GroundLevel<G>::type;
+template <class G>
+using GroundScalar = ScalarOf<LevelOf<G>>;
+
+/// The probes of a batch: `each`, if that is not null, or else `shared` for every point.
+template <Scalar T>
+struct BatchProbes {
+  BasicProbe<T> shared{};
+  const Source<BasicProbe<T>>* each = nullptr;
+};
+
+/// The ground queries, for every kind of level that takes them.
+template <class Level, class Isa>
+struct GroundQueries {
+  using T = ScalarOf<Level>;
+  using Hit = HitOn<Level, BasicGroundHit>;
+
+  static std::optional<T> height(const Level& level, const Vec3<T>& point,
+                                 const BasicProbe<T>& probe) noexcept;
+  static std::optional<Hit> hit(const Level& level, const Vec3<T>& point,
+                                const BasicProbe<T>& probe) noexcept;
+  static std::size_t heights(const Level& level, const Source<Vec3<T>>& points,
+                             std::span<std::optional<T>> out,
+                             const BatchProbes<T>& probes) noexcept;
+  static std::size_t hits(const Level& level, const Source<Vec3<T>>& points,
+                          std::span<std::optional<Hit>> out, const BatchProbes<T>& probes) noexcept;
+  static Filled floors(const Level& level, const Vec3<T>& point, std::span<Hit> out,
+                       const BasicProbe<T>& probe) noexcept;
+  static std::optional<Hit> ceiling_hit(const Level& level, const Vec3<T>& point,
+                                        const BasicCeilingProbe<T>& probe) noexcept;
+  static std::optional<T> ceiling_height(const Level& level, const Vec3<T>& point,
+                                         const BasicCeilingProbe<T>& probe) noexcept;
+  static std::optional<BasicStep<T, Hit>> step(const Level& level, const Vec3<T>& from,
+                                               const Vec3<T>& to, const BasicProbe<T>& probe,
+                                               T body_height) noexcept;
+  static std::optional<BasicFootprint<T>> footprint(const Level& level, const Vec3<T>& position,
+                                                    const Vec3<T>& heading,
+                                                    std::span<const Vec2<T>> contacts,
+                                                    const BasicProbe<T>& probe, T travel) noexcept;
+};
+
+/// What only a built Ground takes.
+template <Scalar T, class Isa>
+struct BuiltGroundQueries {
+  static void for_each_near(const GroundHandle<T>& ground, const BasicAabb<T>& box,
+                            TriangleCallback<T> visit);
+};
+
+template <class Level, class Isa = Baseline>
+struct GapSetup {
+  using T = ScalarOf<Level>;
+  static Result<BasicHeightGap<T>> measure(const Source<BasicTriangle<T>>& drawn,
+                                           const Level& level, const BasicGapOptions<T>& options);
+};
+
+template <Scalar T, class Isa = Baseline>
+struct GroundSetup {
+  static Result<GroundHandle<T>> build(const Source<BasicTriangle<T>>& input,
+                                       const GroundOptions& options, MemoryResource* memory);
+  static BasicAabb<T> bounds(const GroundHandle<T>& ground) noexcept;
+  static bool two_sided(const GroundHandle<T>& ground) noexcept;
+  static std::size_t memory_bytes(const GroundHandle<T>& ground) noexcept;
+  static glm::qua<T> stand_on(const Vec3<T>& normal, const Vec3<T>& heading, Up up) noexcept;
+};
+
+}  // namespace footing::detail

@@ -1,0 +1,138 @@
+// The ground queries, each written once for every `GroundKind`.
+#pragma once
+
+#include "footprint.hpp"
+#include "point_block.hpp"
+#include "step.hpp"
+
+namespace footing::detail {
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+bool batch_fits(std::size_t points, std::size_t out, const BatchProbes<T>& probes) noexcept {
+  return expect(probes.each == nullptr || probes.each->size() >= points,
+                "ground batch: probes is shorter than points") &&
+         expect(out >= points, "ground batch: out is shorter than points");
+}
+
+template <Scalar T>
+BasicProbe<T> probe_at(const BatchProbes<T>& probes, std::size_t i) noexcept {
+  return probes.each != nullptr ? (*probes.each)[i] : probes.shared;
+}
+
+}  // namespace FOOTING_ISA
+
+template <class Level, class Isa>
+FOOTING_HOT_ENTRY auto GroundQueries<Level, Isa>::height(const Level& level, const Vec3<T>& point,
+                                                         const BasicProbe<T>& probe) noexcept
+    -> std::optional<T> {
+  if constexpr (requires { GroundKind<Level>::height(level, point, probe); }) {
+    if (is_simple(probe)) [[likely]]
+      return as_optional(GroundKind<Level>::height(level, point, probe));
+  }
+  return as_optional(find_height(level, point, probe));
+}
+
+template <class Level, class Isa>
+auto GroundQueries<Level, Isa>::hit(const Level& level, const Vec3<T>& point,
+                                    const BasicProbe<T>& probe) noexcept -> std::optional<Hit> {
+  if constexpr (requires { GroundKind<Level>::find(level, point, probe); }) {
+    if (in_range(point) && is_simple(probe))
+      return hit_on(level, GroundKind<Level>::find(level, point, probe));
+  }
+  return hit_on(level, find_ground(GroundRef<T>(level), point, probe));
+}
+
+template <class Level, class Isa>
+std::size_t GroundQueries<Level, Isa>::heights(const Level& level, const Source<Vec3<T>>& points,
+                                               std::span<std::optional<T>> out,
+                                               const BatchProbes<T>& probes) noexcept {
+  if (!batch_fits(points.size(), out.size(), probes)) return 0;
+  std::size_t count = 0;
+  PointBlock<T> block;
+  for (std::size_t first = 0; first < points.size(); first += block_size) {
+    const std::span part = out.subspan(first, min_of(points.size() - first, block_size));
+    block.read(points, probes, first, part.size(), GroundKind<Level>::up(level));
+    if constexpr (requires { GroundKind<Level>::heights(level, block); }) {
+      if (block.open != 0) GroundKind<Level>::heights(level, block);
+    }
+    count += block.write(part);
+    for (PointSet left = block.unanswered(); left != 0;) {
+      const std::size_t i = first + take_lowest(left);
+      out[i] = height(level, points[i], probe_at(probes, i));
+      count += out[i] ? 1U : 0U;
+    }
+  }
+  return count;
+}
+
+template <class Level, class Isa>
+std::size_t GroundQueries<Level, Isa>::hits(const Level& level, const Source<Vec3<T>>& points,
+                                            std::span<std::optional<Hit>> out,
+                                            const BatchProbes<T>& probes) noexcept {
+  if (!batch_fits(points.size(), out.size(), probes)) return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    out[i] = hit(level, points[i], probe_at(probes, i));
+    count += out[i] ? 1U : 0U;
+  }
+  return count;
+}
+
+template <class Level, class Isa>
+Filled GroundQueries<Level, Isa>::floors(const Level& level, const Vec3<T>& point,
+                                         std::span<Hit> out, const BasicProbe<T>& probe) noexcept {
+  const GroundRef<T> ground(level);
+  auto search = HeightSearch<T>::of(point, probe, ground.up);
+  const auto foot = Foot<T>::of({.mask = probe.mask, .max_slope = probe.max_slope});
+  Filled filled;
+  if (!search || !foot) return filled;
+  while (const auto found = find_ground(ground, *search, *foot)) {
+    filled.truncated = filled.count == out.size();
+    if (filled.truncated) break;
+    out[filled.count++] = *hit_on(level, found);
+    search->high = next_below(found->point.h - height_error_bound(found->triangle));
+  }
+  return filled;
+}
+
+template <class Level, class Isa>
+auto GroundQueries<Level, Isa>::ceiling_hit(const Level& level, const Vec3<T>& point,
+                                            const BasicCeilingProbe<T>& probe) noexcept
+    -> std::optional<Hit> {
+  auto ceiling = hit_on(level, find_ceiling(GroundRef<T>(level), point, probe));
+  if (ceiling) ceiling->normal = -ceiling->normal;
+  return ceiling;
+}
+
+template <class Level, class Isa>
+auto GroundQueries<Level, Isa>::ceiling_height(const Level& level, const Vec3<T>& point,
+                                               const BasicCeilingProbe<T>& probe) noexcept
+    -> std::optional<T> {
+  const auto found = find_ceiling(GroundRef<T>(level), point, probe);
+  return found ? std::optional(found->point.h) : std::nullopt;
+}
+
+template <class Level, class Isa>
+auto GroundQueries<Level, Isa>::step(const Level& level, const Vec3<T>& from, const Vec3<T>& to,
+                                     const BasicProbe<T>& probe, T body_height) noexcept
+    -> std::optional<BasicStep<T, Hit>> {
+  const GroundRef<T> ground(level);
+  const auto taken = take_step(ground, from, to, probe, body_height);
+  if (!taken) return std::nullopt;
+  const GroundPoint<T> feet{taken->place.x, taken->place.y, taken->found.point.h};
+  return BasicStep<T, Hit>{to_world_space(feet, ground.up), taken->end,
+                           *hit_on(level, std::optional(taken->found))};
+}
+
+template <class Level, class Isa>
+auto GroundQueries<Level, Isa>::footprint(const Level& level, const Vec3<T>& position,
+                                          const Vec3<T>& heading, std::span<const Vec2<T>> contacts,
+                                          const BasicProbe<T>& probe, T travel) noexcept
+    -> std::optional<BasicFootprint<T>> {
+  return rest_on<T>([&](const Vec3<T>& p) { return height(level, p, probe); },
+                    GroundKind<Level>::up(level), position, heading, contacts, travel);
+}
+
+}  // namespace footing::detail

@@ -1,0 +1,49 @@
+// Defines the entry points of `surface`, or includes the files that do.
+#pragma once
+
+#include "../geometry/capsule_cast.hpp"
+#include "build.hpp"
+#include "closest.hpp"
+#include "rays.hpp"
+#include "screen.hpp"
+
+namespace footing::detail {
+
+template <Scalar T, class Isa>
+BasicAabb<T> SurfaceSetup<T, Isa>::bounds(const SurfaceHandle<T>& surface) noexcept {
+  return Access::field(surface, &SurfaceData<T>::bounds);
+}
+
+template <Scalar T, class Isa>
+std::size_t SurfaceSetup<T, Isa>::memory_bytes(const SurfaceHandle<T>& surface) noexcept {
+  return Access::memory_bytes(surface);
+}
+
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY void SurfaceQueries<T, Isa>::for_each_near(const SurfaceHandle<T>& surface,
+                                                             const BasicAabb<T>& box,
+                                                             TriangleCallback<T> visit) {
+  const SurfaceData<T>* data = Access::data(surface);
+  if (data == nullptr || has_nan(box) || box.empty()) return;
+  for_each_in_box(*data, box, visit);
+}
+
+template <Scalar T, class Isa>
+std::optional<BasicCastHit<T>> SurfaceQueries<T, Isa>::capsule_cast(
+    const SurfaceHandle<T>& surface, const BasicCapsule<T>& capsule, const Vec3<T>& direction,
+    T max_distance, const CastOptions& options) noexcept {
+  const SurfaceData<T>* data = Access::data(surface);
+  auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
+  if (data == nullptr || !search) return std::nullopt;
+  RayFilter<T> filter(search->middle(), direction, data->reach);
+  filter.pad(search->half_size(data->reach));
+  filter.shorten(search->most());
+  traverse_boxes(*data, RayNodeTest<T>{filter},
+                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
+                   if (search->offer(triangle, id, tag)) filter.shorten(search->most());
+                   return true;
+                 });
+  return search->hit();
+}
+
+}  // namespace footing::detail

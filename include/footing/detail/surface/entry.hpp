@@ -1,0 +1,48 @@
+// The entry points of `surface`. Its ray queries are `RayQueries`.
+#pragma once
+
+#include "../../surface/camera_types.hpp"
+#include "../../surface/types.hpp"
+#include "../base/built.hpp"
+#include "../geometry/entry.hpp"
+
+namespace footing::detail {
+
+template <Scalar T>
+struct SurfaceData;
+template <Scalar T>
+using SurfaceHandle = Built<SurfaceData<T>>;
+template <Scalar T>
+struct LevelTraits<SurfaceHandle<T>> : OnePiece<T> {};
+
+template <Scalar T, class Isa>
+struct SurfaceQueries {
+  static void for_each_near(const SurfaceHandle<T>& surface, const BasicAabb<T>& box,
+                            TriangleCallback<T> visit);
+  static std::optional<BasicCastHit<T>> capsule_cast(const SurfaceHandle<T>& surface,
+                                                     const BasicCapsule<T>& capsule,
+                                                     const Vec3<T>& direction, T max_distance,
+                                                     const CastOptions& options) noexcept;
+  static std::optional<BasicSurfacePoint<T>> closest_point(const SurfaceHandle<T>& surface,
+                                                           const Vec3<T>& point, T max_distance,
+                                                           std::uint32_t mask) noexcept;
+};
+
+template <Scalar T, class Isa = Baseline>
+struct SurfaceSetup {
+  static Result<SurfaceHandle<T>> build(const Source<BasicTriangle<T>>& input,
+                                        const SurfaceOptions& options, MemoryResource* memory);
+  static BasicAabb<T> bounds(const SurfaceHandle<T>& surface) noexcept;
+  static std::size_t memory_bytes(const SurfaceHandle<T>& surface) noexcept;
+};
+
+template <Scalar T, class Isa = Baseline>
+struct CameraSetup {
+  static Result<BasicRay<T>> ray(const Vec2<T>& cursor, const BasicViewport<T>& viewport,
+                                 const BasicCamera<T>& camera) noexcept;
+  static Result<BasicFrustum<T>> frustum(const Vec2<T>& from, const Vec2<T>& to,
+                                         const BasicViewport<T>& viewport,
+                                         const BasicCamera<T>& camera) noexcept;
+};
+
+}  // namespace footing::detail

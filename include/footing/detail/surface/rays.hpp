@@ -1,0 +1,49 @@
+// Rays on a Surface.
+#pragma once
+
+#include "../geometry/ray_queries.hpp"
+#include "slabs.hpp"
+#include "traverse.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T, class MakeNodeTest, class Visit>
+FOOTING_INLINE void follow_ray(const SurfaceData<T>& data, const BasicRay<T>& ray,
+                               std::uint32_t mask, MakeNodeTest make_node_test,
+                               Visit visit) noexcept {
+  RayFilter<T> filter(ray.origin, ray.direction, data.reach);
+  const auto shorten = [&filter](T distance) FOOTING_LAMBDA { filter.shorten(distance); };
+  shorten(finite_limit(ray.max_distance));
+  traverse_ray(
+      data, filter, make_node_test(filter),
+      [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
+          FOOTING_LAMBDA { return !mask_takes(mask, tag) || visit(triangle, id, tag, shorten); });
+}
+
+template <Scalar T>
+FOOTING_NOINLINE void follow_through_slabs(
+    const SurfaceData<T>& data, const BasicRay<T>& ray, std::uint32_t mask, Copies copies,
+    std::type_identity_t<
+        FunctionRef<bool(const BasicTriangle<T>&, Rank, std::uint32_t, FunctionRef<void(T)>)>>
+        visit) noexcept {
+  follow_ray(
+      data, ray, mask,
+      [&](const RayFilter<T>& filter) {
+        return SlabNodeTest<T>(data, filter, ray, copies == Copies::wanted);
+      },
+      visit);
+}
+
+template <Scalar T, class Visit>
+FOOTING_INLINE void for_each_along(const SurfaceHandle<T>& surface, const BasicRay<T>& ray,
+                                   std::uint32_t mask, Copies copies, Visit visit) noexcept {
+  const SurfaceData<T>* data = Access::data(surface);
+  if (data == nullptr) return;
+  if (!data->slabs.empty()) [[unlikely]]
+    return follow_through_slabs(*data, ray, mask, copies, visit);
+  follow_ray(
+      *data, ray, mask,
+      [](const RayFilter<T>& filter) FOOTING_LAMBDA { return RayNodeTest<T>{filter}; }, visit);
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,75 @@
+// The entry points of `world`. Its ground and ray queries are `GroundQueries` and `RayQueries`.
+#pragma once
+
+#include "../../world/types.hpp"
+#include "../heightfield/entry.hpp"
+#include "../surface/entry.hpp"
+
+namespace footing::detail {
+
+template <Scalar T, Scalar Local>
+struct WorldData;
+
+/// What the engine sees of a world. It has no data until a piece is added, so its options are kept
+/// here.
+template <Scalar T, Scalar Local>
+class WorldHandle : public Built<WorldData<T, Local>> {
+ public:
+  WorldHandle() = default;
+  WorldHandle(const WorldOptions& options, MemoryResource* memory) noexcept
+      : options_(options), memory_(memory) {}
+
+  friend const WorldOptions& options_of(const WorldHandle& world) noexcept {
+    return world.options_;
+  }
+  friend MemoryResource* memory_of(const WorldHandle& world) noexcept { return world.memory_; }
+
+ private:
+  WorldOptions options_{};
+  MemoryResource* memory_ = nullptr;
+};
+
+template <footing::Scalar T, footing::Scalar Local>
+struct LevelTraits<WorldHandle<T, Local>> {
+  using Scalar = T;
+  template <class Hit>
+  using Named = WorldHit<Hit>;
+};
+template <Scalar T, Scalar Local>
+struct GroundLevel<BasicWorld<T, Local>> : std::type_identity<WorldHandle<T, Local>> {};
+
+template <Scalar T, Scalar Local, class Isa>
+struct WorldQueries {
+  using Handle = WorldHandle<T, Local>;
+
+  static Result<void> move(Handle& world, PlacementId placement, const Mat4<T>& transform) noexcept;
+  static void for_each_near(const Handle& world, const BasicAabb<T>& box,
+                            TriangleCallback<T> visit);
+  static std::optional<BasicWorldCastHit<T>> capsule_cast(const Handle& world,
+                                                          const BasicCapsule<T>& capsule,
+                                                          const Vec3<T>& direction, T max_distance,
+                                                          const CastOptions& options) noexcept;
+};
+
+template <Scalar T, Scalar Local, class Isa = Baseline>
+struct WorldSetup {
+  using Handle = WorldHandle<T, Local>;
+
+  static Handle copy(const Handle& world);
+  /// A piece is a surface, with or without its ground, or a heightfield. The others are empty.
+  static Result<PlacementId> add(Handle& world, const SurfaceHandle<Local>& surface,
+                                 const GroundHandle<Local>& ground,
+                                 const HeightfieldHandle<Local>& field, const Mat4<T>& to_world);
+  static bool remove(Handle& world, PlacementId placement) noexcept;
+  static std::optional<Mat4<T>> transform(const Handle& world, PlacementId placement) noexcept;
+  static std::size_t size(const Handle& world) noexcept;
+  static BasicAabb<T> bounds(const Handle& world) noexcept;
+  static std::size_t memory_bytes(const Handle& world) noexcept;
+  static std::optional<BasicRider<T>> board(const Handle& world, PlacementId placement,
+                                            const Vec3<T>& position,
+                                            const Vec3<T>& heading) noexcept;
+  static std::optional<BasicRider<T>> carry(const Handle& world,
+                                            const BasicRider<T>& rider) noexcept;
+};
+
+}  // namespace footing::detail

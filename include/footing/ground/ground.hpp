@@ -1,0 +1,53 @@
+// A level of triangles, prepared for ground queries.
+#pragma once
+
+#include "../core/ranges.hpp"
+#include "../detail/ground/entry.hpp"
+
+namespace footing {
+
+/// A level, prepared for ground queries. Made by `build_ground`.
+///
+/// It owns its data and never changes, so any number of threads may query it. Copies are cheap and
+/// share the data. A default or moved-from `Ground` is empty, and every query on it misses.
+template <Scalar T>
+class BasicGround : public detail::GroundHandle<T> {
+ public:
+  /// The box of the triangles that are ground; walls and ceilings are not in it.
+  [[nodiscard]] BasicAabb<T> bounds() const noexcept {
+    return detail::GroundSetup<T>::bounds(*this);
+  }
+  /// Whether it was built with `GroundOptions::two_sided`.
+  [[nodiscard]] bool two_sided() const noexcept { return detail::GroundSetup<T>::two_sided(*this); }
+  /// The bytes that it and its copies hold together.
+  [[nodiscard]] std::size_t memory_bytes() const noexcept {
+    return detail::GroundSetup<T>::memory_bytes(*this);
+  }
+};
+using Ground = BasicGround<float>;  ///< In `float`.
+
+inline namespace FOOTING_ISA {
+
+/// Prepares `triangles` for ground queries, and keeps a copy of all but the walls.
+///
+/// Gives an `Error` for a coordinate that is not finite or over the limit, and for tags that are
+/// neither none nor one for each triangle. The result lives in `memory`, if given, which must
+/// outlive it and its copies; scratch for the build comes from the heap.
+template <TriangleBuffer Triangles>
+Result<BasicGround<detail::TrianglesScalar<Triangles>>> build_ground(
+    const Triangles& triangles, const GroundOptions& options = {},
+    MemoryResource* memory = nullptr) {
+  using T = detail::TrianglesScalar<Triangles>;
+  return detail::Access::adopt<BasicGround<T>>(
+      detail::GroundSetup<T>::build(detail::Source<BasicTriangle<T>>(triangles), options, memory));
+}
+
+/// Calls `visit(triangle, id, tag)` for each triangle that is ground and whose box meets `box`.
+/// This makes a `Ground` a `Receiver` of decals.
+template <Scalar T, TriangleVisitor<T> Visit>
+void for_each_near(const BasicGround<T>& ground, const BasicAabb<T>& box, Visit&& visit) {
+  FOOTING_DISPATCH(BuiltGroundQueries, for_each_near, T)(ground, box, visit);
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing

@@ -1,0 +1,51 @@
+// A level of triangles, prepared for queries from any direction.
+#pragma once
+
+#include "../core/ranges.hpp"
+#include "../detail/surface/entry.hpp"
+
+namespace footing {
+
+/// A level, prepared for rays, casts and decals from any direction. Made by `build_surface`.
+///
+/// It owns its data and never changes, so any number of threads may query it. Copies are cheap and
+/// share the data. A default or moved-from `Surface` is empty, and every query on it misses.
+template <Scalar T>
+class BasicSurface : public detail::SurfaceHandle<T> {
+ public:
+  /// The box of the triangles that have an area.
+  [[nodiscard]] BasicAabb<T> bounds() const noexcept {
+    return detail::SurfaceSetup<T>::bounds(*this);
+  }
+  /// The bytes that it and its copies hold together.
+  [[nodiscard]] std::size_t memory_bytes() const noexcept {
+    return detail::SurfaceSetup<T>::memory_bytes(*this);
+  }
+};
+using Surface = BasicSurface<float>;  ///< In `float`.
+
+inline namespace FOOTING_ISA {
+
+/// Prepares `triangles` for rays, casts and decals, and keeps a copy of those that have an area.
+///
+/// Gives an `Error` for a coordinate that is not finite or over the limit, and for tags that are
+/// neither none nor one for each triangle. The result lives in `memory`, if given, which must
+/// outlive it and its copies; scratch for the build comes from the heap.
+template <TriangleBuffer Triangles>
+Result<BasicSurface<detail::TrianglesScalar<Triangles>>> build_surface(
+    const Triangles& triangles, const SurfaceOptions& options = {},
+    MemoryResource* memory = nullptr) {
+  using T = detail::TrianglesScalar<Triangles>;
+  return detail::Access::adopt<BasicSurface<T>>(
+      detail::SurfaceSetup<T>::build(detail::Source<BasicTriangle<T>>(triangles), options, memory));
+}
+
+/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`. `for_each_touching` is
+/// exact.
+template <Scalar T, TriangleVisitor<T> Visit>
+void for_each_near(const BasicSurface<T>& surface, const BasicAabb<T>& box, Visit&& visit) {
+  FOOTING_DISPATCH(SurfaceQueries, for_each_near, T)(surface, box, visit);
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing

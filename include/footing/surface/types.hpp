@@ -1,0 +1,47 @@
+// What the queries on a surface are told, and what they answer. Rays are in core/shapes.hpp.
+#pragma once
+
+#include "../core/shapes.hpp"
+
+namespace footing {
+
+/// How a `Surface` is built.
+struct SurfaceOptions {
+  /// None, or one set of bits for each input triangle. Builders copy them.
+  std::span<const std::uint32_t> tags{};
+};
+
+/// Which contacts of a moving sphere or capsule count.
+struct CastOptions {
+  std::uint32_t mask = all_tags;  ///< As `Probe::mask`.
+  /// Whether a triangle that is touched at the start is passed over if the motion goes no deeper
+  /// into it. A unit that rests against a wall can then slide along it or leave.
+  bool skip_leaving = false;
+};
+
+/// Where a moving sphere or capsule first touched something.
+template <Scalar T>
+struct BasicCastHit {
+  T distance = 0;     ///< How far it moved, in lengths of the direction; 0 if it began touching.
+  Vec3<T> point{0};   ///< The contact, on the triangle.
+  Vec3<T> normal{0};  ///< The unit vector that pushes the shape away from the contact.
+  Vec3<T> barycentric{0};        ///< The weights of the corners a, b and c at the contact.
+  std::uint32_t triangle = 0;    ///< The triangle's place in the input.
+  std::uint32_t tag = all_tags;  ///< The triangle's tag.
+  T depth = 0;  ///< How far inside the shape the contact was at the start, up to its radius.
+};
+using CastHit = BasicCastHit<float>;  ///< In `float`.
+
+/// A point on a triangle of a level.
+template <Scalar T>
+struct BasicSurfacePoint {
+  T distance = 0;                ///< From the point that was asked about.
+  Vec3<T> point{0};              ///< The place.
+  Vec3<T> normal{0};             ///< The triangle's unit front normal.
+  Vec3<T> barycentric{0};        ///< The weights of the corners a, b and c.
+  std::uint32_t triangle = 0;    ///< The triangle's place in the input.
+  std::uint32_t tag = all_tags;  ///< The triangle's tag.
+};
+using SurfacePoint = BasicSurfacePoint<float>;  ///< In `float`.
+
+}  // namespace footing
