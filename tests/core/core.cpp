@@ -66,7 +66,7 @@ TEST_CASE("the value of a failed result is misuse, and empty") {
   CHECK(take_misuses() == 1);
 }
 
-TEMPLATE_TEST_CASE("a triangle covers its edges and nothing beyond", "[C5]", float, double) {
+TEMPLATE_TEST_CASE("a triangle covers its edges and nothing beyond", "", float, double) {
   FOOTING_TEST_TYPES;
   const BasicTriangle<T> t{{0, 0, 0}, {4, 2, 4}, {4, 0, 0}};
   CHECK(covers(t, {4, 9, 1}));
@@ -76,7 +76,7 @@ TEMPLATE_TEST_CASE("a triangle covers its edges and nothing beyond", "[C5]", flo
   CHECK_FALSE(covers(t, {3, not_a_number<T>, 1}));
 }
 
-TEMPLATE_TEST_CASE("walls, lines and points cover nothing and have no plane height", "[C6]", float,
+TEMPLATE_TEST_CASE("walls, lines and points cover nothing and have no plane height", "", float,
                    double) {
   FOOTING_TEST_TYPES;
   for (const auto& t : Triangles<T>{{{0, 0, 0}, {2, 0, 2}, {1, 5, 1}},
@@ -91,7 +91,7 @@ TEMPLATE_TEST_CASE("walls, lines and points cover nothing and have no plane heig
   CHECK_FALSE(front_normal<T>({V(0), V(1), V(2)}));
 }
 
-TEMPLATE_TEST_CASE("a plane has a height outside its triangle", "[C7]", float, double) {
+TEMPLATE_TEST_CASE("a plane has a height outside its triangle", "", float, double) {
   FOOTING_TEST_TYPES;
   const BasicTriangle<T> t{{-5, 0, 5}, {5, 1, -5}, {-5, 0, -5}};
   CHECK(plane_height(t, {-5, 0, 5}) == 0);

@@ -24,7 +24,7 @@ constexpr BasicDecal<T> square{.origin = {0, 9, 0}, .half_size = {1, 1}, .depth 
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("only the lit side of a thin slab receives", "[C38]", float, double) {
+TEMPLATE_TEST_CASE("only the lit side of a thin slab receives", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> slab;
   add_floor(slab, 1, -5, -5, 5, 5);
@@ -42,7 +42,7 @@ TEMPLATE_TEST_CASE("only the lit side of a thin slab receives", "[C38]", float, 
   }
 }
 
-TEMPLATE_TEST_CASE("a shadow is cut along the edge of a deck", "[C39]", float, double) {
+TEMPLATE_TEST_CASE("a shadow is cut along the edge of a deck", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level;
   add_floor(level, 0, -50, -50, 50, 60);
@@ -75,7 +75,7 @@ TEMPLATE_TEST_CASE("a shadow is cut along the edge of a deck", "[C39]", float, d
   CHECK((close(masked(0), 4) && close(masked(2), 2)));
 }
 
-TEMPLATE_TEST_CASE("nothing streaks up a wall", "[C40]", float, double) {
+TEMPLATE_TEST_CASE("nothing streaks up a wall", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level;
   add_floor(level, 0, -5, -5, 0, 5);
@@ -102,7 +102,7 @@ TEMPLATE_TEST_CASE("nothing streaks up a wall", "[C40]", float, double) {
   CHECK(take_misuses() > 0);
 }
 
-TEMPLATE_TEST_CASE("a decal lies in a valley and down the stairs", "[C41]", float, double) {
+TEMPLATE_TEST_CASE("a decal lies in a valley and down the stairs", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> valley;
   add_quad<T>(valley, {-3, 3, -3}, {-3, 3, 3}, {0, 0, 3}, {0, 0, -3});
@@ -121,8 +121,8 @@ TEMPLATE_TEST_CASE("a decal lies in a valley and down the stairs", "[C41]", floa
   }
 }
 
-TEMPLATE_TEST_CASE("lift moves every vertex alike, and the distance fade is a straight line",
-                   "[C42]", float, double) {
+TEMPLATE_TEST_CASE("lift moves every vertex alike, and the distance fade is a straight line", "",
+                   float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> ridge;
   add_quad<T>(ridge, {-3, -3, -3}, {-3, -3, 3}, {0, 0, 3}, {0, 0, -3});
@@ -149,7 +149,7 @@ TEMPLATE_TEST_CASE("lift moves every vertex alike, and the distance fade is a st
   }
 }
 
-TEMPLATE_TEST_CASE("a caster on a slope gets a whole blob", "[C52]", float, double) {
+TEMPLATE_TEST_CASE("a caster on a slope gets a whole blob", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> slope;
   const double rise = 9 * std::tan(glm::radians(30.0));

@@ -23,7 +23,7 @@ BasicSkinnedMesh<T> arm() {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("a decal stays on a bending elbow", "[C43]", float, double) {
+TEMPLATE_TEST_CASE("a decal stays on a bending elbow", "", float, double) {
   FOOTING_TEST_TYPES;
   const BasicSkinnedMesh<T> mesh = arm<T>();
   for (const Blending blending : {Blending::linear, Blending::dual_quaternion}) {

@@ -79,7 +79,7 @@ TEST_CASE("a bad OBJ file is refused with the file and the cause") {
   CHECK(is_refused([] { demo::load_level("file that is not there.obj"); }, "no such file"));
 }
 
-TEST_CASE("a skinned glTF mesh ignores its own node's transform", "[C32]") {
+TEST_CASE("a skinned glTF mesh ignores its own node's transform") {
   const demo::GltfFile file("file", "\xEF\xBB\xBF" + small_gltf());
   const demo::Character character = demo::read_character(file);
   CHECK(*skinned_bounds(character.merged.mesh, demo::sample(character, nullptr, 0).pose()) ==

@@ -1,4 +1,4 @@
-// Tests on the real levels and characters. Counts are those of the data's own notes.
+// Tests on the real levels and characters.
 #include "support/test.hpp"
 
 #include <map>
@@ -106,6 +106,7 @@ TEST_CASE("the glTF conformance models load") {
 
 TEST_CASE("on the real levels every form agrees, and decals lie where the light falls") {
   if (lacks_data()) return;
+  // The triangles in each of `level_files`.
   const std::array<std::size_t, 6> counts{1612, 5202, 10133, 30477, 58772, 31422};
   Random random(28);
   for (std::size_t l = 0; l < counts.size(); ++l) {

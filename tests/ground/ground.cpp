@@ -2,8 +2,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-TEMPLATE_TEST_CASE("an edge is ground, and the next number beyond it is not", "[C5][C6][C7][C9]",
-                   float, double) {
+TEMPLATE_TEST_CASE("an edge is ground, and the next number beyond it is not", "", float, double) {
   FOOTING_TEST_TYPES;
   const EveryForm<T> slope({{{0, 0, 0}, {4, 2, 4}, {4, 0, 0}}});
   CHECK(slope.height({4, 9, 1}) == T{0.5});
@@ -22,8 +21,7 @@ TEMPLATE_TEST_CASE("an edge is ground, and the next number beyond it is not", "[
   CHECK_FALSE(EveryForm<T>({{{0, 0, 0}, {0, 0, 1e5}, {1e5, 0, 0}}}).height({-0.25, 0, 10}));
 }
 
-TEMPLATE_TEST_CASE("tiny, shared and far triangles all hold a unit", "[C8][C10][C11]", float,
-                   double) {
+TEMPLATE_TEST_CASE("tiny, shared and far triangles all hold a unit", "", float, double) {
   FOOTING_TEST_TYPES;
   CHECK(EveryForm<T>({{{0, 1, 0}, {0, 1, 3e-4}, {3e-4, 1, 0}}}).height({1e-4, 5, 1e-4}) == 1);
 
@@ -38,7 +36,7 @@ TEMPLATE_TEST_CASE("tiny, shared and far triangles all hold a unit", "[C8][C10][
   }
 }
 
-TEMPLATE_TEST_CASE("a unit under a bridge stays on the road", "[C12]", float, double) {
+TEMPLATE_TEST_CASE("a unit under a bridge stays on the road", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level;
   for (const double y : {0, 5, -4}) add_floor(level, y, -1, -1, 1, 1);
@@ -57,7 +55,7 @@ TEMPLATE_TEST_CASE("a unit under a bridge stays on the road", "[C12]", float, do
   CHECK(close(interpolate(a, b, c, under.barycentric), {0.25, 4.5, 0.5}));
 }
 
-TEMPLATE_TEST_CASE("the ends of a probe's reach are included", "[C13]", float, double) {
+TEMPLATE_TEST_CASE("the ends of a probe's reach are included", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level;
   add_floor(level, 0.5, -1, -1, 1, 1);
@@ -79,7 +77,7 @@ TEMPLATE_TEST_CASE("the ends of a probe's reach are included", "[C13]", float, d
   CHECK((hits[0] && !hits[1] && !hits[2] && hits[3]));
 }
 
-TEMPLATE_TEST_CASE("a turned platform is not its box", "[C14]", float, double) {
+TEMPLATE_TEST_CASE("a turned platform is not its box", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level;
   add_floor(level, 2, -2, -0.5, 2, 0.5);
@@ -90,8 +88,7 @@ TEMPLATE_TEST_CASE("a turned platform is not its box", "[C14]", float, double) {
   CHECK(EveryForm<T>(level).height({1, 3, -1}) == 2);
 }
 
-TEMPLATE_TEST_CASE("collapsed and empty levels build, and a NaN is refused", "[C24]", float,
-                   double) {
+TEMPLATE_TEST_CASE("collapsed and empty levels build, and a NaN is refused", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level(64, {V(1), V(1), V(1)});
   CHECK_FALSE(EveryForm<T>(level).height(V(1)));
@@ -105,7 +102,7 @@ TEMPLATE_TEST_CASE("collapsed and empty levels build, and a NaN is refused", "[C
   CHECK(fails(build_ground(level), ErrorCode::over_limit, 17));
 }
 
-TEMPLATE_TEST_CASE("a unit put at the height it was given finds the same ground", "[C51]", float,
+TEMPLATE_TEST_CASE("a unit put at the height it was given finds the same ground", "", float,
                    double) {
   FOOTING_TEST_TYPES;
   Random random(4);

@@ -85,8 +85,7 @@ TEMPLATE_TEST_CASE("a heightfield gives the bits of its own triangles", "", floa
   CHECK(hits > 2500);
 }
 
-TEMPLATE_TEST_CASE("grid lines and the last samples are on a heightfield (C15, C16, C17)", "",
-                   float, double) {
+TEMPLATE_TEST_CASE("grid lines and the last samples are on a heightfield", "", float, double) {
   FOOTING_TEST_TYPES;
   std::vector<std::uint8_t> samples;
   samples.reserve(121);
@@ -108,7 +107,7 @@ TEMPLATE_TEST_CASE("grid lines and the last samples are on a heightfield (C15, C
   CHECK(!ground_height(field, V(not_a_number<T>, 0, 0)));
 }
 
-TEMPLATE_TEST_CASE("heights lie on the diagonal that is drawn (C18)", "", float, double) {
+TEMPLATE_TEST_CASE("heights lie on the diagonal that is drawn", "", float, double) {
   FOOTING_TEST_TYPES;
   const std::vector<float> samples{0, 0, 0, 0, 1, 0};
   const auto middles = [&](Diagonal diagonal) {
@@ -122,7 +121,7 @@ TEMPLATE_TEST_CASE("heights lie on the diagonal that is drawn (C18)", "", float,
   CHECK(middles(Diagonal::alternating_anti) == Vec2<T>(0, 0));
 }
 
-TEMPLATE_TEST_CASE("a long shallow ray hits in the last cell (C19)", "", float, double) {
+TEMPLATE_TEST_CASE("a long shallow ray hits in the last cell", "", float, double) {
   FOOTING_TEST_TYPES;
   for (const std::size_t side : {17U, 33U, 100U}) {
     const std::vector<std::uint16_t> samples(side * side, 3);

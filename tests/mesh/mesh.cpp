@@ -24,7 +24,7 @@ std::string facings(const Result<Triangles<T>>& triangles) {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("strips, fans and lists face one way", "[C1]", float, double) {
+TEMPLATE_TEST_CASE("strips, fans and lists face one way", "", float, double) {
   FOOTING_TEST_TYPES;
   const auto points = ribbon<T>(4);
   CHECK(facings(extract_triangles(points, std::array{0, 1, 2, 3}, {.topology = Topology::strip})) ==
@@ -41,8 +41,8 @@ TEMPLATE_TEST_CASE("strips, fans and lists face one way", "[C1]", float, double)
   CHECK(extract_triangles(ribbon<T>(2), {.topology = Topology::fan})->empty());
 }
 
-TEMPLATE_TEST_CASE("a restart begins the winding afresh, and stitches keep their ids", "[C2]",
-                   float, double) {
+TEMPLATE_TEST_CASE("a restart begins the winding afresh, and stitches keep their ids", "", float,
+                   double) {
   FOOTING_TEST_TYPES;
   auto points = ribbon<T>(8);
   const std::array<std::uint16_t, 10> stitched{0, 1, 2, 3, 3, 4, 4, 5, 6, 7};
@@ -56,7 +56,7 @@ TEMPLATE_TEST_CASE("a restart begins the winding afresh, and stitches keep their
         "index 3 is 65535, but the mesh has 7 vertices (should primitive_restart be on?)");
 }
 
-TEMPLATE_TEST_CASE("a base vertex reaches beyond the index type", "[C3]", float, double) {
+TEMPLATE_TEST_CASE("a base vertex reaches beyond the index type", "", float, double) {
   FOOTING_TEST_TYPES;
   const std::array<std::uint16_t, 3> indices{0, 1, 2};
   const auto points = ribbon<T>(70003);
@@ -74,7 +74,7 @@ TEMPLATE_TEST_CASE("a base vertex reaches beyond the index type", "[C3]", float,
       ErrorCode::index_out_of_range, 0));
 }
 
-TEMPLATE_TEST_CASE("a mirror keeps fronts in front", "[C4]", float, double) {
+TEMPLATE_TEST_CASE("a mirror keeps fronts in front", "", float, double) {
   FOOTING_TEST_TYPES;
   const auto points = ribbon<T>(3);
   CHECK(facings(extract_triangles(points, {.transform = scaled<T>(-1, 1, 1)})) == "+");

@@ -24,8 +24,7 @@ constexpr SkinOptions dual{Weights::normalize, Blending::dual_quaternion};
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("the box follows a joint, in the units that are drawn", "[C27][C33]", float,
-                   double) {
+TEMPLATE_TEST_CASE("the box follows a joint, in the units that are drawn", "", float, double) {
   FOOTING_TEST_TYPES;
   const std::vector<V> positions{{0, 0, 0}, {100, 50, 0}};
   const std::vector<glm::u8vec4> joints{{0, 0, 0, 0}, {1, 0, 0, 0}};
@@ -40,8 +39,8 @@ TEMPLATE_TEST_CASE("the box follows a joint, in the units that are drawn", "[C27
   CHECK(close(box_of<T>(arm, {metres}).max, {1, 0.5, 0}));
 }
 
-TEMPLATE_TEST_CASE("morphs stack, overshoot and reverse, and turn with their joint", "[C28][C35]",
-                   float, double) {
+TEMPLATE_TEST_CASE("morphs stack, overshoot and reverse, and turn with their joint", "", float,
+                   double) {
   FOOTING_TEST_TYPES;
   BasicSkinnedMesh<T> mesh = small_mesh<T>({V(0)}, {{0, 0}}, {{1, 0}});
   mesh.morphs = {{"a", {{1, 0, 0}}}, {"b", {{1, 0, 0}}, {0}}};
@@ -55,8 +54,7 @@ TEMPLATE_TEST_CASE("morphs stack, overshoot and reverse, and turn with their joi
   }
 }
 
-TEMPLATE_TEST_CASE("weights are normalised, or summed as the shader does", "[C29][C30]", float,
-                   double) {
+TEMPLATE_TEST_CASE("weights are normalised, or summed as the shader does", "", float, double) {
   FOOTING_TEST_TYPES;
   const std::array palette{moved<T>(1000), moved<T>(1000), moved<T>(2000)};
   const auto vertex = [](glm::ivec2 joints, glm::dvec2 weights) {
@@ -72,7 +70,7 @@ TEMPLATE_TEST_CASE("weights are normalised, or summed as the shader does", "[C29
         BasicAabb<T>{V(0), V(0)});
 }
 
-TEMPLATE_TEST_CASE("a joint with no weight has no effect", "[C31]", float, double) {
+TEMPLATE_TEST_CASE("a joint with no weight has no effect", "", float, double) {
   FOOTING_TEST_TYPES;
   const std::vector<V> positions{V(1), V(2), V(1)};
   const std::vector<glm::ivec2> joints{{0, 1}, {3, 65535}, {0, -1}};

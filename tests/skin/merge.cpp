@@ -58,8 +58,7 @@ BasicSkinnedMesh<T> patch(const std::vector<BasicJoint<T>>& joints) {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("parts bound in different spaces pose as before", "[C44][C45][C46]", float,
-                   double) {
+TEMPLATE_TEST_CASE("parts bound in different spaces pose as before", "", float, double) {
   FOOTING_TEST_TYPES;
   const Meshes<T> apart{patch<T>({{5, moved<T>(1)}}),
                         patch<T>({{5, turned<T>(40) * scaled<T>(2, -2, 2)}})};
@@ -83,8 +82,7 @@ TEMPLATE_TEST_CASE("parts bound in different spaces pose as before", "[C44][C45]
   CHECK(merge_and_compare(tied, {.rebake = true}).mesh.joints.size() == 2);
 }
 
-TEMPLATE_TEST_CASE("morphs are kept, and those of one name become one", "[C47][C48]", float,
-                   double) {
+TEMPLATE_TEST_CASE("morphs are kept, and those of one name become one", "", float, double) {
   FOOTING_TEST_TYPES;
   Meshes<T> parts(2, patch<T>({{}}));
   parts[1].morphs = {{"smile", {V(1), V(2), V(3)}}};
@@ -100,8 +98,7 @@ TEMPLATE_TEST_CASE("morphs are kept, and those of one name become one", "[C47][C
   CHECK(merge_and_compare(parts).mesh.morphs.size() == 4);
 }
 
-TEMPLATE_TEST_CASE("what does not fit a GPU type is refused, not wrapped", "[C49][C50]", float,
-                   double) {
+TEMPLATE_TEST_CASE("what does not fit a GPU type is refused, not wrapped", "", float, double) {
   FOOTING_TEST_TYPES;
   Meshes<T> parts;
   for (std::uint32_t node = 0; node < 300; node += 2)

@@ -45,8 +45,8 @@ std::pair<long double, long double> oracle_pick(const BasicSkinnedMesh<T>& mesh,
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("a pick finds the posed place, not the bind pose or a joint's own", "[C34][C36]",
-                   float, double) {
+TEMPLATE_TEST_CASE("a pick finds the posed place, not the bind pose or a joint's own", "", float,
+                   double) {
   FOOTING_TEST_TYPES;
   const std::array palette{moved<T>(-10), moved<T>(10)};
   const V ahead(0, 0, -1);
@@ -67,7 +67,7 @@ TEMPLATE_TEST_CASE("a pick finds the posed place, not the bind pose or a joint's
   CHECK(take_misuses() == 1);
 }
 
-TEMPLATE_TEST_CASE("a pick is in world space", "[C37]", float, double) {
+TEMPLATE_TEST_CASE("a pick is in world space", "", float, double) {
   FOOTING_TEST_TYPES;
   const std::array palette{turned<T>(45), M(1)};
   const auto hit =

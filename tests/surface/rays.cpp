@@ -2,7 +2,7 @@
 
 #include "support/awkward.hpp"
 
-TEMPLATE_TEST_CASE("a ray at a shared edge or corner hits", "[C20][C21][C23]", float, double) {
+TEMPLATE_TEST_CASE("a ray at a shared edge or corner hits", "", float, double) {
   FOOTING_TEST_TYPES;
   const EveryRay<T> pair{{{{0, 1, 0}, {-1, 1, 8}, {3, 2, 7}}, {{3, 2, 7}, {4, 0, -1}, {0, 1, 0}}}};
   CHECK(close(must(pair.cast({{-1, 6, 0}, {2.2, -4.6, 2.8}})).distance, 1));
@@ -20,7 +20,7 @@ TEMPLATE_TEST_CASE("a ray at a shared edge or corner hits", "[C20][C21][C23]", f
   CHECK(same_hit(hit, tent.cast({{apex.x, 5, apex.z}, {0, -1, 0}})));
 }
 
-TEMPLATE_TEST_CASE("flat, tiny and far things are hit", "[C8][C22][C26]", float, double) {
+TEMPLATE_TEST_CASE("flat, tiny and far things are hit", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> quad;
   add_floor(quad, 2, 0, 0, 1, 1);
@@ -37,8 +37,7 @@ TEMPLATE_TEST_CASE("flat, tiny and far things are hit", "[C8][C22][C26]", float,
   CHECK(EveryRay<T>{{{{0, 1, 0}, {0, 1, 3e-4}, {3e-4, 1, 0}}}}.cast({{1e-4, 5, 1e-4}, {0, -1, 0}}));
 }
 
-TEMPLATE_TEST_CASE("collapsed and empty surfaces build, and a NaN is refused", "[C24]", float,
-                   double) {
+TEMPLATE_TEST_CASE("collapsed and empty surfaces build, and a NaN is refused", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level(64, {V(1), V(1), V(1)});
   CHECK_FALSE(EveryRay<T>{level}.cast({V(0), V(1)}));
@@ -48,7 +47,7 @@ TEMPLATE_TEST_CASE("collapsed and empty surfaces build, and a NaN is refused", "
   CHECK_FALSE(raycast(level, BasicRay<T>{V(0), V(1)}));
 }
 
-TEMPLATE_TEST_CASE("the nearest hit wins, not the nearest box", "[C25]", float, double) {
+TEMPLATE_TEST_CASE("the nearest hit wins, not the nearest box", "", float, double) {
   FOOTING_TEST_TYPES;
   const EveryRay<T> level{
       {{{1, -9, -9}, {1, -9, 9}, {20, 3, 0}}, {{5, -1, -1}, {5, -1, 1}, {5, 1, 0}}}};

@@ -173,7 +173,7 @@ TEST_CASE("a changing world gives the bits of all its placed triangles in one li
   compare_with_flat_list<double, float>(1e7);
 }
 
-TEST_CASE("a turned, tilted, scaled or mirrored platform gives its own height (C14)") {
+TEST_CASE("a turned, tilted, scaled or mirrored platform gives its own height") {
   const Piece<float> piece = slab<float>();
   const auto height = [&](const glm::mat4& transform, const glm::vec3& p) {
     World world;
