@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #if __has_include(<catch2/catch_all.hpp>)
@@ -18,6 +20,16 @@ inline int misuses = 0;
 
 /// How often the library has reported misuse since this was last called.
 inline int take_misuses() { return std::exchange(misuses, 0); }
+
+/// Fails the program for misuse that no test took. The value of a failed `Result` is an empty
+/// object here, on which many a check would hold.
+inline const struct StrayMisuse {
+  ~StrayMisuse() {
+    if (misuses == 0) return;
+    std::fprintf(stderr, "FAILED: misuse was reported %d times that no test expected\n", misuses);
+    std::_Exit(1);
+  }
+} stray_misuse;
 }  // namespace support
 
 #define FOOTING_ON_MISUSE(message) (static_cast<void>(message), ++support::misuses)
