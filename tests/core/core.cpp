@@ -4,6 +4,8 @@
 #include <cstring>
 #include <span>
 
+#include "support/reference.hpp"
+
 namespace {
 
 struct Vertex {
@@ -128,6 +130,9 @@ TEMPLATE_TEST_CASE("no point of a triangle is nearer than its closest point", ""
           {least, glm::distance(p, random.inside(t)), glm::distance(p, random.on_border(t))});
     REQUIRE(glm::distance(p, found) <= least + 16 * epsilon<T>);
     REQUIRE(contains(t, found, 16 * epsilon<T>));
+    const reference::Face face = t;
+    REQUIRE(gap(reference::Point(found), face) <= std::max<double>(16 * epsilon<T>, 1e-8));
+    REQUIRE(glm::distance(p, found) <= gap(reference::Point(p), face) + 16 * epsilon<T>);
   }
 }
 
@@ -146,4 +151,22 @@ TEST_CASE("boxes touch at their faces, and an empty one touches nothing") {
   CHECK(overlaps(unit, Aabb{glm::vec3(1), glm::vec3(2)}));
   CHECK_FALSE(overlaps(Aabb{glm::vec3(-unlimited), glm::vec3(unlimited)}, Aabb{}));
   CHECK(contains(unit, glm::vec3(1, 0, 0.5F)));
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const float outside : {-0.5F, 1.5F}) {
+      glm::vec3 p(0.5F);
+      p[axis] = outside;
+      CHECK((!contains(unit, p) && !overlaps(unit, Aabb{p, p})));
+    }
+  }
+}
+
+TEST_CASE("boxes grow and shrink on each side by itself") {
+  const Aabb a{{0, 1, 2}, {5, 6, 7}};
+  const Aabb b{{-1, 3, 1}, {4, 8, 9}};
+  const Aabb both{{-1, 1, 1}, {5, 8, 9}};
+  CHECK((enclose(a, b) == both && enclose(b, a) == both));
+  CHECK(enclose(a, glm::vec3(9, 0, 3)) == Aabb{{0, 0, 2}, {9, 6, 7}});
+  CHECK(intersection(a, b) == Aabb{{0, 3, 2}, {4, 6, 7}});
+  CHECK(intersection(a, Aabb{glm::vec3(8), glm::vec3(9)}).empty());
+  CHECK(bounds(Triangle{{0, 6, 3}, {5, 2, 2}, {1, 1, 7}}) == a);
 }

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "support/reference.hpp"
+
 namespace {
 
 template <class T>
@@ -81,6 +83,20 @@ TEMPLATE_TEST_CASE("a mirror keeps fronts in front", "", float, double) {
   CHECK(facings(extract_triangles(points, {.transform = scaled<T>(-1, 1, -1)})) == "+");
   CHECK(facings(extract_triangles(points, {.transform = scaled<T>(1, -1, 1)})) == "-");
   CHECK(facings(extract_triangles(points, {.transform = scaled<T>(-1e-10, 1e-30, 1e-10)})) == "+");
+}
+
+TEMPLATE_TEST_CASE("any transform puts each corner where long double does", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(29);
+  for (int i = 0; i < 50; ++i) {
+    const bool mirror = i % 2 == 0;
+    const M m = random.motion<T>(9) * scaled<T>(mirror ? -2 : 2, 0.5, 1) * random.motion<T>(1);
+    const std::array points{random.point<T>(3), random.point<T>(3), random.point<T>(3)};
+    const BasicTriangle<T> t = extract_triangles(points, {.transform = m})->at(0);
+    const std::array corners{t.a, mirror ? t.c : t.b, mirror ? t.b : t.c};
+    for (std::size_t c = 0; c < 3; ++c)
+      REQUIRE(gap(reference::transformed(m, points[c]), corners[c]) < 32 * epsilon<T>);
+  }
 }
 
 TEMPLATE_TEST_CASE("bad buffers are refused with the element at fault", "", float, double) {

@@ -1,22 +1,15 @@
 #include "support/test.hpp"
 
+#include "support/reference.hpp"
+
 namespace {
 
-/// The distance from a segment to the level, by ternary search along it for each triangle.
+/// The gap between the level and all that a segment passes through as it moves.
 template <class T>
-double gap(const Triangles<T>& level, glm::dvec3 a, glm::dvec3 b) {
-  double least = 1e300;
-  for (const auto& [p, q, r] : level) {
-    const auto at = [&, t = BasicTriangle<double>{p, q, r}](double s) {
-      return glm::distance(glm::mix(a, b, s), closest_point(t, glm::mix(a, b, s)));
-    };
-    if (at(0) > least + glm::distance(a, b)) continue;
-    double low = 0;
-    for (double size = 1; size > 1e-6 && a != b; size *= 0.6)
-      low += at(low + 0.4 * size) > at(low + 0.6 * size) ? 0.4 * size : 0;
-    least = std::min(least, at(low));
-  }
-  return least;
+reference::Real swept_gap(const Triangles<T>& level, const reference::Segment& s,
+                          const reference::Point& move) {
+  return std::min(least_gap(reference::Face(s.from, s.to, s.to + move), level),
+                  least_gap(reference::Face(s.from, s.to + move, s.from + move), level));
 }
 
 }  // namespace
@@ -56,24 +49,40 @@ TEMPLATE_TEST_CASE("a cast touches where it stops, and nowhere before", "", floa
   Random random(12);
   const Triangles<T> level = jumble<T>(random, 40, 3, V(0));
   const BasicSurface<T> surface = *build_surface(level);
-  int hits = 0;
+  int misses = 0;
+  int sunk = 0;
+  int stopped = 0;
   for (int i = 0; i < 100; ++i) {
+    INFO(i);
     const V a = random.point<T>(4);
     const BasicCapsule<T> capsule{a, i % 2 == 0 ? a : a + random.point<T>(1),
                                   random.between<T>(0.05, 0.6)};
     const V way = random.point<T>(2) - a;
     const auto hit = capsule_cast(surface, capsule, way, 1);
-    const auto gap_at = [&](double t) {
-      return gap(level, glm::dvec3(capsule.a) + glm::dvec3(way) * t,
-                 glm::dvec3(capsule.b) + glm::dvec3(way) * t) -
-             capsule.radius;
-    };
-    const double end = hit ? hit->distance : 1;
-    for (int step = 0; step < 8 && end > 0; ++step) REQUIRE(gap_at(end * step / 8) > -1e-5);
-    REQUIRE((hit ? close(gap_at(end), -hit->depth) : gap_at(1) > 0));
-    hits += hit ? 1 : 0;
+    const reference::Segment start{capsule.a, capsule.b};
+    if (!hit) {
+      REQUIRE(swept_gap(level, start, way) > capsule.radius);
+      ++misses;
+      continue;
+    }
+    const reference::Point move = reference::Point(way) * hit->distance;
+    const reference::Segment end{start.from + move, start.to + move};
+    const T apart = capsule.radius - hit->depth;
+    REQUIRE((hit->distance >= 0 && hit->distance <= 1 && (hit->distance == 0 || hit->depth == 0)));
+    REQUIRE(close(least_gap(end, level), apart));
+    REQUIRE(close(swept_gap(level, start, move), apart));
+
+    // The contact is on its triangle, and the normal leads from there to the capsule's axis.
+    const reference::Face face = level.at(hit->triangle);
+    const reference::Point contact = hit->point;
+    REQUIRE((gap(contact, face) < 1e-5 && gap(contact, face.at(hit->barycentric)) < 1e-5));
+    REQUIRE((close(gap(contact, end), apart) && close(reference::length(hit->normal), 1)));
+    REQUIRE(gap(contact + reference::Point(hit->normal) * apart, end) < 1e-5);
+    ++(hit->distance == 0 ? sunk : stopped);
   }
-  CHECK((hits > 30 && hits < 100));
+  CHECK(misses > 20);
+  CHECK(sunk > 2);
+  CHECK(stopped > 30);
 }
 
 TEMPLATE_TEST_CASE("the closest point of a surface is the closest of its triangles'", "", float,
@@ -85,8 +94,17 @@ TEMPLATE_TEST_CASE("the closest point of a surface is the closest of its triangl
   for (int i = 0; i < 60; ++i) {
     const V p = random.point<T>(15);
     const BasicSurfacePoint<T> found = must(closest_point(surface, p));
-    REQUIRE(close(found.distance, gap(level, p, p)));
-    REQUIRE(close(found.point, closest_point(level[found.triangle], p)));
+    const reference::Face face = level.at(found.triangle);
+    const reference::Point point = found.point;
+    REQUIRE(close(found.distance, least_gap(reference::Point(p), level)));
+    REQUIRE((close(gap(point, p), found.distance) && gap(point, face) < 1e-5));
+    REQUIRE(gap(point, face.at(found.barycentric)) < 1e-5);
+    REQUIRE(gap(unit(face.normal()), found.normal) < 1e-5);
+    // The distance hardly changes as the point slides, so this pins the point down: no corner is
+    // further towards `p` than it is.
+    const reference::Point towards = unit(p - point);
+    for (const reference::Point& corner : {face.a, face.b, face.c})
+      REQUIRE(dot(corner - point, towards) * found.distance < 1e-5 * (1 + found.distance));
     REQUIRE((closest_point(surface, p, found.distance) &&
              !closest_point(surface, p, found.distance * T{0.999F})));
   }
