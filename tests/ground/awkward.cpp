@@ -16,9 +16,8 @@ TEST_CASE("awkward levels give the plain form's answers, in linear memory") {
     }
     const EveryForm<float> forms(triangles, {.tags = tags});
     for (const Probe& probe : {Probe{}, Probe{0.5F, 2}, Probe{9, 9, 2}, Probe{.max_slope = 1}}) {
-      std::size_t hits = 0;
-      for (const auto& hit : forms.hits(points, probe)) hits += hit ? 1U : 0U;
-      CHECK((hits > 15 || probe.mask != all_tags));
+      const std::size_t hits = forms.checked_hits(points, probe);
+      CHECK(hits > (probe.mask == all_tags ? 15U : 0U));
     }
     const Triangles<float> larger = level.make(3000);
     CHECK(build_ground(larger)->memory_bytes() <= 128 * larger.size());
@@ -36,7 +35,14 @@ TEMPLATE_TEST_CASE("a pair of triangles keeps each one's own corners, however it
     if (random.one_in(3)) std::swap(t.b, t.c);
     points.insert(points.end(), {random.inside(t), random.on_border(t)});
   }
-  CHECK(EveryForm<T>(level, {.two_sided = true}).hits(points).size() == points.size());
+  const EveryForm<T> forms(level, {.two_sided = true});
+  CHECK(forms.checked_hits(points) > points.size() * 9 / 10);
+  for (std::size_t id = 0; id < level.size(); ++id) {
+    const V& inside = points[2 * id];
+    const BasicGroundHit<T> hit = must(forms.hit(inside));
+    REQUIRE(hit.triangle == id);
+    REQUIRE(gap(reference::Face(level[id]).at(hit.barycentric), inside) < 1e-5);
+  }
   const BasicGround<T> ground = build_ground(level, {.two_sided = true}).value();
   std::size_t visited = 0;
   for_each_near(ground, ground.bounds(),

@@ -3,6 +3,8 @@
 
 #include "support/test.hpp"
 
+#include "support/reference.hpp"
+
 template <class T>
 bool same_hit(const std::optional<BasicGroundHit<T>>& a,
               const std::optional<BasicGroundHit<T>>& b) {
@@ -37,6 +39,22 @@ class EveryForm {
     }
     REQUIRE(count == 0);
     return all;
+  }
+
+  /// Also holds each answer against the oracle, and counts the hits. The points are finite, and the
+  /// probe has no radius.
+  [[nodiscard]] std::size_t checked_hits(const std::vector<Vec3<T>>& points,
+                                         const BasicProbe<T>& probe = {}) const {
+    const auto found = hits(points, probe);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      INFO("point " << i);
+      const std::optional<BasicGroundHit<T>>& own = found[i];
+      REQUIRE(reference::is_ground_height(own ? std::optional(own->height) : std::nullopt,
+                                          triangles_, options_, points[i], probe));
+      count += own ? 1U : 0U;
+    }
+    return count;
   }
 
   [[nodiscard]] std::optional<BasicGroundHit<T>> hit(const Vec3<T>& point,

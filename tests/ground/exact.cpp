@@ -4,11 +4,11 @@
 
 namespace {
 
-/// The highest exact height of a triangle in the mask, if any covers the point.
+/// The exact heights of the triangles in the mask that cover the point.
 template <class T>
-std::optional<double> exact_top(const Triangles<T>& level, const GroundOptions& options,
-                                std::uint32_t mask, const Vec3<T>& p) {
-  std::optional<double> top;
+std::vector<double> exact_heights(const Triangles<T>& level, const GroundOptions& options,
+                                  std::uint32_t mask, const Vec3<T>& p) {
+  std::vector<double> heights;
   for (std::size_t id = 0; id < level.size(); ++id) {
     const auto& [a, b, c] = level[id];
     if (p.x < std::min({a.x, b.x, c.x}) || p.x > std::max({a.x, b.x, c.x}) ||
@@ -18,7 +18,17 @@ std::optional<double> exact_top(const Triangles<T>& level, const GroundOptions& 
     if (!hit || !(hit->front || options.two_sided) ||
         (mask != ~0U && (mask & options.tags[id]) == 0))
       continue;
-    top = std::max(top.value_or(-1e300), -hit->distance.get_d());
+    heights.push_back(-hit->distance.get_d());
+  }
+  return heights;
+}
+
+/// The highest of `heights` that is within `reach` of `middle`.
+std::optional<double> highest_within(const std::vector<double>& heights, double middle,
+                                     double reach) {
+  std::optional<double> top;
+  for (const double height : heights) {
+    if (std::abs(height - middle) <= reach) top = std::max(top.value_or(height), height);
   }
   return top;
 }
@@ -56,9 +66,11 @@ TEMPLATE_TEST_CASE("a foot that grazes a triangle finds it exactly when it touch
     ++outcomes[hit ? 1 : 0];
     // No point under a wider foot is higher than what that finds.
     const V inner = random.inside(t);
-    const auto top = ground_height(std::array{t}, center,
-                                   {.radius = glm::distance(flat(center), flat(inner)) + T(0.01F)});
-    REQUIRE((!hit || must(top) >= inner.y - T(1e-4F)));
+    const T wider = glm::distance(flat(center), flat(inner)) + T(0.01F);
+    const auto top = ground_height(std::array{t}, center, {.radius = wider});
+    REQUIRE(top.has_value() == exact_disc_meets(t, center, wider));
+    REQUIRE((!hit || top));
+    REQUIRE((!top || (*top >= inner.y - T(1e-4F) && *top <= std::max({t.a.y, t.b.y, t.c.y}))));
   }
   CHECK((outcomes[0] > 200 && outcomes[1] > 200));
 }
@@ -67,6 +79,8 @@ TEMPLATE_TEST_CASE("ground queries agree with exact arithmetic at every scale", 
   FOOTING_TEST_TYPES;
   Random random(8);
   int hits = 0;
+  int under_another = 0;
+  int out_of_reach = 0;
   for (const auto& [size, center] :
        {std::pair(1.0, 0.0), {1e-4, 0.0}, {30.0, 1e5}, {1e11, 0.0}, {1e-25, 0.0}, {100.0, 0.0}}) {
     const Triangles<T> level = jumble<T>(random, 500, size, V(center, 0, -center));
@@ -79,20 +93,31 @@ TEMPLATE_TEST_CASE("ground queries agree with exact arithmetic at every scale", 
     const GroundOptions options{.two_sided = size > 1, .tags = tags};
     const EveryForm<T> forms(level, options);
     for (const std::uint32_t mask : {~0U, 1U}) {
-      const auto found = forms.hits(points, {.mask = mask});
-      for (std::size_t i = 0; i < points.size(); ++i) {
-        const auto expected = exact_top(level, options, mask, points[i]);
-        REQUIRE(found[i].has_value() == expected.has_value());
-        if (!expected) continue;
-        REQUIRE(close(must(found[i]).height, *expected,
-                      size * (std::is_same_v<T, float> ? 3e-5 : 3e-13)));
-        ++hits;
-      }
+      const double error = size * (std::is_same_v<T, float> ? 3e-5 : 3e-13);
       const auto reach = static_cast<T>(size / 50);
-      REQUIRE(forms.hits(points, {reach, reach, mask}).size() == points.size());
+      const auto found = forms.hits(points, {.mask = mask});
+      const auto reached = forms.hits(points, {reach, reach, mask});
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        const std::vector<double> heights = exact_heights(level, options, mask, points[i]);
+        const auto agrees = [error](const auto& hit, const std::optional<double>& expected) {
+          return hit ? close(expected, hit->height, error) : !expected;
+        };
+        const auto top = highest_within(heights, 0, infinite<double>);
+        REQUIRE(agrees(found[i], top));
+        hits += top ? 1 : 0;
+
+        // A height within rounding of an end of the reach may fall on either side of it.
+        const auto in_reach = highest_within(heights, points[i].y, reach - error);
+        if (in_reach != highest_within(heights, points[i].y, reach + error)) continue;
+        REQUIRE(agrees(reached[i], in_reach));
+        under_another += in_reach && in_reach != top ? 1 : 0;
+        out_of_reach += top && !in_reach ? 1 : 0;
+      }
     }
   }
   CHECK(hits > 5000);
+  CHECK(under_another > 500);
+  CHECK(out_of_reach > 1000);
 }
 
 TEMPLATE_TEST_CASE("nothing falls through the seams of a turned level far from the origin", "",
@@ -109,6 +134,7 @@ TEMPLATE_TEST_CASE("nothing falls through the seams of a turned level far from t
     for (int i = 0; i < 20 && inner(id / 2 % 40) && inner(id / 80); ++i)
       points.push_back(random.on_border(level[id]));
   }
+  REQUIRE(points.size() == 20 * 2 * 38 * 38);
   std::vector<std::optional<T>> heights(points.size());
   CHECK(ground_heights(*build_ground(level), points, heights, {1, 1}) == points.size());
 }

@@ -108,11 +108,16 @@ TEMPLATE_TEST_CASE("a unit put at the height it was given finds the same ground"
   Random random(4);
   const Triangles<T> hills = terrain<T>(12, random);
   const EveryForm<T> level(hills);
+  std::size_t compared = 0;
   for (const auto& t : hills) {
     for (const auto& hit : level.hits({random.inside(t), random.on_border(t)})) {
-      if (hit) REQUIRE(same_hit(level.hit(hit->point, {0, 0}), hit));
+      if (!hit) continue;
+      REQUIRE(same_hit(level.hit(hit->point, {0, 0}), hit));
+      ++compared;
     }
   }
+  // Only a point on the rim of the hills can miss.
+  CHECK(compared > 2 * hills.size() - 48);
 }
 
 TEMPLATE_TEST_CASE("masks choose by tag, and the lower id wins a tie", "", float, double) {
@@ -161,9 +166,7 @@ TEMPLATE_TEST_CASE("every form agrees on awkward levels", "", float, double) {
     std::vector<V> points;
     for (const auto& t : level)
       points.insert(points.end(), {random.inside(t), random.on_border(t)});
-    const auto hits = EveryForm<T>(level).hits(points, {2, 2});
-    CHECK(std::count_if(hits.begin(), hits.end(), [](const auto& hit) { return hit.has_value(); }) >
-          std::ssize(hits) / 2);
+    CHECK(EveryForm<T>(level).checked_hits(points, {2, 2}) > points.size() / 2);
     CHECK(build_ground(level)->memory_bytes() < level.size() * (sizeof(T) == 4 ? 128 : 176));
   }
 }

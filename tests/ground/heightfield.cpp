@@ -36,6 +36,7 @@ int compare_with_triangles(const BasicHeightfield<T>& field, Random& random) {
   }
   std::vector<std::optional<T>> heights(points.size());
   const std::size_t hits = ground_heights(field, points, heights, probes);
+  int ray_hits = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
     const auto expected = ground_height(ground, points[i], probes[i]);
     REQUIRE((heights[i] == expected && ground_height(field, points[i], probes[i]) == expected));
@@ -43,12 +44,61 @@ int compare_with_triangles(const BasicHeightfield<T>& field, Random& random) {
                      ground_hit(ground, points[i], probes[i])));
     const Vec3<T> origin = points[i] + random.point<T>(size);
     const BasicRay<T> ray{origin, points[i] - origin};
-    REQUIRE(same_hit(raycast(field, ray), raycast(surface, ray)));
-    std::array<BasicRayHit<T>, 3> all;
+    const auto seen = raycast(field, ray);
+    REQUIRE(same_hit(seen, raycast(surface, ray)));
+    std::array<BasicRayHit<T>, 3> ours;
+    std::array<BasicRayHit<T>, 3> theirs;
+    const std::size_t count = raycast_all(field, ray, ours).count;
     REQUIRE((raycast_any(field, ray) == raycast_any(surface, ray) &&
-             raycast_all(field, ray, all).count == raycast_all(surface, ray, all).count));
+             count == raycast_all(surface, ray, theirs).count));
+    for (std::size_t k = 0; k < count; ++k)
+      REQUIRE(same_hit(std::optional(ours[k]), std::optional(theirs[k])));
+    ray_hits += seen ? 1 : 0;
   }
+  REQUIRE((ray_hits > 0 || hits == 0));
   return static_cast<int>(hits);
+}
+
+/// Requires each cell's triangles to be those that the layout describes.
+template <class T, class Sample>
+void require_cells(const Triangles<T>& triangles, const std::vector<Sample>& samples,
+                   const BasicHeightfieldLayout<T>& layout) {
+  using reference::Point;
+  const std::size_t cells = (layout.columns - 1) * (layout.rows - 1);
+  REQUIRE(triangles.size() == 2 * cells);
+  const bool z_up = layout.up == Up::z;
+  const auto sample_at = [&](std::size_t column, std::size_t row) {
+    const auto height = static_cast<reference::Real>(samples[row * layout.row_stride + column]);
+    const auto along = static_cast<reference::Real>(row);
+    return Point(layout.origin) + Point(layout.scale.x * static_cast<reference::Real>(column),
+                                        layout.scale.y * (z_up ? along : height),
+                                        layout.scale.z * (z_up ? height : along));
+  };
+  std::size_t wrong = 0;
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const std::size_t column = cell % (layout.columns - 1);
+    const std::size_t row = cell / (layout.columns - 1);
+    const std::array<reference::Face, 2> faces{triangles[2 * cell], triangles[2 * cell + 1]};
+    const bool hole = !layout.holes.empty() && layout.holes[cell] != 0;
+    for (const reference::Face& face : faces) {
+      const Point normal = face.normal();
+      wrong += (hole ? length(normal) == 0 : (z_up ? normal.z : normal.y) >= 0) ? 0U : 1U;
+    }
+    if (hole) continue;
+    // The ends of the diagonal are in both triangles, and the other two samples in one each.
+    const bool even = (column + row) % 2 == 0;
+    const bool principal =
+        layout.diagonal == Diagonal::principal ||
+        layout.diagonal == (even ? Diagonal::alternating : Diagonal::alternating_anti);
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+      const Point p = sample_at(column + corner % 2, row + corner / 2);
+      int uses = 0;
+      for (const auto& [a, b, c] : faces)
+        uses += std::min({gap(p, a), gap(p, b), gap(p, c)}) <= 2 * epsilon<T> * (length(p) + 9);
+      wrong += uses >= ((corner % 3 == 0) == principal ? 2 : 1) ? 0U : 1U;
+    }
+  }
+  REQUIRE(wrong == 0);
 }
 
 template <class T, class Sample>
@@ -67,7 +117,9 @@ int compare_random_field(Random& random) {
   if (random.one_in(2)) layout.holes = holes;
   std::vector<Sample> samples(layout.row_stride * (layout.rows - 1) + layout.columns);
   for (Sample& sample : samples) sample = static_cast<Sample>(random.between(0, 4));
-  return compare_with_triangles(field_of(samples, layout), random);
+  const BasicHeightfield<T> field = field_of(samples, layout);
+  require_cells(extract_triangles(field).value(), samples, layout);
+  return compare_with_triangles(field, random);
 }
 
 }  // namespace

@@ -82,7 +82,12 @@ TEMPLATE_TEST_CASE("every floor under a point comes once, from the top", "", flo
 
   Random random(63);
   const Triangles<T> hills = terrain<T>(9, random);
-  for (const auto& t : hills) REQUIRE(ground_floors(hills, random.on_border(t), floors).count <= 1);
+  for (const auto& t : hills) {
+    const V p = random.on_border(t);
+    const bool near_rim = std::min(p.x, p.z) < 0.25 || std::max(p.x, p.z) > 8.75;
+    const std::size_t count = ground_floors(hills, p, floors).count;
+    REQUIRE((count == 1 || (count == 0 && near_rim)));
+  }
 }
 
 TEMPLATE_TEST_CASE("the ceiling under a bridge is its underside", "", float, double) {
@@ -187,8 +192,11 @@ TEST_CASE("a batch reads points and probes from the user's units") {
     REQUIRE(same_hit(hits[i], ground_hit(level, points[i], probes[i], {.tags = tags})));
     REQUIRE(heights[i] == (hits[i] ? std::optional(hits[i]->height) : std::nullopt));
   }
-  CHECK(ground_hits(ground, points, hits, {.max_drop = 1}) ==
-        ground_heights(ground, points, heights, {.max_drop = 1}));
+  const std::size_t with_one_probe = ground_hits(ground, points, hits, {.max_drop = 1});
+  CHECK((with_one_probe > 80 &&
+         with_one_probe == ground_heights(ground, points, heights, {.max_drop = 1})));
+  for (std::size_t i = 0; i < units.size(); ++i)
+    REQUIRE(same_hit(hits[i], ground_hit(level, points[i], {.max_drop = 1}, {.tags = tags})));
   CHECK((ground_hits(ground, points, hits, std::array<Probe, 2>{}) == 0 && take_misuses() == 1));
 }
 
