@@ -113,12 +113,14 @@ TEMPLATE_TEST_CASE("a decal lies in a valley and down the stairs", "", float, do
     add_quad<T>(stairs, {i * 0.375, i * 0.25 - 0.25, -3}, {i * 0.375, i * 0.25 - 0.25, 3},
                 {i * 0.375, i * 0.25, 3}, {i * 0.375, i * 0.25, -3});
   }
-  for (const Triangles<T>& level : {valley, stairs}) {
+  const auto lies_on = [](const Triangles<T>& level, auto height_at) {
     const auto buffer = project(level, square<T>);
     CHECK(close(area_between(buffer), 4));
     for (const auto& [a, b, c] : triangles_of(buffer))
-      REQUIRE(close(ground_height(level, (a + b + c) / T{3}), (a.y + b.y + c.y) / 3));
-  }
+      REQUIRE(close(height_at((a.x + b.x + c.x) / 3.0), (a.y + b.y + c.y) / 3));
+  };
+  lies_on(valley, [](double x) { return std::abs(x); });
+  lies_on(stairs, [](double x) { return std::floor(x / 0.375) * 0.25; });
 }
 
 TEMPLATE_TEST_CASE("lift moves every vertex alike, and the distance fade is a straight line", "",
@@ -234,7 +236,7 @@ TEMPLATE_TEST_CASE("a light ray meets a decal once if its first hit faces the li
                    double) {
   FOOTING_TEST_TYPES;
   Random random(24);
-  int lit = 0;
+  LightRayCount count;
   for (int trial = 0; trial < 24; ++trial) {
     const V center(trial % 3 == 0 ? 300 : 0);
     Triangles<T> level = trial % 4 == 0
@@ -249,9 +251,12 @@ TEMPLATE_TEST_CASE("a light ray meets a decal once if its first hit faces the li
                               {5, 3},
                               14};
     const BasicSurface<T> surface = *build_surface(level);
-    lit += check_light_rays(surface, surface, decal, random, 300, T{1e-3F});
+    check_light_rays(surface, level, decal, random, 300, T{1e-3F}, count);
   }
-  CHECK(lit > 2000);
+  CHECK(count.lit > 2000);
+  CHECK(count.dark > 1000);
+  CHECK(count.stopped > 500);
+  CHECK(count.lit + count.dark > 24 * 300 * 9 / 10);
 }
 
 TEST_CASE("a long face that turns its back hides nothing from before the start of the box") {

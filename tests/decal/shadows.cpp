@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "skin/rigs.hpp"
+
 namespace {
 
 /// A strip along x in the plane y = 0, which bends at x = 0.
@@ -21,6 +23,19 @@ BasicSkinnedMesh<T> arm() {
   return mesh;
 }
 
+/// A mesh's triangles as the oracle poses them.
+template <class T>
+Triangles<double> skinned_triangles(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
+                                    const SkinOptions& options = {}) {
+  const std::vector<glm::dvec3> points = skin_everything(mesh, pose, options);
+  Triangles<double> triangles;
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    triangles.push_back(
+        {points[mesh.indices[i]], points[mesh.indices[i + 1]], points[mesh.indices[i + 2]]});
+  }
+  return triangles;
+}
+
 }  // namespace
 
 TEMPLATE_TEST_CASE("a decal stays on a bending elbow", "", float, double) {
@@ -38,19 +53,23 @@ TEMPLATE_TEST_CASE("a decal stays on a bending elbow", "", float, double) {
     for (const double angle : {35.0, 100.0}) {
       palette[1] = turned<T>(angle, {0, 0, 1});
       const BasicPose<T> pose{palette, {}, moved<T>(3, 4, 5)};
-      std::vector<V> points(mesh.positions.size());
-      posed_vertices(skin, pose, points);
-      const BasicSurface<T> surface = *build_surface(*extract_triangles(points, mesh.indices));
+      const Triangles<double> bent = skinned_triangles(mesh, pose, {.blending = blending});
       buffer.clear();
       pose_decal(posed(skin, pose), decal, buffer);
       REQUIRE(buffer.vertices().size() == decal.anchors.size());
       for (const auto& vertex : buffer.vertices())
         REQUIRE(close(vertex.uv.y, vertex.position.z - 4.5));
       const Triangles<T> triangles = triangles_of(buffer);
+      REQUIRE(triangles.size() >= 12);
       for (std::size_t t = 0; t < triangles.size(); ++t) {
-        const auto under = must(closest_point(
-            surface, (triangles[t].a + triangles[t].b + triangles[t].c) / T{3}, 16 * epsilon<T>));
-        REQUIRE(close(buffer.vertices()[buffer.indices()[3 * t]].normal, under.normal));
+        const reference::Point middle = reference::Face(triangles[t]).at({1, 1, 1}) * (1.0L / 3);
+        const reference::Face under =
+            *std::min_element(bent.begin(), bent.end(), [&](const auto& p, const auto& q) {
+              return gap(middle, reference::Face(p)) < gap(middle, reference::Face(q));
+            });
+        REQUIRE(gap(middle, under) <= 16 * epsilon<T>);
+        REQUIRE(gap(unit(under.normal()), buffer.vertices()[buffer.indices()[3 * t]].normal) <
+                1e-5);
       }
     }
     CHECK(pose_decal(posed(skin, {.palette = palette, .shown = std::array<std::uint8_t, 1>{}}),
@@ -79,6 +98,7 @@ TEMPLATE_TEST_CASE("a silhouette lies on the ground where the caster stops the s
   const BasicPose<T> pose{palette, {}, moved<T>(0, 1)};
   Triangles<T> floor;
   add_floor(floor, 0, -99, -99, 99, 99);
+  const Triangles<double> caster = skinned_triangles(arm<T>(), pose);
   Random random(25);
   for (const V& sun : {V(0, -1, 0), V(1, -0.2, 0.3)}) {
     const BasicDecal<T> decal = fit_shadow(skinned_bounds(skin, pose), sun);
@@ -92,16 +112,22 @@ TEMPLATE_TEST_CASE("a silhouette lies on the ground where the caster stops the s
     for (int i = 0; i < 3000; ++i) {
       const V point = random.inside(BasicAabb<T>{{-3, 0, -3}, {sun.x > 0 ? 16 : 3, 0, 6}});
       bool dark = false;
-      if (const auto hit = ground_hit(mesh, point)) {
-        const std::uint32_t* corners = &buffer.indices()[3 * hit->triangle];
-        const Vec2<T> uv = interpolate(view(buffer.vertices(), &BasicDecalVertex<T>::uv),
-                                       {corners[0], corners[1], corners[2]}, hit->barycentric) *
-                           T{256};
+      for (std::size_t t = 0; t < mesh.size(); ++t) {
+        const auto hit = reference::crossing(mesh[t], point, {0, -1, 0});
+        if (!hit) continue;
+        const auto texel = [&](std::size_t corner) {
+          return V(buffer.vertices()[buffer.indices()[3 * t + corner]].uv * T{256}, 0);
+        };
+        const reference::Point uv = reference::Face(texel(0), texel(1), texel(2)).at(hit->weights);
         dark =
             sharp.at(256 * static_cast<std::size_t>(uv.y) + static_cast<std::size_t>(uv.x)) == 255;
       }
+      const bool blocked = std::any_of(caster.begin(), caster.end(), [&](const auto& t) {
+        const auto hit = reference::crossing(t, point, -sun);
+        return hit && hit->distance >= 0;
+      });
       shaded += dark ? 1 : 0;
-      wrong += dark != raycast(skin, pose, {point, -sun}).has_value() ? 1 : 0;
+      wrong += dark != blocked ? 1 : 0;
     }
     CHECK((shaded > 200 && wrong < shaded / 30));
 

@@ -27,6 +27,8 @@ std::vector<fs::path> conformance(const std::string& group) {
   for (const auto& entry : fs::directory_iterator(data_folder() / "conformance" / group)) {
     if (entry.path().extension() == ".gltf") files.insert(entry.path());
   }
+  INFO(group);
+  REQUIRE(files.size() >= 4);
   return {files.begin(), files.end()};
 }
 
@@ -119,18 +121,19 @@ TEST_CASE("on the real levels every form agrees, and decals lie where the light 
     std::vector<glm::vec3> points(150);
     for (glm::vec3& point : points)
       point = random.on_border(level.triangles[random.below(counts[l])]);
-    const auto hits = EveryForm<float>(level.triangles).hits(points, {0.5F, 2});
-    CHECK(std::ranges::count_if(hits, [](const auto& hit) { return hit.has_value(); }) > 50);
-    int lit = 0;
+    CHECK(EveryForm<float>(level.triangles).checked_hits(points, {0.5F, 2}) > 50);
+    int ray_hits = 0;
+    LightRayCount count;
     for (std::size_t i = 0; i < 24; ++i) {
       const glm::vec3 way =
           i % 3 == 0 ? glm::vec3(0, -1, 0) : random.direction() - glm::vec3(0, 1.2F, 0);
-      lit += level.cast({points[i] - way, way}) ? 1 : 0;
+      ray_hits += level.cast({points[i] - way, way}) ? 1 : 0;
       const float blur = std::max(1e-4F, glm::length(points[i]) * 4e-7F);
-      lit += check_light_rays(level.surface, level.surface, blob_shadow(points[i], 0.75F, 6, way),
-                              random, 100, blur);
+      check_light_rays(level.surface, level.triangles, blob_shadow(points[i], 0.75F, 6, way),
+                       random, 100, blur, count);
     }
-    CHECK(lit > 600);
+    CHECK(ray_hits > 16);
+    CHECK(count.lit > 600);
   }
 }
 
