@@ -9,9 +9,10 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 # says STATUS PATTERN COMMAND...: the command exits with (0) or without (1) success, and prints the pattern.
+# A crash is neither.
 says() {
   local status=0 output
-  output=$("${@:3}" 2>&1) || status=1
+  output=$("${@:3}" 2>&1) || status=$(($? < 126 ? 1 : $?))
   if [[ $status != "$1" ]] || ! grep -Eq -- "$2" <<<"$output"; then
     printf 'Expected status %s and "%s" from: %s\n%s\n' "$1" "$2" "${*:3}" "$output"
     exit 1

@@ -39,6 +39,7 @@ void check_level(const G& ground, const Solid& solid, const std::vector<BasicTri
     for (int i = 0; i < 12; ++i)
       points.push_back(t.b + (t.c - t.b) * (i == 0 ? 0 : inputs.number(1, 1) / 2));
   }
+  promise(inner.size() == 200, "a level has all its triangles");
   std::vector<std::optional<T>> heights(points.size());
   promise(ground_heights(ground, points, heights, {unit, unit}) == points.size(),
           "a batch is watertight");
@@ -59,7 +60,7 @@ void check_level(const G& ground, const Solid& solid, const std::vector<BasicTri
   }
   promise(!ground_height(ground, points[0], {non_finite<T>(false)}) &&
               ground_height(ground, points[0], {non_finite<T>(true)}),
-          "NaN is no limit, and infinity is");
+          "a limit of NaN misses, and one of infinity reaches everything");
 }
 
 template <class T>
@@ -142,10 +143,8 @@ void check_characters(Blending blending) {
     const BasicTriangle<T> t = triangle_at(posed(skin, {palette}), 40).value_or(BasicTriangle<T>{});
     const BasicRay<T> ray{box.max, (t.a + t.b + t.c) / T{3} - box.max};
     const auto hit = raycast(skin, {palette}, ray);
-    promise(hit && hit->triangle == raycast(mesh, {palette}, ray, {.blending = blending})
-                                        ->value_or(BasicRayHit<T>{})
-                                        .triangle,
-            "a pick is that of the plain form");
+    const auto plain = *raycast(mesh, {palette}, ray, {.blending = blending});
+    promise(hit && plain && hit->triangle == plain->triangle, "a pick is that of the plain form");
     buffer.clear();
     std::array<std::uint8_t, 256> pixels{};
     draw_silhouette(posed(skin, {palette}), fit_shadow(box, {1, -2, 0}), {pixels, 16, 16}, 1);
@@ -153,11 +152,15 @@ void check_characters(Blending blending) {
                 planar_shadow(posed(skin, {palette}), {box.min}, {}, buffer).index_count > 0,
             "a character casts shadows");
   }
-  palette[2][3].x = weights[3].x = non_finite<T>(false);
-  promise(skinned_bounds(skin, {palette}).empty() && conservative_bounds(skin, {palette}).empty() &&
-              !skinned_bounds(positions, joints, weights, {palette}) &&
-              pack_influences<std::uint8_t, std::uint8_t>(merged),
-          "a character with NaN is refused");
+  promise(pack_influences<std::uint8_t, std::uint8_t>(merged).has_value(), "weights can be packed");
+  BasicSkinnedMesh<T> spoilt = merged;
+  spoilt.influences[3].weight = weights[3].x = non_finite<T>(false);
+  promise(!skinned_bounds(positions, joints, weights, {palette}) && !build_skin(spoilt) &&
+              !pack_influences<std::uint8_t, std::uint8_t>(spoilt),
+          "a weight of NaN is refused");
+  palette[2][3].x = non_finite<T>(false);
+  promise(skinned_bounds(skin, {palette}).empty() && conservative_bounds(skin, {palette}).empty(),
+          "a pose with NaN has no box");
 }
 
 }  // namespace

@@ -289,7 +289,7 @@ TEMPLATE_TEST_CASE("a clip's box holds between its keys, and is not much larger"
       seen = enclose(seen, skinned_bounds(skin, {palette, mixed}));
       hull = enclose(hull, conservative_bounds(skin, {palette, mixed}));
     }
-    CHECK(enclose(box, seen) == box);
+    CHECK((!seen.empty() && enclose(box, seen) == box));
     // With dual quaternions it is the conservative box that is widened.
     const BasicAabb<T>& base = options.blending == Blending::linear ? seen : hull;
     CHECK(glm::distance(box.min, box.max) < glm::distance(base.min, base.max) * 1.25);

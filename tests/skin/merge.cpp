@@ -1,6 +1,7 @@
 #include "rigs.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace {
 
@@ -125,12 +126,14 @@ TEMPLATE_TEST_CASE("random rigs merge, with every option, and pose as before", "
   const std::array<std::uint32_t, 4> materials{7, 2, 7, 2};
   for (unsigned bits = 0; bits < 32; ++bits) {
     Meshes<T> parts;
+    std::set<std::uint32_t> nodes;
     for (int p = 0; p < 4; ++p) {
       parts.push_back(
           random_rig<T>(random, 3 + random.below(40), 1 + random.below(12), 1 + random.below(8)));
       const M space = p % 2 == 0 ? M(1) : random.motion<T>(2) * scaled<T>(0.5, -1, 2);
       for (BasicJoint<T>& joint : parts.back().joints) {
         joint.node = random.below(20);
+        nodes.insert(joint.node);
         joint.inverse_bind = binds[joint.node] * space;
       }
     }
@@ -138,7 +141,7 @@ TEMPLATE_TEST_CASE("random rigs merge, with every option, and pose as before", "
                                std::span(materials).first(bits < 16 ? 0 : 4)};
     const BasicMergedMesh<T> merged = merge_and_compare(parts, options);
     REQUIRE(merged.mesh.parts.size() == 12);
-    REQUIRE((!options.rebake || merged.mesh.joints.size() <= 20));
+    REQUIRE((!options.rebake || merged.mesh.joints.size() <= nodes.size()));
     if (options.materials.empty()) continue;
     REQUIRE((merged.materials.size() == 2 && merged.materials[0].material == 2));
     REQUIRE(merged.materials[1].first_index == parts[1].indices.size() + parts[3].indices.size());
@@ -223,6 +226,7 @@ TEST_CASE("packed weights are the heaviest, and sum exactly to one") {
   Random random(21);
   const auto packed =
       *pack_influences<std::uint16_t, std::uint16_t, 8>(random_rig<float>(random, 300, 40, 12));
+  REQUIRE(packed.weights.size() == 300);
   for (const auto& shares : packed.weights)
     REQUIRE(std::accumulate(shares.begin(), shares.end(), 0) == 65535);
 }

@@ -53,10 +53,16 @@ TEMPLATE_TEST_CASE("rays agree with exact arithmetic at every scale", "", float,
       const auto exact = exact_line_hit(t, ray.origin, ray.direction);
       const auto own = raycast(t, ray);
       const auto nearest = level.cast(ray);
+      const double precision = std::is_same_v<T, float> ? 2e-7 : 1e-11;
       REQUIRE(own.has_value() == (exact && exact->distance >= 0));
+      if (nearest) {
+        const auto real =
+            exact_line_hit(level.triangles.at(nearest->triangle), ray.origin, ray.direction);
+        REQUIRE((real &&
+                 close(nearest->distance, real->distance.get_d(), precision * nearest->distance)));
+      }
       if (!own || !exact) continue;
       ++hits;
-      const double precision = std::is_same_v<T, float> ? 2e-7 : 1e-11;
       REQUIRE(close(own->distance, exact->distance.get_d(), precision * own->distance));
       REQUIRE(close(own->barycentric,
                     {exact->weights.x.get_d(), exact->weights.y.get_d(), exact->weights.z.get_d()},

@@ -2,6 +2,7 @@
 
 namespace {
 
+/// Four cameras for each of four projections. The second of those has no far plane.
 template <class T>
 std::vector<BasicCamera<T>> every_camera(const Mat4<T>& view) {
   Mat4<T> reverse(1);
@@ -38,7 +39,9 @@ TEMPLATE_TEST_CASE(
   FOOTING_TEST_TYPES;
   Random random(14);
   const M eye = random.motion<T>(20);
-  for (const BasicCamera<T>& camera : every_camera(glm::inverse(eye))) {
+  const std::vector<BasicCamera<T>> cameras = every_camera(glm::inverse(eye));
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    const BasicCamera<T>& camera = cameras[i];
     for (const bool y_down : {true, false}) {
       const BasicViewport<T> viewport{{10, 20}, {800, 400}, y_down};
       const V point = placed(eye, V(random.between<T>(-3, 3), random.between<T>(-3, 3), -10));
@@ -51,7 +54,7 @@ TEMPLATE_TEST_CASE(
       };
       REQUIRE(close(ray.origin + ray.direction * glm::distance(ray.origin, point), point, 1e-4));
       REQUIRE(close(depth_at(0), 0.5, 1e-4));
-      REQUIRE((ray.max_distance > 1e6 || close(depth_at(ray.max_distance), 100, 1e-2)));
+      REQUIRE((i / 4 == 1 ? ray.max_distance > 1e6 : close(depth_at(ray.max_distance), 100, 1e-2)));
 
       REQUIRE(
           holds(*screen_frustum(cursor + Vec2<T>(2, -2), cursor - Vec2<T>(2, -2), viewport, camera),

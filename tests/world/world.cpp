@@ -122,6 +122,9 @@ void compare_with_flat_list(double away) {
   Twin<T, Local> twin(random, away);
   const BasicWorld<T, Local>& world = twin.world;
   int hits = 0;
+  int ray_hits = 0;
+  int ceilings = 0;
+  int boxed = 0;
   for (int round = 0; round < 8; ++round) {
     for (int i = 0; i < 90; ++i) twin.change();
     twin.flatten();
@@ -134,7 +137,9 @@ void compare_with_flat_list(double away) {
       const auto hit = ground_hit(world, p, probe);
       REQUIRE(same_hit<T>(hit, twin.as_in_piece(ground_hit(ground, p, probe), hit)));
       REQUIRE(ground_height(world, p, probe) == ground_height(ground, p, probe));
-      REQUIRE(ceiling_height(world, p) == ceiling_height(ground, p));
+      const auto ceiling = ceiling_height(world, p);
+      REQUIRE(ceiling == ceiling_height(ground, p));
+      ceilings += ceiling ? 1 : 0;
       hits += hit ? 1 : 0;
 
       const Vec3<T> origin = p + random.point<T>(i % 7 == 0 ? 1e5 : 9);
@@ -144,8 +149,9 @@ void compare_with_flat_list(double away) {
       std::array<BasicWorldRayHit<T>, 4> all;
       std::array<BasicRayHit<T>, 4> flat;
       REQUIRE((raycast_any(world, ray) == seen.has_value() &&
-               raycast_all(world, ray, all).count == raycast_all(surface, ray, flat).count &&
-               all[3].distance == flat[3].distance));
+               raycast_all(world, ray, all).count == raycast_all(surface, ray, flat).count));
+      for (std::size_t k = 0; k < all.size(); ++k) REQUIRE(all[k].distance == flat[k].distance);
+      ray_hits += seen ? 1 : 0;
       if (i % 8 != 1) continue;
       const BasicCapsule<T> capsule{origin, origin + random.point<T>(1), T(0.3)};
       const auto touched = capsule_cast(world, capsule, ray.direction);
@@ -156,12 +162,16 @@ void compare_with_flat_list(double away) {
       const BasicAabb<T> box{p - T{1}, p + T{1}};
       int touching = 0;
       for_each_touching(world, box, [&](const auto&... /*triangle*/) { ++touching; });
+      boxed += touching;
       for_each_touching(surface, box, [&](const auto&... /*triangle*/) { --touching; });
       REQUIRE(touching == 0);
     }
     REQUIRE(enclose(world.bounds(), surface.bounds()) == world.bounds());
   }
   CHECK(hits > 600);
+  CHECK(ray_hits > 600);
+  CHECK(ceilings > 300);
+  CHECK(boxed > 600);
 }
 
 }  // namespace
