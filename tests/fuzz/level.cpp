@@ -1,7 +1,14 @@
-// Extraction, hierarchies, a Ground and a Surface, against their plain forms.
+// Extraction, hierarchies, a Ground and a Surface, against their plain forms and long double.
+#include "../support/reference.hpp"
 #include "same_ground.hpp"
 
 namespace fuzz {
+
+/// How far rounding may move a result that is worked out from numbers of this size.
+template <class T>
+reference::Real rounding(reference::Real size) {
+  return 1e-5L * size + std::numeric_limits<T>::min();
+}
 
 template <class T>
 void extraction(Input<T>& input) {
@@ -22,6 +29,11 @@ void extraction(Input<T>& input) {
       const Vec3<T> first = positions[(*corners)[i][0]];
       REQUIRE(extract_triangles(std::array{first, first, first}, {part.transform})->front().a ==
               (*triangles)[i].a);
+      reference::Real size = 0;
+      for (int c = 0; c < 4; ++c)
+        size += reference::length(Vec3<T>(part.transform[c])) * (c < 3 ? std::abs(first[c]) : 1);
+      REQUIRE(gap(reference::transformed(part.transform, first), (*triangles)[i].a) <=
+              rounding<T>(size));
     }
   }
   const auto viewed = view<Vec3<T>>(std::as_bytes(std::span(positions)), input.byte(), input.byte(),
@@ -41,6 +53,24 @@ void extraction(Input<T>& input) {
     REQUIRE(again[i][3].x == (*worlds)[i][3].x || std::isnan(again[i][3].x));
 }
 
+/// On one triangle, the nearest point is as far away as in long double, and a cast stops touching.
+template <class T>
+void require_true_distances(const reference::Face& face, const BasicCapsule<T>& capsule,
+                            const Vec3<T>& way, T cast, T nearest) {
+  using reference::length;
+  const reference::Real size = length(face.a) + length(face.b) + length(face.c);
+  if (nearest >= 0) {
+    REQUIRE(std::abs(gap(reference::Point(way), face) - nearest) <=
+            rounding<T>(size + length(way)));
+  }
+  // A distance outside the normal range of `float` says too little about where the capsule is.
+  if (cast < std::numeric_limits<float>::min() || cast >= unlimited) return;
+  const reference::Point move = reference::Point(way) * cast;
+  const reference::Segment end{move + capsule.a, move + capsule.b};
+  REQUIRE(std::abs(gap(end, face) - capsule.radius) <=
+          rounding<T>(size + length(capsule.a) + length(capsule.b) + length(move)));
+}
+
 /// A cast or a nearest point on the whole is the best of those on each triangle alone.
 template <class T>
 void casts(Input<T>& input, const BasicSurface<T>& surface,
@@ -56,6 +86,7 @@ void casts(Input<T>& input, const BasicSurface<T>& surface,
   };
   for (const BasicTriangle<T>& t : triangles) {
     const std::array own = distances(*build_surface(std::array{t}));
+    require_true_distances(t, capsule, way, own[0], own[1]);
     for (std::size_t k = 0; k < 2; ++k)
       best[k] = own[k] >= 0 && (best[k] < 0 || own[k] < best[k]) ? own[k] : best[k];
   }
@@ -81,6 +112,11 @@ void run_level(Input<T> input) {
   for (int i = 0; i < 6 && input.more(); ++i) {
     require_same_ground(input, *ground, as_ground(triangles, options), triangles.size());
     require_same_rays(input, *surface, triangles, tags);
+  }
+  if (const Vec3<T> point = input.point(); is_finite(point)) {
+    const BasicProbe<T> probe{.mask = input.mask()};
+    REQUIRE(reference::is_ground_height(ground_height(*ground, point, probe), triangles, options,
+                                        point, probe));
   }
   if (triangles.size() > 30) return;
   casts(input, *surface, triangles);

@@ -63,6 +63,8 @@ void queries(Input<T>& input) {
     REQUIRE(same_hit(hit, raycast(mesh, pose, ray, options).value()));
     REQUIRE(same_place(raycast(std::array{BasicInstance<T>{&*skin, pose}}, ray), hit));
     REQUIRE(!hit || dominant_joint(*skin, *hit).value_or(0) < joint_count);
+    // Normalised weights give every point of the skin a joint.
+    REQUIRE(!hit || options.weights == Weights::as_given || dominant_joint(*skin, *hit));
   }
 }
 
