@@ -23,6 +23,7 @@ add_library(footing::footing ALIAS footing)
 target_include_directories(footing INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(footing INTERFACE cxx_std_20)
 target_link_libraries(footing INTERFACE $<BUILD_INTERFACE:glm::glm>)
+include(cmake/add_compiled.cmake)
 
 if(FOOTING_INSTALL)
   include(cmake/install.cmake)

@@ -10,7 +10,7 @@ class Footing(ConanFile):
     description = "Exact ground heights, skinned bounds, picks and shadow meshes for games"
     license = "MIT"
     package_type = "header-library"
-    exports_sources = "include/*", "LICENSE"
+    exports_sources = "include/*", "cmake/add_compiled.cmake", "cmake/compiled/*", "LICENSE"
     no_copy_source = True
     # With "conan", glm is a requirement like any other.
     options = {"glm": ["system", "conan"]}
@@ -29,9 +29,11 @@ class Footing(ConanFile):
 
     def package(self):
         copy(self, "include/*", self.source_folder, self.package_folder)
+        copy(self, "cmake/*", self.source_folder, self.package_folder)
         copy(self, "LICENSE", self.source_folder, os.path.join(self.package_folder, "licenses"))
 
     def package_info(self):
         self.cpp_info.bindirs = []
         self.cpp_info.libdirs = []
         self.cpp_info.set_property("cmake_target_name", "footing::footing")
+        self.cpp_info.set_property("cmake_build_modules", ["cmake/add_compiled.cmake"])

@@ -1,4 +1,4 @@
-# What find_package(footing) reads. It makes the target footing::footing.
+# What find_package(footing) reads. It makes the targets footing::footing and footing::compiled.
 include("${CMAKE_CURRENT_LIST_DIR}/find_glm.cmake")
 if(footing_glm_missing)
   set(footing_FOUND FALSE)
@@ -6,4 +6,5 @@ if(footing_glm_missing)
 elseif(NOT TARGET footing::footing)
   include("${CMAKE_CURRENT_LIST_DIR}/footing-targets.cmake")
   target_link_libraries(footing::footing INTERFACE glm::glm)
+  include("${CMAKE_CURRENT_LIST_DIR}/add_compiled.cmake")
 endif()

@@ -9,8 +9,9 @@ install(TARGETS footing EXPORT footing-targets INCLUDES DESTINATION "${CMAKE_INS
 install(EXPORT footing-targets NAMESPACE footing:: DESTINATION "${footing_config_folder}")
 # A program keeps working with every later version.
 write_basic_package_version_file(footing-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES cmake/footing-config.cmake cmake/find_glm.cmake "${PROJECT_BINARY_DIR}/footing-config-version.cmake"
-        DESTINATION "${footing_config_folder}")
+install(FILES cmake/footing-config.cmake cmake/find_glm.cmake cmake/add_compiled.cmake
+        "${PROJECT_BINARY_DIR}/footing-config-version.cmake" DESTINATION "${footing_config_folder}")
+install(DIRECTORY cmake/compiled DESTINATION "${footing_config_folder}")
 
 # Not every glm has a file for pkg-config.
 find_package(PkgConfig QUIET)

@@ -8,6 +8,12 @@
 #define FOOTING_COMPILED
 #endif
 
+// The linker keeps one copy of each inline function, perhaps from a Debug file. Calling none of
+// glm's keeps this file fast.
+#if !defined(GLM_FORCE_INLINE) && defined(__OPTIMIZE__)
+#define GLM_FORCE_INLINE
+#endif
+
 #include "detail/compiled/per_frame.hpp"
 
 #include "detail/compiled/setup.hpp"

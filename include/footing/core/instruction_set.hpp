@@ -12,7 +12,7 @@ namespace footing::inline FOOTING_ISA {
 /// cannot know that, and gives the header-only answer.
 [[nodiscard]] constexpr const char* instruction_set() noexcept {
 #if defined(FOOTING_COMPILED)
-  if (!std::is_constant_evaluated()) return detail::compiled_instruction_set();
+  if (!std::is_constant_evaluated()) return detail::compiled::instruction_set();
 #endif
   return FOOTING_DETAIL_SIMD_NAME;
 }

@@ -99,9 +99,16 @@
 #endif
 
 #if defined(FOOTING_COMPILED)
-// The compiled library cannot see a FOOTING_ON_MISUSE that a game defines in its own files. So
-// those files hand it over as the program starts, and the library calls it through `report_misuse`.
-namespace footing::detail {
+// What the compiled library exports beside its entry points.
+namespace footing::detail::compiled {
+
+/// Whether calls go to the AVX2 engine. It is set as the program starts.
+extern bool use_avx2;
+/// The name of the SIMD code that those calls run.
+const char* instruction_set() noexcept;
+
+// The library cannot see a FOOTING_ON_MISUSE that a game defines in its own files. So those files
+// hand it over as the program starts, and the library calls it through `report_misuse`.
 extern void (*misuse_handler)(const char* message);
 void report_misuse(const char* message) noexcept;
 #if defined(FOOTING_ON_MISUSE)
@@ -109,9 +116,10 @@ inline const bool misuse_handler_is_set =
     (misuse_handler = []([[maybe_unused]] const char* message) { FOOTING_ON_MISUSE(message); }) !=
     nullptr;
 #else
-#define FOOTING_ON_MISUSE(message) ::footing::detail::report_misuse(message)
+#define FOOTING_ON_MISUSE(message) ::footing::detail::compiled::report_misuse(message)
 #endif
-}  // namespace footing::detail
+
+}  // namespace footing::detail::compiled
 #elif !defined(FOOTING_ON_MISUSE)
 #define FOOTING_ON_MISUSE(message) ::footing::detail::abort_on_misuse(message)
 #endif

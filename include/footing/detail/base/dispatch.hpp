@@ -34,11 +34,6 @@ using Baseline = Compiled<false>;
 /// The second engine that CMake's footing::compiled holds on x86-64.
 using Avx2 = Compiled<true>;
 
-/// Whether calls go to the `Avx2` engine. It is set as the program starts.
-extern bool use_avx2;
-/// The name of the SIMD code that those calls run.
-const char* compiled_instruction_set() noexcept;
-
 #define FOOTING_HOT_ENTRY
 
 #else
@@ -60,9 +55,9 @@ using Baseline = ThisIsa;
 
 /// The entry point `Entries<..., Isa>::name` of the engine that suits this processor.
 #if defined(FOOTING_DETAIL_TWO_ENGINES)
-#define FOOTING_DISPATCH(Entries, name, ...)                            \
-  (detail::use_avx2 ? &detail::Entries<__VA_ARGS__, detail::Avx2>::name \
-                    : &detail::Entries<__VA_ARGS__, detail::Baseline>::name)
+#define FOOTING_DISPATCH(Entries, name, ...)                                      \
+  (detail::compiled::use_avx2 ? &detail::Entries<__VA_ARGS__, detail::Avx2>::name \
+                              : &detail::Entries<__VA_ARGS__, detail::Baseline>::name)
 #else
 #define FOOTING_DISPATCH(Entries, name, ...) detail::Entries<__VA_ARGS__, detail::Baseline>::name
 #endif

@@ -28,12 +28,14 @@ template struct HierarchySetup<>;
 template struct GapSetup<WorldHandle<double, float>>;
 template struct WorldSetup<double, float>;
 
+namespace compiled {
+
 // One file of a program includes this header, so it may hold definitions that are not inline.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
 #if defined(FOOTING_DETAIL_TWO_ENGINES)
-// These are the extensions that src/avx2.cpp is compiled with. A call that is made before this is
-// set, from the constructor of a global, goes to the baseline engine.
+// These are the extensions that cmake/compiled/ gives the AVX2 engine. A call that is made before
+// this is set, from the constructor of a global, goes to the baseline engine.
 bool use_avx2 =
     (__builtin_cpu_init(), __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                                __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"));
@@ -41,14 +43,14 @@ bool use_avx2 =
 bool use_avx2 = false;
 #endif
 
-const char* compiled_instruction_set() noexcept {
-  return use_avx2 ? "AVX2" : FOOTING_DETAIL_SIMD_NAME;
-}
+const char* instruction_set() noexcept { return use_avx2 ? "AVX2" : FOOTING_DETAIL_SIMD_NAME; }
 
 void (*misuse_handler)(const char* message) = abort_on_misuse;
 
 void report_misuse(const char* message) noexcept { misuse_handler(message); }
 
 // NOLINTEND(misc-definitions-in-headers)
+
+}  // namespace compiled
 
 }  // namespace footing::detail

@@ -1,0 +1,2 @@
+// The per-frame calls, for every processor.
+#include <footing/detail/compiled/per_frame.hpp>
