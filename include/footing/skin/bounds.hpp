@@ -1,124 +1,68 @@
 // Boxes and spheres round a posed character.
 #pragma once
 
-#include "../detail/skin/extremes.hpp"
-
-namespace footing::detail::inline FOOTING_ISA {
-
-/// Pushes the six faces of a box.
-template <Scalar T>
-struct BoxGoal {
-  using V = Lanes<T>;
-  static constexpr std::size_t measures = 6;
-
-  LaneBox<V> taken = LaneBox<V>::of(BasicAabb<T>{});
-  LaneBox<V> known = taken;  ///< The same in every lane.
-
-  static FOOTING_INLINE V score(const LaneBox<V>& box, std::size_t face) noexcept {
-    return face < 3 ? box.high[face] : -box.low[face - 3];
-  }
-  [[nodiscard]] FOOTING_INLINE LaneMask<T> could_grow(const LaneBox<V>& box) const noexcept {
-    const auto out = [&](std::size_t a) {
-      return either(box.low[a]<known.low[a], box.high[a]> known.high[a]);
-    };
-    return either(either(out(0), out(1)), out(2));
-  }
-  FOOTING_INLINE void take(const Triple<V>& points) noexcept { taken.grow({points, points}); }
-  FOOTING_INLINE void update() noexcept { known = LaneBox<V>::of(whole_box(taken)); }
-};
-
-/// Pushes the square of the distance from a centre.
-template <Scalar T>
-struct SphereGoal {
-  using V = Lanes<T>;
-  static constexpr std::size_t measures = 1;
-
-  Triple<V> center;
-  V taken = T{0};
-  T known = 0;
-
-  [[nodiscard]] FOOTING_INLINE V score(const LaneBox<V>& box,
-                                       std::size_t /*measure*/ = 0) const noexcept {
-    const auto way = each_axis([&](std::size_t a) {
-      return clamp_to<V>(max_of(box.high[a] - center[a], center[a] - box.low[a]), T{0},
-                         static_cast<T>(4 * max_posed));
-    });
-    return dot_of(way, way);
-  }
-  [[nodiscard]] FOOTING_INLINE LaneMask<T> could_grow(const LaneBox<V>& box) const noexcept {
-    return score(box) > known;
-  }
-  FOOTING_INLINE void take(const Triple<V>& points) noexcept {
-    taken = max_of(taken, score({points, points}));
-  }
-  FOOTING_INLINE void update() noexcept { known = highest(taken); }
-};
-
-template <class Carrier, Scalar T>
-BasicAabb<T> turned_bounds(const Posed<T>& posed) noexcept {
-  BoxGoal<T> goal;
-  search_extremes<Carrier>(posed, goal);
-  return whole_box(goal.taken);
-}
-
-template <class Carrier, Scalar T>
-BasicAabb<T> turned_hull_bounds(const Posed<T>& posed) noexcept {
-  auto whole = LaneBox<Lanes<T>>::of(BasicAabb<T>{});
-  for (const HullRow<T>& row : posed.data.roots) {
-    BoxLanes<T> boxes;
-    carry_roots<Carrier>(posed, row, boxes);
-    for (const auto& box : boxes.registers) whole.grow(box);
-  }
-  return whole_box(whole);
-}
-
-}  // namespace footing::detail::inline FOOTING_ISA
+#include "buffers.hpp"
+#include "skin.hpp"
 
 namespace footing::inline FOOTING_ISA {
 
-/// The box of the posed vertices that are shown, tight on all six faces.
+/// The box, in world space, of the posed vertices that are shown. It is tight on all six faces, and
+/// has the bits that the forms with no `Skin` give.
 ///
-/// The same bits as the plain form gives. Empty if nothing is shown or the pose is not finite.
+/// It is empty if nothing is shown or the pose is not finite. A palette shorter than
+/// `skin.palette_size()` is misuse.
 template <Scalar T>
 [[nodiscard]] BasicAabb<T> skinned_bounds(const BasicSkin<T>& skin,
                                           const BasicPose<T>& pose) noexcept {
-  return detail::with_pose<BasicAabb<T>>(
-      skin, pose, []<class Carrier>(const auto& posed, std::type_identity<Carrier>) {
-        return posed.moved(detail::turned_bounds<Carrier>(posed));
-      });
+  return FOOTING_DISPATCH(SkinQueries, bounds, T)(skin, pose);
 }
 
-/// A cheaper and looser box that always holds that of `skinned_bounds`.
+/// A cheaper and looser box that always holds that of `skinned_bounds`, for culling. It skins no
+/// vertex, so its time depends only on the joints and parts.
 ///
-/// It skins no vertex, so its time depends only on the joints and parts.
+/// It is empty if nothing is shown or the pose is not finite. A palette shorter than
+/// `skin.palette_size()` is misuse.
 template <Scalar T>
 [[nodiscard]] BasicAabb<T> conservative_bounds(const BasicSkin<T>& skin,
                                                const BasicPose<T>& pose) noexcept {
-  return detail::with_pose<BasicAabb<T>>(
-      skin, pose, []<class Carrier>(const auto& posed, std::type_identity<Carrier>) {
-        return posed.moved(detail::turned_hull_bounds<Carrier>(posed));
-      });
+  return FOOTING_DISPATCH(SkinQueries, conservative_bounds, T)(skin, pose);
 }
 
 /// The sphere about the middle of `skinned_bounds` that just holds every posed vertex that is
-/// shown.
+/// shown. A sphere about another centre may be smaller.
+///
+/// It is empty if nothing is shown or the pose is not finite. A palette shorter than
+/// `skin.palette_size()` is misuse.
 template <Scalar T>
 [[nodiscard]] BasicSphere<T> bounding_sphere(const BasicSkin<T>& skin,
                                              const BasicPose<T>& pose) noexcept {
-  using namespace detail;
-  return with_pose<BasicSphere<T>>(
-      skin, pose, []<class Carrier>(const Posed<T>& posed, std::type_identity<Carrier>) {
-        const BasicAabb<T> box = turned_bounds<Carrier>(posed);
-        if (box.empty()) return BasicSphere<T>{};
-        const Vec3<T> middle = (box.min + box.max) / T{2};
-        SphereGoal<T> goal{splat<Lanes<T>>(middle)};
-        search_extremes<Carrier>(posed, goal);
-        const Vec3<T> center = middle + Vec3<T>(posed.pose.to_world[3]);
-        // The move rounds the centre and each vertex once more.
-        const T radius = sqrt_of(goal.known + underflow_guard<T>);
-        return BasicSphere<T>{center,
-                              radius + roundoff<T> * (12 * radius + 4 * largest_magnitude(center))};
-      });
+  return FOOTING_DISPATCH(SkinQueries, bounding_sphere, T)(skin, pose);
+}
+
+/// The tight box, in world space, of the posed vertices, straight from vertex buffers. It needs no
+/// set-up, and skins every vertex. It is empty if the pose is not finite.
+///
+/// `joint_indices` and `weights` have an element for each position, with up to 32 numbers in it.
+/// Gives an `Error` if lengths disagree, a number in the buffers is not finite or over its limit,
+/// a weight is on a joint beyond the palette, or the weights do not suit `options`.
+template <PointBuffer Positions, JointBuffer Joints, WeightBuffer WeightRange>
+Result<BasicAabb<detail::PointsScalar<Positions>>> skinned_bounds(
+    const Positions& positions, const Joints& joint_indices, const WeightRange& weights,
+    const BasicPose<detail::PointsScalar<Positions>>& pose,
+    const SkinOptions& options = {}) noexcept {
+  return FOOTING_DISPATCH(SkinQueries, buffer_bounds, detail::PointsScalar<Positions>)(
+      {positions, joint_indices, weights}, pose, options);
+}
+
+/// The tight box, in world space, of the posed vertices of `mesh` that are shown, with its morphs.
+/// It needs no set-up, and skins every vertex.
+///
+/// It is empty if nothing is shown or the pose is not finite. Gives the errors of `build_skin`, and
+/// one for a weight on a joint beyond the palette.
+template <Scalar T>
+Result<BasicAabb<T>> skinned_bounds(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
+                                    const SkinOptions& options = {}) noexcept {
+  return FOOTING_DISPATCH(SkinQueries, mesh_bounds, T)(mesh, pose, options);
 }
 
 }  // namespace footing::inline FOOTING_ISA

@@ -1,43 +1,8 @@
 // A SkinnedMesh from vertex buffers.
 #pragma once
 
-#include "../detail/skin/mesh_checks.hpp"
-#include "../detail/skin/vertex.hpp"
-
-namespace footing::detail::inline FOOTING_ISA {
-
-template <Scalar T>
-Result<BasicSkinnedMesh<T>> copy_mesh(const VertexSource<T>& vertices, const Source<Index>& indices,
-                                      std::span<const BasicJoint<T>> joints) {
-  if (const Fault fault = index_count_fault(indices.size())) return *fault;
-  BasicSkinnedMesh<T> mesh;
-  mesh.joints.assign(joints.begin(), joints.end());
-  if (const Fault fault = shape_fault(mesh)) return *fault;
-
-  SkinVertex<T> vertex;
-  std::size_t stride = 0;
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    if (const Fault fault = vertices.read(i, joint_limit(mesh), vertex)) return *fault;
-    stride = max_of(stride, vertex.count);
-  }
-  mesh.positions.resize(vertices.size());
-  mesh.influences.resize(vertices.size() * stride);
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    if (const Fault fault = vertices.read(i, joint_limit(mesh), vertex)) return *fault;
-    mesh.positions[i] = vertex.position;
-    std::copy_n(vertex.slots.data(), min_of(vertex.count, stride),
-                mesh.influences.data() + i * stride);
-  }
-  mesh.indices.resize(indices.size());
-  for (std::size_t i = 0; i < indices.size(); ++i) {
-    const std::int64_t index = indices[i].value;
-    if (const Fault fault = index_fault(index, i, vertices.size())) return *fault;
-    mesh.indices[i] = static_cast<std::uint32_t>(index);
-  }
-  return mesh;
-}
-
-}  // namespace footing::detail::inline FOOTING_ISA
+#include "../core/view.hpp"
+#include "buffers.hpp"
 
 namespace footing::inline FOOTING_ISA {
 
@@ -52,16 +17,15 @@ Result<BasicSkinnedMesh<detail::PointsScalar<Positions>>> make_skinned_mesh(
     const Positions& positions, const Joints& joint_indices, const WeightRange& weights,
     const Indices& indices,
     std::span<const BasicJoint<detail::PointsScalar<Positions>>> joints = {}) {
-  const detail::VertexBuffers<Positions, Joints, WeightRange> buffers{positions, joint_indices,
-                                                                      weights};
-  if (const detail::Fault fault = buffers.fault()) return *fault;
-  return detail::copy_mesh(detail::VertexSource<detail::PointsScalar<Positions>>(&buffers),
-                           detail::index_source(indices), joints);
+  return detail::SkinSetup<detail::PointsScalar<Positions>>::make_mesh(
+      {positions, joint_indices, weights}, detail::index_source(indices), joints);
 }
 
 /// A `SkinnedMesh` that follows one joint rigidly, as a sword follows a hand.
 ///
-/// The joint's `inverse_bind` takes `positions` to its node's space.
+/// The joint's `inverse_bind` takes `positions` to its node's space. `indices` is a triangle list,
+/// and may be empty. Gives an `Error` for a position that is not finite or is over the limit, and
+/// for a bad index or an unfinished triangle.
 template <PointBuffer Positions, IndexBuffer Indices>
 Result<BasicSkinnedMesh<detail::PointsScalar<Positions>>> make_rigid_mesh(
     const Positions& positions, const Indices& indices,

@@ -1,4 +1,4 @@
-// What a merge is told, and what it gives.
+// What merging, splitting and packing a mesh are told, and what they give.
 #pragma once
 
 #include "types.hpp"
@@ -10,8 +10,8 @@ struct MergeOptions {
   bool drop_unused_joints = false;  ///< Leaves out joints that no vertex has weight on.
   /// Moves parts into one bind pose, so that each node has one palette entry. The first part stays.
   bool rebake = false;
-  bool keep_morphs_apart =
-      false;  ///< Keeps morphs of different parts apart even if they share a name.
+  /// Keeps morphs of different parts apart even if they share a name.
+  bool keep_morphs_apart = false;
   /// Lists the vertices that each morph moves, in `Morph::vertices`, rather than giving every
   /// vertex an offset. Keeps the merge linear when many parts have morphs of their own.
   bool sparse_morphs = false;
@@ -49,7 +49,36 @@ struct BasicMergedMesh {
   std::vector<MaterialRange> materials{};   ///< By rising material.
 };
 
+/// The place of one texture in an atlas, in the atlas's uv.
+template <Scalar T>
+struct BasicAtlasRect {
+  Vec2<T> origin{0};  ///< Where uv (0, 0) goes.
+  Vec2<T> size{1};    ///< How far from there uv (1, 1) goes.
+};
+
+/// Some triangles of a mesh, as a mesh of one part, and where they came from.
+template <Scalar T>
+struct BasicMeshPiece {
+  /// It has all the morphs, in their order, so one set of weights serves every piece.
+  BasicSkinnedMesh<T> mesh{};
+  std::vector<std::uint32_t> vertices{};   ///< For each of its vertices, the original one.
+  std::vector<std::uint32_t> triangles{};  ///< For each of its triangles, the original one.
+  std::vector<std::uint32_t> joints{};     ///< For each of its palette entries, the original one.
+};
+
+/// `Count` influences for each vertex, heaviest first. Unused ones are joint 0 with weight 0.
+template <class JointIndex, class Weight, std::size_t Count>
+struct PackedInfluences {
+  std::vector<std::array<JointIndex, Count>> joints{};  ///< Palette entries.
+  /// Integer weights sum to exactly the largest value of their type.
+  std::vector<std::array<Weight, Count>> weights{};
+  /// The heaviest influence that was dropped, as a share of its vertex's weight.
+  double largest_lost = 0;
+};
+
 using MergedPart = BasicMergedPart<float>;  ///< In `float`.
 using MergedMesh = BasicMergedMesh<float>;  ///< In `float`.
+using AtlasRect = BasicAtlasRect<float>;    ///< In `float`.
+using MeshPiece = BasicMeshPiece<float>;    ///< In `float`.
 
 }  // namespace footing

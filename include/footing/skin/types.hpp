@@ -1,7 +1,7 @@
-// A skinned mesh as plain data, and a pose of it.
+// Skinned meshes, poses, clips and the instances of a crowd, as plain data.
 #pragma once
 
-#include "../core.hpp"
+#include "../core/shapes.hpp"
 
 namespace footing {
 
@@ -19,7 +19,7 @@ struct BasicJoint {
   Mat4<T> inverse_bind{1};  ///< From the mesh's space to the node's.
 };
 
-/// One joint's pull on one vertex.
+/// How much one joint moves one vertex.
 template <Scalar T>
 struct BasicInfluence {
   std::uint32_t joint = 0;  ///< A palette entry. Never looked at if the weight is zero.
@@ -49,9 +49,9 @@ struct SkinPart {
 template <Scalar T>
 struct BasicSkinnedMesh {
   std::vector<Vec3<T>> positions{};  ///< In the bind pose.
-  std::vector<std::uint32_t>
-      indices{};  ///< A triangle list. May be empty if only bounds are wanted.
-  /// The same number for each vertex, vertex after vertex. Unused ones have weight zero.
+  /// A triangle list. May be empty if only bounds are wanted.
+  std::vector<std::uint32_t> indices{};
+  /// An equal number for each vertex, vertex after vertex. Unused ones have weight zero.
   std::vector<BasicInfluence<T>> influences{};
   /// Palette entry i belongs to `joints[i]`. Needed only to merge, or to compute a palette.
   std::vector<BasicJoint<T>> joints{};
@@ -74,8 +74,8 @@ struct BasicPose {
   std::span<const Mat4<T>> palette{};
   std::span<const T> morph_weights{};  ///< Of any sign and size. Empty: all zero.
   Mat4<T> to_world{1};                 ///< Applied last.
-  std::span<const std::uint8_t>
-      shown{};  ///< For each part, zero if it is hidden. Empty: all shown.
+  /// For each part, zero if it is hidden. Empty: all shown.
+  std::span<const std::uint8_t> shown{};
 };
 
 /// What a vertex's weights mean.
@@ -102,10 +102,50 @@ struct SkinOptions {
   Blending blending = Blending::linear;  ///< How joints are mixed.
 };
 
+/// A node relative to its parent: scaled, then rotated, then moved.
+template <Scalar T>
+struct BasicNodePose {
+  Vec3<T> translation{0};                                ///< The move.
+  glm::qua<T> rotation = glm::qua<T>(T{1}, Vec3<T>(0));  ///< Of any length but zero.
+  Vec3<T> scale{1};                                      ///< Along the node's own axes.
+};
+
+/// An animation, with every node sampled at the same keys. It borrows its spans.
+template <Scalar T>
+struct BasicClip {
+  /// All nodes at the first key, then at the second, and so on.
+  std::span<const BasicNodePose<T>> keys{};
+  std::span<const T> morph_weights{};     ///< All morphs at each key in turn. Empty: all zero.
+  std::span<const std::uint8_t> shown{};  ///< Zero for each hidden part. Empty: all shown.
+};
+
+template <Scalar T>
+class BasicSkin;
+
+/// One character of a crowd. It borrows its skin.
+template <Scalar T>
+struct BasicInstance {
+  const BasicSkin<T>* skin = nullptr;  ///< Null for one that is never picked.
+  BasicPose<T> pose{};                 ///< Its pose.
+  /// A box in world space that holds the pose. If it is empty or not finite, each query works out
+  /// `conservative_bounds`, which takes most of the query's time.
+  BasicAabb<T> bounds{};
+};
+
+/// A hit on one of many characters.
+template <Scalar T>
+struct BasicInstanceHit : BasicRayHit<T> {
+  std::size_t instance = 0;  ///< Its place among the instances.
+};
+
 using Joint = BasicJoint<float>;              ///< In `float`.
 using Influence = BasicInfluence<float>;      ///< In `float`.
 using Morph = BasicMorph<float>;              ///< In `float`.
 using SkinnedMesh = BasicSkinnedMesh<float>;  ///< In `float`.
 using Pose = BasicPose<float>;                ///< In `float`.
+using NodePose = BasicNodePose<float>;        ///< In `float`.
+using Clip = BasicClip<float>;                ///< In `float`.
+using Instance = BasicInstance<float>;        ///< In `float`.
+using InstanceHit = BasicInstanceHit<float>;  ///< In `float`.
 
 }  // namespace footing

@@ -7,7 +7,9 @@ FOOTING_DETAIL_BEGIN_TOPIC
 #include "../geometry/engine.hpp"
 #include "../ground/engine.hpp"
 #include "../heightfield/engine.hpp"
+#include "../merge/engine.hpp"
 #include "../mesh/engine.hpp"
+#include "../skin/engine.hpp"
 #include "../surface/engine.hpp"
 #include "../world/engine.hpp"
 FOOTING_DETAIL_END_TOPIC

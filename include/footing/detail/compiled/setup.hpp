@@ -17,6 +17,8 @@ namespace footing::detail {
   template struct HeightfieldSetup<T>;            \
   template struct SurfaceSetup<T>;                \
   template struct CameraSetup<T>;                 \
+  template struct SkinSetup<T>;                   \
+  template struct MergeSetup<T>;                  \
   template struct WorldSetup<T, T>;
 FOOTING_DETAIL_INSTANTIATE(float)
 FOOTING_DETAIL_INSTANTIATE(double)

@@ -1,31 +1,13 @@
 // Several skinned meshes as one.
 #pragma once
 
+#include "entry.hpp"
 #include "joints.hpp"
 #include "morphs.hpp"
 
-namespace footing {
-namespace detail {
+namespace footing::detail {
 
-template <class>
-struct MeshScalar {};
-template <Scalar T>
-struct MeshScalar<BasicSkinnedMesh<T>> : std::type_identity<T> {};
-template <class Pointer>
-requires requires(const Pointer& pointer) { *pointer; }
-struct MeshScalar<Pointer>
-    : MeshScalar<std::remove_cvref_t<decltype(*std::declval<const Pointer&>())>> {};
-
-template <class R>
-using MeshesScalar = typename MeshScalar<ElementOf<R>>::type;
-
-}  // namespace detail
-
-/// A buffer of `BasicSkinnedMesh`, or of plain or smart pointers to them.
-template <class R>
-concept MeshBuffer = Buffer<R> && Scalar<detail::MeshesScalar<R>>;
-
-namespace detail::inline FOOTING_ISA {
+inline namespace FOOTING_ISA {
 
 /// Appends `from` to `to` in runs that stay in the cache while `finish(run)` checks and changes
 /// them.
@@ -150,9 +132,11 @@ Fault merge_indices(std::span<const BasicSkinnedMesh<T>* const> meshes,
   return std::nullopt;
 }
 
-template <Scalar T>
-Result<BasicMergedMesh<T>> merge(std::span<const BasicSkinnedMesh<T>* const> meshes,
-                                 const MergeOptions& options) {
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+Result<BasicMergedMesh<T>> MergeSetup<T, Isa>::merge(
+    std::span<const BasicSkinnedMesh<T>* const> meshes, const MergeOptions& options) {
   if (!options.materials.empty() && options.materials.size() != meshes.size()) {
     return Error{ErrorCode::size_mismatch, 0, static_cast<double>(options.materials.size()),
                  meshes.size(),
@@ -200,34 +184,4 @@ Result<BasicMergedMesh<T>> merge(std::span<const BasicSkinnedMesh<T>* const> mes
   return merged;
 }
 
-}  // namespace detail::inline FOOTING_ISA
-
-inline namespace FOOTING_ISA {
-
-/// One mesh that poses every vertex where its part would have put it, in every pose.
-///
-/// Parts share a palette entry if its node and inverse bind matrix are equal, so all must number
-/// nodes alike; see `match_joints`. Morphs of one name become one. Merging nothing gives an empty
-/// mesh. An `Error` names the part, in `Error::part`, and the element within it.
-template <MeshBuffer Meshes>
-Result<BasicMergedMesh<detail::MeshesScalar<Meshes>>> merge_meshes(
-    const Meshes& meshes, const MergeOptions& options = {}) {
-  using Mesh = BasicSkinnedMesh<detail::MeshesScalar<Meshes>>;
-  std::vector<const Mesh*> pointers;
-  std::vector<Mesh> made;  // A view makes its elements, which must outlive the loop.
-  for (std::size_t p = 0; p < detail::size_of(meshes); ++p) {
-    if constexpr (!std::same_as<detail::ElementOf<Meshes>, Mesh>) {
-      const auto& pointer = detail::element(meshes, p);
-      pointers.push_back(pointer ? &*pointer : nullptr);
-    } else if constexpr (std::is_lvalue_reference_v<decltype(detail::element(meshes, p))>) {
-      pointers.push_back(&detail::element(meshes, p));
-    } else {
-      made.reserve(detail::size_of(meshes));
-      pointers.push_back(&made.emplace_back(detail::element(meshes, p)));
-    }
-  }
-  return detail::merge<detail::MeshesScalar<Meshes>>(pointers, options);
-}
-
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail

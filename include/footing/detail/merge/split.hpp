@@ -2,21 +2,11 @@
 #pragma once
 
 #include "../skin/mesh_checks.hpp"
+#include "entry.hpp"
 
-namespace footing {
+namespace footing::detail {
 
-/// Some triangles of a mesh, as a mesh of one part, and where they came from.
-template <Scalar T>
-struct BasicMeshPiece {
-  BasicSkinnedMesh<T>
-      mesh{};  ///< It has all the morphs, in their order, so one set of weights serves.
-  std::vector<std::uint32_t> vertices{};   ///< For each of its vertices, the original one.
-  std::vector<std::uint32_t> triangles{};  ///< For each of its triangles, the original one.
-  std::vector<std::uint32_t> joints{};     ///< For each of its palette entries, the original one.
-};
-using MeshPiece = BasicMeshPiece<float>;  ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
+inline namespace FOOTING_ISA {
 
 inline void sort_unique(std::vector<std::uint32_t>& values) {
   std::sort(values.begin(), values.end());
@@ -59,18 +49,11 @@ void fill_piece(const BasicSkinnedMesh<T>& mesh, BasicMeshPiece<T>& piece) {
   }
 }
 
-}  // namespace detail::inline FOOTING_ISA
+}  // namespace FOOTING_ISA
 
-inline namespace FOOTING_ISA {
-
-/// Splits `mesh` into pieces that each use at most `joint_limit` joints.
-///
-/// Each triangle goes to one piece, and vertices on the cuts are copied. Gives an `Error` for a
-/// triangle that alone has more joints than that, and for a mesh that is not whole.
-template <Scalar T>
-Result<std::vector<BasicMeshPiece<T>>> split_by_joints(const BasicSkinnedMesh<T>& mesh,
-                                                       std::size_t joint_limit) {
-  using namespace detail;
+template <Scalar T, class Isa>
+Result<std::vector<BasicMeshPiece<T>>> MergeSetup<T, Isa>::split(const BasicSkinnedMesh<T>& mesh,
+                                                                 std::size_t joint_limit) {
   if (const Fault fault = mesh_fault(mesh)) return *fault;
   // In this order, sets of joints that are alike come together.
   std::map<std::vector<std::uint32_t>, std::vector<std::uint32_t>> by_joints;
@@ -119,5 +102,4 @@ Result<std::vector<BasicMeshPiece<T>>> split_by_joints(const BasicSkinnedMesh<T>
   return pieces;
 }
 
-}  // namespace FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail

@@ -221,32 +221,3 @@ class SkinBuilder {
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA
-
-namespace footing::inline FOOTING_ISA {
-
-/// Prepares `mesh` for bounds and picks in any pose, and keeps a copy of what those need.
-///
-/// Gives an `Error` if the mesh's sizes disagree, a number is not finite or over its limit, or an
-/// index, joint or part is out of range; under `Weights::normalize`, also for a negative weight or
-/// a vertex with none. The result lives in `memory`, if given, which must outlive it and its
-/// copies.
-template <Scalar T>
-Result<BasicSkin<T>> build_skin(const BasicSkinnedMesh<T>& mesh, const SkinOptions& options = {},
-                                MemoryResource* memory = nullptr) {
-  using namespace detail;
-  if (const Fault fault = options_fault(options)) return *fault;
-  if (const Fault fault = mesh_fault(mesh)) return *fault;
-  Rig<T> rig;
-  if (const Fault fault = rig.read(mesh, options)) return *fault;
-  SkinData<T> grown{heap(), options};
-  SkinBuilder<T>(mesh, rig, grown).build();
-
-  // Arrays keep their own resource when assigned, so `memory` gets each once, at its final size.
-  BasicSkin<T> skin;
-  SkinData<T>& data = Access::create(skin, memory);
-  grown.memory = data.memory;
-  data = grown;
-  return skin;
-}
-
-}  // namespace footing::inline FOOTING_ISA

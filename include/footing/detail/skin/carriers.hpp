@@ -112,7 +112,7 @@ class DualCarrier {
 /// Calls `query(posed, tag)`, where `typename decltype(tag)::type` is the skin's carrier. Gives
 /// `Answer{}` for an empty skin and for a pose that cannot be used.
 template <class Answer, Scalar T, class Query>
-Answer with_pose(const BasicSkin<T>& skin, const BasicPose<T>& pose, Query query) noexcept {
+Answer with_pose(const SkinHandle<T>& skin, const BasicPose<T>& pose, Query query) noexcept {
   const SkinData<T>* data = Access::data(skin);
   if (data == nullptr) return {};
   const PoseLimits<T> limits = limits_of(*data, pose);

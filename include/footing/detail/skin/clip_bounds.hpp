@@ -4,8 +4,10 @@
 // any other, and widened by how far a vertex can get from there.
 #pragma once
 
-#include "../../skin/bounds.hpp"
+#include "../../core/boxes.hpp"
+#include "../geometry/nearest.hpp"
 #include "../mesh/node_order.hpp"
+#include "bounds.hpp"
 #include "keys.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -198,28 +200,3 @@ class ClipBounder {
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA
-
-namespace footing::inline FOOTING_ISA {
-
-/// A box that holds the character at every moment of `clip`, in the space of the root nodes. For
-/// load time.
-///
-/// It holds where, between two keys, translations, scales and morph weights are linear in time, and
-/// rotations take the shorter way by slerp or by a normalised linear blend. It holds for stepped
-/// keys too, but not for cubic splines, nor from the last key back to the first.
-///
-/// `parents` is as for `build_hierarchy`, and the skin's mesh must have had `joints`. Gives an
-/// `Error` if sizes disagree or a key is not finite.
-template <Scalar T, IndexBuffer Parents>
-Result<BasicAabb<T>> clip_bounds(const BasicSkin<T>& skin, const Parents& parents,
-                                 const BasicClip<T>& clip) {
-  using namespace detail;
-  const auto order = parents_first(Source<std::int64_t>(parents, ToParent{}));
-  if (!order) return order.error();
-  const SkinData<T>* data = Access::data(skin);
-  if (data == nullptr) return BasicAabb<T>{};
-  if (const Fault fault = clip_fault(*data, order->size(), clip)) return *fault;
-  return ClipBounder<T>(*data, *order, clip).run();
-}
-
-}  // namespace footing::inline FOOTING_ISA

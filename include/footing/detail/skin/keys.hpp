@@ -4,29 +4,7 @@
 #include "../../skin/types.hpp"
 #include "dual_quaternion.hpp"
 
-namespace footing {
-
-/// A node relative to its parent: scaled, then rotated, then moved.
-template <Scalar T>
-struct BasicNodePose {
-  Vec3<T> translation{0};                                ///< The move.
-  glm::qua<T> rotation = glm::qua<T>(T{1}, Vec3<T>(0));  ///< Of any length but zero.
-  Vec3<T> scale{1};                                      ///< Along the node's own axes.
-};
-
-/// An animation, with every node sampled at the same keys. It borrows its spans.
-template <Scalar T>
-struct BasicClip {
-  std::span<const BasicNodePose<T>>
-      keys{};  ///< All nodes at the first key, then at the second, and so on.
-  std::span<const T> morph_weights{};     ///< All morphs at each key in turn. Empty: all zero.
-  std::span<const std::uint8_t> shown{};  ///< As `Pose::shown`.
-};
-
-using NodePose = BasicNodePose<float>;  ///< In `float`.
-using Clip = BasicClip<float>;          ///< In `float`.
-
-namespace detail::inline FOOTING_ISA {
+namespace footing::detail::inline FOOTING_ISA {
 
 /// Bounds on a transform over a stretch of time, against its value in the middle of the stretch.
 struct Drift {
@@ -120,5 +98,4 @@ class KeyPair {
   double arc_;  ///< Between the quaternions: half the angle of the turn.
 };
 
-}  // namespace detail::inline FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail::inline FOOTING_ISA

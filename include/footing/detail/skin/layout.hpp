@@ -6,12 +6,10 @@
 // the extremes of the pose, and one for the triangles along a ray.
 #pragma once
 
-#include "../../skin/types.hpp"
-#include "../base/built.hpp"
 #include "../bvh/traverse.hpp"
+#include "entry.hpp"
 
-namespace footing {
-namespace detail {
+namespace footing::detail {
 
 /// A run of elements in one of the arrays.
 struct Run {
@@ -170,48 +168,4 @@ struct SkinData {
   }
 };
 
-/// What a pose's numbers allow. Boxes and vertices are first found "turned": after `to_world` but
-/// for its move, which comes last, so that a far instance loses nothing.
-template <Scalar T>
-struct PoseLimits {
-  bool usable = false;
-  double rest = 0;   ///< Bounds every coordinate of a morphed vertex.
-  double reach = 0;  ///< Bounds every turned coordinate, blending linearly.
-  T error_bound =
-      0;         ///< Bounds what rounding does to a skinned vertex and a box, before `to_world`.
-  T margin = 0;  ///< The same after it.
-  // With dual quaternions: the scales of joints that blend, and how much the cosine of half the
-  // angle between two joints may be less than it seems.
-  T low_scale = unlimited_v<T>;
-  T high_scale = 0;
-  T cosine_error_bound = 16 * std::numeric_limits<T>::epsilon();
-};
-
-}  // namespace detail
-
-/// A character, prepared for bounds and picks in any pose. Made by `build_skin`.
-///
-/// It owns its data and never changes, so it serves any number of instances and threads. Copies are
-/// cheap and share the data. A default or moved-from `Skin` gives empty boxes and misses.
-template <Scalar T>
-class BasicSkin : public detail::Built<detail::SkinData<T>> {
- public:
-  /// The box of the mesh's positions as they were given, with no pose.
-  [[nodiscard]] BasicAabb<T> bounds() const noexcept { return field(&Data::rest_bounds); }
-  /// The shortest palette that will do: one more than the highest joint that has weight.
-  [[nodiscard]] std::size_t palette_size() const noexcept { return field(&Data::palette_size); }
-  /// The number of vertices in the mesh.
-  [[nodiscard]] std::size_t vertex_count() const noexcept { return field(&Data::vertex_count); }
-
- private:
-  using Data = detail::SkinData<T>;
-
-  template <class Field>
-  [[nodiscard]] Field field(Field Data::*member) const noexcept {
-    const Data* data = detail::Access::data(*this);
-    return data != nullptr ? data->*member : Field{};
-  }
-};
-using Skin = BasicSkin<float>;  ///< In `float`.
-
-}  // namespace footing
+}  // namespace footing::detail

@@ -160,7 +160,7 @@ Fault mesh_fault(const BasicSkinnedMesh<T>& mesh) noexcept {
   return offsets_fault(mesh);
 }
 
-/// The vertices of a mesh whose shape is right, for a `VertexSource`.
+/// The vertices of a mesh whose shape is right, checked as they are read.
 template <Scalar T>
 struct MeshVertices {
   const BasicSkinnedMesh<T>& mesh;

@@ -1,6 +1,7 @@
 // Skin queries on vertex buffers or a SkinnedMesh, with no set-up. Each skins every vertex.
 #pragma once
 
+#include "../../core/boxes.hpp"
 #include "../geometry/ray_triangle.hpp"
 #include "blend.hpp"
 #include "mesh_checks.hpp"
@@ -10,11 +11,24 @@ namespace footing::detail::inline FOOTING_ISA {
 template <Scalar T>
 class PlainSkin {
  public:
-  /// `parts` and `morphs` have been checked against the vertices.
-  PlainSkin(const VertexSource<T>& vertices, std::span<const SkinPart> parts,
-            std::span<const BasicMorph<T>> morphs, const BasicPose<T>& pose,
+  /// The buffers must have no `buffers_fault`. They count as one part, with no morphs.
+  PlainSkin(const VertexSource<T>& buffers, std::size_t index_count, const BasicPose<T>& pose,
             const SkinOptions& options) noexcept
-      : vertices_(vertices), parts_(parts), morphs_(morphs), pose_(pose), options_(options) {}
+      : buffers_(&buffers),
+        whole_{0, buffers.position_count, 0, index_count},
+        pose_(pose),
+        options_(options) {}
+
+  /// The mesh must have no `mesh_fault`.
+  PlainSkin(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
+            const SkinOptions& options) noexcept
+      : mesh_(MeshVertices<T>{mesh}),
+        whole_(part_of(mesh, 0)),
+        morphs_(mesh.morphs),
+        pose_(pose),
+        options_(options) {
+    if (!mesh.parts.empty()) parts_ = mesh.parts;
+  }
 
   Result<BasicAabb<T>> bounds() noexcept {
     if (const Fault fault = options_fault(options_)) return *fault;
@@ -34,13 +48,10 @@ class PlainSkin {
     return usable_ ? box : BasicAabb<T>{};
   }
 
+  /// `indices` must have been checked against the vertices.
   Result<std::optional<BasicRayHit<T>>> raycast(const Source<Index>& indices,
                                                 const BasicRay<T>& ray,
                                                 const BasicRayOptions<T>& options) noexcept {
-    if (const Fault fault = index_count_fault(indices.size())) return *fault;
-    for (std::size_t i = 0; i < indices.size(); ++i) {
-      if (const Fault fault = index_fault(indices[i].value, i, vertices_.size())) return *fault;
-    }
     const Result<BasicAabb<T>> box = bounds();
     if (!box) return box.error();
     if (box->empty() || !can_cast(ray, options) || options.mask == 0) return std::nullopt;
@@ -74,7 +85,10 @@ class PlainSkin {
   /// Once the pose is found unusable, vertices are still checked but no longer moved.
   Result<Vec3<T>> posed(std::size_t i) noexcept {
     SkinVertex<T> vertex;
-    if (const Fault fault = vertices_.read(i, pose_.palette.size(), vertex)) return *fault;
+    const std::size_t joints = pose_.palette.size();
+    if (const Fault fault =
+            mesh_ ? mesh_->read(i, joints, vertex) : read_vertex(*buffers_, i, joints, vertex))
+      return *fault;
     if (const Fault fault = standardize(vertex, options_.weights, i)) return *fault;
     const bool dual = options_.blending == Blending::dual_quaternion;
     for (const BasicInfluence<T>& influence : vertex.influences()) {
@@ -96,89 +110,15 @@ class PlainSkin {
     return usable_ ? world : Vec3<T>(0);
   }
 
-  const VertexSource<T>& vertices_;
-  std::span<const SkinPart> parts_;
+  // The vertices come from one of these two.
+  const VertexSource<T>* buffers_ = nullptr;
+  std::optional<MeshVertices<T>> mesh_;
+  SkinPart whole_;
+  std::span<const SkinPart> parts_{&whole_, 1};
   std::span<const BasicMorph<T>> morphs_;
   const BasicPose<T>& pose_;
   SkinOptions options_;
   bool usable_ = true;
 };
 
-/// Checks the buffers and runs `query` on them as one part.
-template <class Buffers, Scalar T, class Query>
-auto with_buffers(const Buffers& buffers, std::size_t index_count, const BasicPose<T>& pose,
-                  const SkinOptions& options, Query query) noexcept
-    -> std::invoke_result_t<Query, PlainSkin<T>> {
-  if (const Fault fault = buffers.fault()) return *fault;
-  const SkinPart whole{0, buffers.size(), 0, index_count};
-  return query(PlainSkin<T>(VertexSource<T>(&buffers), {&whole, 1}, {}, pose, options));
-}
-
-/// Checks the mesh and runs `query` on it.
-template <Scalar T, class Query>
-auto with_mesh(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
-               const SkinOptions& options, Query query) noexcept
-    -> std::invoke_result_t<Query, PlainSkin<T>> {
-  if (const Fault fault = mesh_fault(mesh)) return *fault;
-  const MeshVertices<T> vertices{mesh};
-  const SkinPart first = part_of(mesh, 0);
-  const std::span<const SkinPart> parts =
-      mesh.parts.empty() ? std::span(&first, 1) : std::span(mesh.parts);
-  return query(PlainSkin<T>(VertexSource<T>(&vertices), parts, mesh.morphs, pose, options));
-}
-
 }  // namespace footing::detail::inline FOOTING_ISA
-
-namespace footing::inline FOOTING_ISA {
-
-/// The box of the posed vertices, tight on all six faces, straight from vertex buffers.
-///
-/// The buffers and their errors are those of `make_skinned_mesh` and `build_skin`; weight on a
-/// joint beyond the palette is an `Error` too.
-template <PointBuffer Positions, JointBuffer Joints, WeightBuffer WeightRange>
-Result<BasicAabb<detail::PointsScalar<Positions>>> skinned_bounds(
-    const Positions& positions, const Joints& joint_indices, const WeightRange& weights,
-    const BasicPose<detail::PointsScalar<Positions>>& pose,
-    const SkinOptions& options = {}) noexcept {
-  const detail::VertexBuffers<Positions, Joints, WeightRange> buffers{positions, joint_indices,
-                                                                      weights};
-  return detail::with_buffers(buffers, 0, pose, options, [](auto skin) { return skin.bounds(); });
-}
-
-/// The same for a mesh, with its morphs and parts.
-template <Scalar T>
-Result<BasicAabb<T>> skinned_bounds(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
-                                    const SkinOptions& options = {}) noexcept {
-  return detail::with_mesh(mesh, pose, options, [](auto skin) { return skin.bounds(); });
-}
-
-/// The nearest posed triangle that `ray` hits, straight from vertex buffers and a triangle list.
-///
-/// Gives the errors of `skinned_bounds`, and those of the indices.
-template <PointBuffer Positions, JointBuffer Joints, WeightBuffer WeightRange, IndexBuffer Indices,
-          Scalar T = detail::PointsScalar<Positions>>
-Result<std::optional<BasicRayHit<T>>> raycast(const Positions& positions,
-                                              const Joints& joint_indices,
-                                              const WeightRange& weights, const Indices& indices,
-                                              const BasicPose<T>& pose, const BasicRay<T>& ray,
-                                              const SkinOptions& options = {},
-                                              const BasicRayOptions<T>& ray_options = {}) noexcept {
-  const detail::VertexBuffers<Positions, Joints, WeightRange> buffers{positions, joint_indices,
-                                                                      weights};
-  return detail::with_buffers(buffers, detail::size_of(indices), pose, options, [&](auto skin) {
-    return skin.raycast(detail::index_source(indices), ray, ray_options);
-  });
-}
-
-/// The same for a mesh, with its morphs and parts.
-template <Scalar T>
-Result<std::optional<BasicRayHit<T>>> raycast(const BasicSkinnedMesh<T>& mesh,
-                                              const BasicPose<T>& pose, const BasicRay<T>& ray,
-                                              const SkinOptions& options = {},
-                                              const BasicRayOptions<T>& ray_options = {}) noexcept {
-  return detail::with_mesh(mesh, pose, options, [&](auto skin) {
-    return skin.raycast(detail::index_source(mesh.indices), ray, ray_options);
-  });
-}
-
-}  // namespace footing::inline FOOTING_ISA

@@ -1,56 +1,10 @@
 // One skinned vertex: read from the user's buffers, checked, and put in a standard form.
 #pragma once
 
-#include "../../skin/types.hpp"
-#include "../base/indices.hpp"
 #include "../base/validate.hpp"
+#include "entry.hpp"
 
-namespace footing {
-namespace detail {
-
-/// The numbers in one element of a buffer of joint indices or weights.
-template <class E>
-struct Components {};
-
-template <class E>
-requires std::is_arithmetic_v<E>
-struct Components<E> {
-  using Number = E;
-  static std::size_t size(E /*single*/) { return 1; }
-  static E at(E single, std::size_t /*i*/) { return single; }
-};
-
-template <glm::length_t L, class N, glm::qualifier Q>
-struct Components<glm::vec<L, N, Q>> {
-  using Number = N;
-  static std::size_t size(const glm::vec<L, N, Q>& /*vector*/) { return L; }
-  static N at(const glm::vec<L, N, Q>& vector, std::size_t i) {
-    return vector[static_cast<glm::length_t>(i)];
-  }
-};
-
-template <Buffer E>
-struct Components<E> {
-  using Number = ElementOf<E>;
-  static std::size_t size(const E& range) { return size_of(range); }
-  static Number at(const E& range, std::size_t i) { return element(range, i); }
-};
-
-template <class R>
-using NumberOf = typename Components<ElementOf<R>>::Number;
-
-}  // namespace detail
-
-/// A buffer with, for each vertex, a glm vector or a range of integers, or a single one.
-template <class R>
-concept JointBuffer = Buffer<R> && std::integral<detail::NumberOf<R>>;
-
-/// A buffer with, for each vertex, a glm vector or a range of weights, or a single one.
-/// Integer weights are fractions of their type's largest value.
-template <class R>
-concept WeightBuffer = Buffer<R> && std::is_arithmetic_v<detail::NumberOf<R>>;
-
-namespace detail::inline FOOTING_ISA {
+namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
 struct SkinVertex {
@@ -95,73 +49,38 @@ FOOTING_INLINE Fault influence_fault(std::int64_t joint, T weight, std::size_t v
                "node number, not a palette entry?)"};
 }
 
-/// The user's three buffers, read a vertex at a time.
-template <PointBuffer Positions, JointBuffer Joints, WeightBuffer WeightRange>
-struct VertexBuffers {
-  using T = PointsScalar<Positions>;
-  const Positions& positions;
-  const Joints& joints;
-  const WeightRange& weights;
-
-  [[nodiscard]] std::size_t size() const { return size_of(positions); }
-
-  [[nodiscard]] Fault fault() const {
-    if (size_of(joints) == size() && size_of(weights) == size()) return count_fault(size());
-    const std::size_t found = size_of(joints) != size() ? size_of(joints) : size_of(weights);
-    return Error{ErrorCode::size_mismatch, min_of(found, size()), static_cast<double>(found),
-                 size(),
-                 "there are {value} sets of joint indices or weights for {limit} vertices (give a "
-                 "vector or a range for each)"};
-  }
-
-  Fault read(std::size_t i, std::size_t joint_count, SkinVertex<T>& out) const {
-    using JointsOf = Components<ElementOf<Joints>>;
-    using WeightsOf = Components<ElementOf<WeightRange>>;
-    const auto& its_joints = element(joints, i);
-    const auto& its_weights = element(weights, i);
-    out.position = element(positions, i);
-    out.count = WeightsOf::size(its_weights);
-    if (JointsOf::size(its_joints) != out.count) {
-      return Error{
-          ErrorCode::size_mismatch, i, static_cast<double>(JointsOf::size(its_joints)), out.count,
-          "vertex {index} has {value} joint indices and {limit} weights (give a weight for each)"};
-    }
-    if (const Fault fault = influence_count_fault(out.count, i)) return fault;
-    for (std::size_t k = 0; k < out.count; ++k) {
-      auto weight = static_cast<T>(WeightsOf::at(its_weights, k));
-      if constexpr (std::integral<NumberOf<WeightRange>>) {
-        weight /= static_cast<T>((std::numeric_limits<NumberOf<WeightRange>>::max)());
-      }
-      const std::int64_t joint = ToIndex{}(JointsOf::at(its_joints, k)).value;
-      if (const Fault fault = influence_fault(joint, weight, i, joint_count)) return fault;
-      out.slots[k] = {weight == 0 ? 0 : static_cast<std::uint32_t>(joint), weight};
-    }
-    return vertex_fault(out.position, i);
-  }
-};
-
-/// Borrows anything with `size` and `read` like `VertexBuffers`, behind one type.
+/// Checks the lengths of the user's buffers.
 template <Scalar T>
-class VertexSource {
- public:
-  template <class Buffers>
-  explicit VertexSource(const Buffers* buffers)
-      : buffers_(buffers),
-        size_(buffers->size()),
-        read_([](const void* erased, std::size_t i, std::size_t joint_count, SkinVertex<T>& out) {
-          return static_cast<const Buffers*>(erased)->read(i, joint_count, out);
-        }) {}
+Fault buffers_fault(const VertexSource<T>& buffers) noexcept {
+  const std::size_t size = buffers.position_count;
+  const std::size_t found = buffers.joint_sets != size ? buffers.joint_sets : buffers.weight_sets;
+  if (found == size) return count_fault(size);
+  return Error{ErrorCode::size_mismatch, min_of(found, size), static_cast<double>(found), size,
+               "there are {value} sets of joint indices or weights for {limit} vertices (give a "
+               "vector or a range for each)"};
+}
 
-  [[nodiscard]] std::size_t size() const noexcept { return size_; }
-  Fault read(std::size_t i, std::size_t joint_count, SkinVertex<T>& out) const {
-    return read_(buffers_, i, joint_count, out);
+/// Reads and checks vertex `i` of the user's buffers. It may name the first `joint_count` joints.
+template <Scalar T>
+FOOTING_INLINE Fault read_vertex(const VertexSource<T>& buffers, std::size_t i,
+                                 std::size_t joint_count, SkinVertex<T>& out) {
+  RawVertex<T> raw;
+  buffers.read(i, raw);
+  out.position = raw.position;
+  out.count = raw.weight_count;
+  if (raw.joint_count != raw.weight_count) {
+    return Error{
+        ErrorCode::size_mismatch, i, static_cast<double>(raw.joint_count), out.count,
+        "vertex {index} has {value} joint indices and {limit} weights (give a weight for each)"};
   }
-
- private:
-  const void* buffers_;
-  std::size_t size_;
-  Fault (*read_)(const void*, std::size_t, std::size_t, SkinVertex<T>&);
-};
+  if (const Fault fault = influence_count_fault(out.count, i)) return fault;
+  for (std::size_t k = 0; k < raw.weight_count; ++k) {
+    const T weight = raw.weights[k];
+    if (const Fault fault = influence_fault(raw.joints[k], weight, i, joint_count)) return fault;
+    out.slots[k] = {weight == 0 ? 0 : static_cast<std::uint32_t>(raw.joints[k]), weight};
+  }
+  return vertex_fault(out.position, i);
+}
 
 inline Fault options_fault(const SkinOptions& options) noexcept {
   if (options.blending == Blending::linear || options.weights == Weights::normalize)
@@ -208,5 +127,4 @@ Fault standardize(SkinVertex<T>& vertex, Weights weights, std::size_t index) noe
   return std::nullopt;
 }
 
-}  // namespace detail::inline FOOTING_ISA
-}  // namespace footing
+}  // namespace footing::detail::inline FOOTING_ISA

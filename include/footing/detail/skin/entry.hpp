@@ -1,0 +1,211 @@
+// The entry points of `skin`, but for merging, and the types that cross them.
+#pragma once
+
+#include "../../skin/types.hpp"
+#include "../base/built.hpp"
+#include "../base/dispatch.hpp"
+#include "../base/indices.hpp"
+#include "../base/triangle_source.hpp"
+
+namespace footing::detail {
+
+template <Scalar T>
+struct SkinData;
+template <Scalar T>
+using SkinHandle = Built<SkinData<T>>;
+
+/// The numbers in one element of a buffer of joint indices or weights.
+template <class E>
+struct Components {};
+
+template <class E>
+requires std::is_arithmetic_v<E>
+struct Components<E> {
+  using Number = E;
+  static std::size_t size(E /*single*/) { return 1; }
+  static E at(E single, std::size_t /*i*/) { return single; }
+};
+
+template <glm::length_t L, class N, glm::qualifier Q>
+struct Components<glm::vec<L, N, Q>> {
+  using Number = N;
+  static std::size_t size(const glm::vec<L, N, Q>& /*vector*/) { return L; }
+  static N at(const glm::vec<L, N, Q>& vector, std::size_t i) {
+    return vector[static_cast<glm::length_t>(i)];
+  }
+};
+
+template <Indexable E>
+struct Components<E> {
+  using Number = ElementOf<E>;
+  static std::size_t size(const E& range) { return size_of(range); }
+  static Number at(const E& range, std::size_t i) { return element(range, i); }
+};
+
+template <class R>
+using NumberOf = typename Components<ElementOf<R>>::Number;
+
+/// One vertex of the user's buffers, converted but not yet checked.
+template <Scalar T>
+struct RawVertex {
+  Vec3<T> position;
+  std::size_t joint_count, weight_count;
+  // These are filled only if the two counts are equal and within `max_influences`.
+  std::array<std::int64_t, max_influences> joints;
+  std::array<T, max_influences> weights;
+};
+
+/// Borrows the user's three vertex buffers, and puts them behind one type.
+template <Scalar T>
+class VertexSource {
+ public:
+  template <Indexable Positions, Indexable Joints, Indexable WeightRange>
+  VertexSource(const Positions& positions, const Joints& joints, const WeightRange& weights)
+      : position_count(size_of(positions)),
+        joint_sets(size_of(joints)),
+        weight_sets(size_of(weights)),
+        buffers_{&positions, &joints, &weights},
+        read_(read_as<Positions, Joints, WeightRange>) {}
+
+  std::size_t position_count, joint_sets, weight_sets;
+
+  void read(std::size_t i, RawVertex<T>& out) const { read_(buffers_, i, out); }
+
+ private:
+  template <class Positions, class Joints, class WeightRange>
+  static void read_as(const void* const* buffers, std::size_t i, RawVertex<T>& out) {
+    using JointsOf = Components<ElementOf<Joints>>;
+    using WeightsOf = Components<ElementOf<WeightRange>>;
+    const auto& joints = element(*static_cast<const Joints*>(buffers[1]), i);
+    const auto& weights = element(*static_cast<const WeightRange*>(buffers[2]), i);
+    out.position = element(*static_cast<const Positions*>(buffers[0]), i);
+    const std::size_t count = out.weight_count = WeightsOf::size(weights);
+    out.joint_count = JointsOf::size(joints);
+    if (out.joint_count != count || count > max_influences) return;
+    FOOTING_UNROLL
+    for (std::size_t k = 0; k < count; ++k) {
+      out.joints[k] = ToIndex{}(JointsOf::at(joints, k)).value;
+      out.weights[k] = static_cast<T>(WeightsOf::at(weights, k));
+      if constexpr (std::integral<NumberOf<WeightRange>>)
+        out.weights[k] /= static_cast<T>((std::numeric_limits<NumberOf<WeightRange>>::max)());
+    }
+  }
+
+  const void* buffers_[3];
+  void (*read_)(const void* const*, std::size_t, RawVertex<T>&);
+};
+
+/// The user's instances. The engine reads an array of them in place. It cannot see that a
+/// `BasicSkin` is a `SkinHandle`, so it asks `handle_of`, but only for an instance that it skins or
+/// must find a box for.
+template <Scalar T>
+struct Crowd {
+  Source<BasicInstance<T>> instances;
+  const SkinHandle<T>& (*handle_of)(const BasicSkin<T>&);
+};
+
+/// What a pose's numbers allow. Boxes and vertices are first found "turned": after `to_world` but
+/// for its move, which comes last, so that a far instance loses nothing.
+template <Scalar T>
+struct PoseLimits {
+  bool usable = false;
+  double rest = 0;   ///< Bounds every coordinate of a morphed vertex.
+  double reach = 0;  ///< Bounds every turned coordinate, blending linearly.
+  T error_bound =
+      0;         ///< Bounds what rounding does to a skinned vertex and a box, before `to_world`.
+  T margin = 0;  ///< The same after it.
+  // With dual quaternions: the scales of joints that blend, and how much the cosine of half the
+  // angle between two joints may be less than it seems.
+  T low_scale = unlimited_v<T>;
+  T high_scale = 0;
+  T cosine_error_bound = 16 * std::numeric_limits<T>::epsilon();
+};
+
+/// What `posed` returns. The last argument lets argument-dependent lookup find the public
+/// functions.
+template <Scalar T, class = BasicTriangle<T>>
+struct PosedSkin {
+  const SkinData<T>* data = nullptr;  ///< Null if the skin is empty or the pose cannot be used.
+  BasicPose<T> pose{};
+  PoseLimits<T> limits{};
+};
+
+template <Scalar T, class Isa = Baseline>
+struct SkinSetup {
+  static Result<BasicSkinnedMesh<T>> make_mesh(const VertexSource<T>& vertices,
+                                               const Source<Index>& indices,
+                                               std::span<const BasicJoint<T>> joints);
+  static Result<SkinHandle<T>> build(const BasicSkinnedMesh<T>& mesh, const SkinOptions& options,
+                                     MemoryResource* memory);
+  static BasicAabb<T> bounds(const SkinHandle<T>& skin) noexcept;
+  static std::size_t palette_size(const SkinHandle<T>& skin) noexcept;
+  static std::size_t vertex_count(const SkinHandle<T>& skin) noexcept;
+  static std::size_t memory_bytes(const SkinHandle<T>& skin) noexcept;
+};
+
+/// All that skins a vertex. Skinning fuses multiply-adds where the processor can, so the plain and
+/// built forms agree to the bit only if they run in the same engine.
+template <Scalar T, class Isa>
+struct SkinQueries {
+  using Hit = std::optional<BasicRayHit<T>>;
+
+  static void compute_palette(std::span<const BasicJoint<T>> joints,
+                              std::span<const Mat4<T>> node_worlds,
+                              std::span<Mat4<T>> out) noexcept;
+
+  static BasicAabb<T> bounds(const SkinHandle<T>& skin, const BasicPose<T>& pose) noexcept;
+  static BasicAabb<T> conservative_bounds(const SkinHandle<T>& skin,
+                                          const BasicPose<T>& pose) noexcept;
+  static BasicSphere<T> bounding_sphere(const SkinHandle<T>& skin,
+                                        const BasicPose<T>& pose) noexcept;
+  static Result<BasicAabb<T>> clip_bounds(const SkinHandle<T>& skin,
+                                          const Source<std::int64_t>& parents,
+                                          const BasicClip<T>& clip);
+  static bool positions(const SkinHandle<T>& skin, const BasicPose<T>& pose,
+                        std::span<Vec3<T>> out) noexcept;
+  static bool positions_and_normals(const SkinHandle<T>& skin, const BasicPose<T>& pose,
+                                    std::span<Vec3<T>> out, const Source<Vec3<T>>& rest_normals,
+                                    std::span<Vec3<T>> normals) noexcept;
+
+  static Hit raycast(const SkinHandle<T>& skin, const BasicPose<T>& pose, const BasicRay<T>& ray,
+                     const BasicRayOptions<T>& options) noexcept;
+  static std::optional<std::uint32_t> dominant_joint(const SkinHandle<T>& skin,
+                                                     const BasicRayHit<T>& hit) noexcept;
+  static bool overlaps(const SkinHandle<T>& skin, const BasicPose<T>& pose,
+                       const BasicFrustum<T>& frustum) noexcept;
+  static std::optional<BasicInstanceHit<T>> crowd_raycast(
+      const Crowd<T>& crowd, BasicRay<T> ray, const BasicRayOptions<T>& options) noexcept;
+  static Filled select_instances(const Crowd<T>& crowd, const BasicFrustum<T>& frustum,
+                                 std::span<std::size_t> out) noexcept;
+
+  static PosedSkin<T> posed(const SkinHandle<T>& skin, const BasicPose<T>& pose) noexcept;
+  static void for_each_near(const PosedSkin<T>& skin, const BasicAabb<T>& box,
+                            TriangleCallback<T> visit);
+  static std::optional<BasicTriangle<T>> triangle_at(const PosedSkin<T>& skin,
+                                                     std::uint32_t id) noexcept;
+
+  // The plain forms.
+  static Result<BasicAabb<T>> buffer_bounds(const VertexSource<T>& vertices,
+                                            const BasicPose<T>& pose,
+                                            const SkinOptions& options) noexcept;
+  static Result<BasicAabb<T>> mesh_bounds(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
+                                          const SkinOptions& options) noexcept;
+  static Result<Hit> buffer_raycast(const VertexSource<T>& vertices, const Source<Index>& indices,
+                                    const BasicPose<T>& pose, const BasicRay<T>& ray,
+                                    const SkinOptions& options,
+                                    const BasicRayOptions<T>& ray_options) noexcept;
+  static Result<Hit> mesh_raycast(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
+                                  const BasicRay<T>& ray, const SkinOptions& options,
+                                  const BasicRayOptions<T>& ray_options) noexcept;
+};
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T, Indexable Instances>
+Crowd<T> crowd_of(const Instances& instances) noexcept {
+  return {Source<BasicInstance<T>>(instances),
+          [](const BasicSkin<T>& skin) -> const SkinHandle<T>& { return skin; }};
+}
+
+}  // namespace FOOTING_ISA
+}  // namespace footing::detail

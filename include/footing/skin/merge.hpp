@@ -1,0 +1,48 @@
+// Several skinned meshes as one, and one in pieces that each fit a palette.
+#pragma once
+
+#include "buffers.hpp"
+
+namespace footing::inline FOOTING_ISA {
+
+/// One mesh that poses every vertex where its part would have put it, in every pose.
+///
+/// Parts share a palette entry if its node and inverse bind matrix are equal, so all must number
+/// nodes alike; see `match_joints`. Morphs of one name become one. Merging nothing gives an empty
+/// mesh. The result borrows nothing.
+///
+/// Gives an `Error` for a null pointer, for a mesh that has no `joints` or has a bad size, index or
+/// number, for a rebake that no transform does, and for a result over the limits. It names the
+/// part, in `Error::part`, and the element within it.
+template <MeshBuffer Meshes>
+Result<BasicMergedMesh<detail::MeshesScalar<Meshes>>> merge_meshes(
+    const Meshes& meshes, const MergeOptions& options = {}) {
+  using Mesh = BasicSkinnedMesh<detail::MeshesScalar<Meshes>>;
+  std::vector<const Mesh*> pointers;
+  std::vector<Mesh> made;  // A view makes its elements, which must outlive the loop.
+  for (std::size_t p = 0; p < detail::size_of(meshes); ++p) {
+    if constexpr (!std::same_as<detail::ElementOf<Meshes>, Mesh>) {
+      const auto& pointer = detail::element(meshes, p);
+      pointers.push_back(pointer ? &*pointer : nullptr);
+    } else if constexpr (std::is_lvalue_reference_v<decltype(detail::element(meshes, p))>) {
+      pointers.push_back(&detail::element(meshes, p));
+    } else {
+      made.reserve(detail::size_of(meshes));
+      pointers.push_back(&made.emplace_back(detail::element(meshes, p)));
+    }
+  }
+  return detail::MergeSetup<detail::MeshesScalar<Meshes>>::merge(pointers, options);
+}
+
+/// Splits `mesh` into pieces that each use at most `joint_limit` joints, for a shader whose palette
+/// is that short.
+///
+/// Each triangle goes to one piece, and vertices on the cuts are copied. Gives an `Error` for a
+/// triangle that alone has more joints than that, and for a bad size, index or number in the mesh.
+template <Scalar T>
+Result<std::vector<BasicMeshPiece<T>>> split_by_joints(const BasicSkinnedMesh<T>& mesh,
+                                                       std::size_t joint_limit) {
+  return detail::MergeSetup<T>::split(mesh, joint_limit);
+}
+
+}  // namespace footing::inline FOOTING_ISA
