@@ -11,4 +11,7 @@ FOOTING_DETAIL_BEGIN_TOPIC
 #include "decal/shadows.hpp"
 #include "decal/textures.hpp"
 #include "decal/types.hpp"
+#if !defined(FOOTING_COMPILED)
+#include "detail/decal/engine.hpp"
+#endif
 FOOTING_DETAIL_END_TOPIC

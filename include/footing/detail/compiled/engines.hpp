@@ -4,6 +4,7 @@
 #include "../base/config.hpp"
 
 FOOTING_DETAIL_BEGIN_TOPIC
+#include "../decal/engine.hpp"
 #include "../geometry/engine.hpp"
 #include "../ground/engine.hpp"
 #include "../heightfield/engine.hpp"

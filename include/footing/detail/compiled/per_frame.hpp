@@ -24,6 +24,7 @@ using Engine = Baseline;
   template struct BuiltGroundQueries<T, Engine>;               \
   template struct HeightfieldQueries<T, Engine>;               \
   template struct SurfaceQueries<T, Engine>;                   \
+  template struct DecalQueries<T, Engine>;                     \
   template struct WorldQueries<T, T, Engine>;
 FOOTING_DETAIL_INSTANTIATE(float)
 FOOTING_DETAIL_INSTANTIATE(double)

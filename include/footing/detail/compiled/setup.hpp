@@ -17,12 +17,14 @@ namespace footing::detail {
   template struct HeightfieldSetup<T>;            \
   template struct SurfaceSetup<T>;                \
   template struct CameraSetup<T>;                 \
+  template struct DecalSetup<T>;                  \
   template struct WorldSetup<T, T>;
 FOOTING_DETAIL_INSTANTIATE(float)
 FOOTING_DETAIL_INSTANTIATE(double)
 #undef FOOTING_DETAIL_INSTANTIATE
 
 template struct HierarchySetup<>;
+template struct TextureSetup<>;
 
 // A LargeWorld.
 template struct GapSetup<WorldHandle<double, float>>;

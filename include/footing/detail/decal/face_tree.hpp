@@ -1,7 +1,7 @@
 // Finds the faces that may lie over a place, in the time it takes to list them.
 #pragma once
 
-#include "../../decal/buffer.hpp"
+#include "scratch.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -10,23 +10,25 @@ namespace footing::detail::inline FOOTING_ISA {
 class FaceTree {
  public:
   template <Scalar T>
-  explicit FaceTree(DecalStorage<T>& storage) noexcept
-      : faces_(storage.faces), order_(storage.order), nodes_(storage.nodes), rows_(storage.rows) {
+  FaceTree(std::span<const DecalFace> faces, DecalStorage<T>& storage) noexcept
+      : faces_(faces),
+        order_(storage.order),
+        nodes_(scratch_as<BvhNode<float>>(storage.nodes).data()),
+        rows_(scratch_as<FaceRow>(storage.rows).data()) {
     sort(storage.bins);
-    rows_.resize(0);
     for (std::size_t i = 0; i < faces_.size(); ++i) {
-      if (i % row_size == 0) *rows_.grow(1) = {};
+      if (i % row_size == 0) rows_[i / row_size] = {};
       const Outline<float> corners = outline(face(i));
       for (std::size_t c = 0; c < 6; ++c)
         rows_[i / row_size][c / 2][c % 2][i % row_size] = corners[c / 2][c % 2];
     }
-    nodes_.resize(0);
+    std::size_t node_count = 0;
     for (std::size_t count = faces_.size(); levels_ == 0 || count > 1;
          count = (count + row_size - 1) / row_size) {
-      starts_[levels_] = nodes_.size();
+      starts_[levels_] = node_count;
       for (std::size_t i = 0; i < count; ++i) {
-        if (i % row_size == 0) *nodes_.grow(1) = empty_node<float>();
-        set_child(nodes_[nodes_.size() - 1], i % row_size, 0,
+        if (i % row_size == 0) nodes_[node_count++] = empty_node<float>();
+        set_child(nodes_[node_count - 1], i % row_size, 0,
                   levels_ == 0 ? narrow(face(i).low.point(), face(i).high.point())
                                : node_box(nodes_[starts_[levels_ - 1] + i]));
       }
@@ -34,6 +36,7 @@ class FaceTree {
     }
   }
 
+  [[nodiscard]] std::size_t size() const noexcept { return faces_.size(); }
   [[nodiscard]] const DecalFace& face(std::size_t place) const noexcept {
     return faces_[order_[place]];
   }
@@ -150,15 +153,15 @@ class FaceTree {
     };
     bins.resize((std::size_t{1} << (2 * bits)) + 1);
     std::fill_n(bins.span().data(), bins.size(), 0U);
-    for (const DecalFace& face : faces_.span()) ++bins[bin_of(face) + 1];
+    for (const DecalFace& face : faces_) ++bins[bin_of(face) + 1];
     for (std::size_t bin = 1; bin < bins.size(); ++bin) bins[bin] += bins[bin - 1];
     for (std::uint32_t i = 0; i < count; ++i) order_[bins[bin_of(faces_[i])]++] = i;
   }
 
-  const FixedStack<DecalFace>& faces_;
+  std::span<const DecalFace> faces_;
   FixedStack<std::uint32_t>& order_;
-  FixedStack<BvhNode<float>>& nodes_;
-  FixedStack<FaceRow>& rows_;
+  BvhNode<float>* nodes_;
+  FaceRow* rows_;
   std::array<std::size_t, max_levels> starts_{};
   std::size_t levels_ = 0;
 };

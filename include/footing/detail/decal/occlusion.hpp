@@ -24,25 +24,28 @@ struct Side {
 template <Scalar T>
 class Occlusion {
  public:
-  Occlusion(DecalWriter<T>& writer, const DecalSpace& space) noexcept
+  Occlusion(DecalWriter<T>& writer, const DecalSpace& space,
+            std::span<const DecalFace> faces) noexcept
       : writer_(writer),
-        storage_(writer.storage),
+        tree_(faces, writer.storage),
+        fragments_(scratch_as<Fragment>(writer.storage.fragments)),
+        corners_(scratch_as<DecalCorner>(writer.storage.corners)),
         space_(space),
-        tree_(writer.storage),
         away_(largest_magnitude(space.origin)),
         across_(away_ / min_of(largest_magnitude(space.back[0].point()),
                                largest_magnitude(space.back[1].point()))) {}
 
   void run() noexcept {
-    for (std::size_t place = 0; place < storage_.faces.size() && !writer_.truncated; ++place) {
+    for (std::size_t place = 0; place < tree_.size() && !writer_.truncated; ++place) {
       const DecalFace& face = tree_.face(place);
       if (!face.receives) continue;
       std::array<DecalPolygon, 2> room;
       light(place, space_.clip(face.corners, room), {face.low, face.high}, 0);
-      while (storage_.fragments.size() > 0) {
-        const Fragment fragment = *storage_.fragments.shrink(1);
+      while (used_.fragments > 0) {
+        const Fragment fragment = fragments_[--used_.fragments];
+        used_.corners -= fragment.size;
         room[0].size = fragment.size;
-        std::copy_n(storage_.corners.shrink(fragment.size), fragment.size, room[0].corners.data());
+        std::copy_n(&corners_[used_.corners], fragment.size, room[0].corners.data());
         light(place, room[0], box_of(room[0]), fragment.next);
       }
     }
@@ -92,7 +95,7 @@ class Occlusion {
     const double tie = std::tie(over.id, other) < std::tie(face.id, place) ? 1 : -1;
     // The back of a sheet may be triangulated otherwise than its front, and must not show through.
     const double behind =
-        over.turned && !over.receives ? 4 * roundoff<T> / margin_share * its.margin : 0;
+        over.back_lit && !over.receives ? 4 * roundoff<T> / margin_share * its.margin : 0;
     sides[3] = {own.slope - its.slope,
                 own.offset - (its.offset + behind) + tie * (own.margin + its.margin), 0};
     if (polygon.highest(sides[3]) <= 0) return false;
@@ -102,14 +105,13 @@ class Occlusion {
   }
 
   bool split(const DecalPolygon& polygon, std::span<const Side> sides, std::size_t next) noexcept {
-    const std::array marks{storage_.fragments.size(), storage_.corners.size()};
+    const StackSizes before = used_;
     std::array<DecalPolygon, 3> room;
     const DecalPolygon* inside = &polygon;
     for (const Side& side : sides) {
       const auto beyond = [&side](const DecalCorner& p) { return -side(p); };
       if (inside->highest(side) <= 0) {
-        storage_.fragments.resize(marks[0]);
-        storage_.corners.resize(marks[1]);
+        used_ = before;
         return false;
       }
       if (inside->highest(beyond) <= 0) continue;
@@ -134,19 +136,26 @@ class Occlusion {
 
   void push(std::span<const DecalCorner> corners, std::size_t next) noexcept {
     if (corners.size() < 3) return;
-    if (storage_.fragments.room() == 0 || storage_.corners.room() < corners.size()) {
+    if (used_.fragments == fragments_.size() || corners_.size() - used_.corners < corners.size()) {
       writer_.truncated = true;
       return;
     }
-    *storage_.fragments.grow(1) = {static_cast<std::uint32_t>(corners.size()),
-                                   static_cast<std::uint32_t>(next)};
-    std::copy(corners.begin(), corners.end(), storage_.corners.grow(corners.size()));
+    fragments_[used_.fragments++] = {static_cast<std::uint32_t>(corners.size()),
+                                     static_cast<std::uint32_t>(next)};
+    std::copy(corners.begin(), corners.end(), &corners_[used_.corners]);
+    used_.corners += corners.size();
   }
 
+  struct StackSizes {
+    std::size_t fragments = 0, corners = 0;
+  };
+
   DecalWriter<T>& writer_;
-  DecalStorage<T>& storage_;
-  const DecalSpace& space_;
   FaceTree tree_;
+  std::span<Fragment> fragments_;
+  std::span<DecalCorner> corners_;
+  StackSizes used_;
+  const DecalSpace& space_;
   double away_;    ///< The origin's distance from the world's,
   double across_;  ///< and the same in halves of the box.
 };

@@ -4,7 +4,9 @@
 // in double and from the decal's origin, so a long triangle or a far level costs no digits.
 #pragma once
 
+#include "../../core/boxes.hpp"
 #include "../../decal/types.hpp"
+#include "../exact/predicates.hpp"
 #include "../geometry/polygon.hpp"
 #include "../simd/lane_geometry.hpp"
 #include "corner.hpp"

@@ -1,7 +1,7 @@
 // Writes the lit parts of faces into a buffer, with their fades.
 #pragma once
 
-#include "../../decal/buffer.hpp"
+#include "scratch.hpp"
 #include "space.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -10,8 +10,8 @@ namespace footing::detail::inline FOOTING_ISA {
 template <Scalar T>
 class RangeWriter {
  public:
-  explicit RangeWriter(BasicDecalBuffer<T>& buffer) noexcept
-      : storage(DecalAccess::storage(buffer)), first_index_(storage.indices.size()) {}
+  explicit RangeWriter(DecalStorage<T>& into) noexcept
+      : storage(into), first_vertex_(into.vertices.size()), first_index_(into.indices.size()) {}
 
   DecalStorage<T>& storage;
   bool truncated = false;
@@ -37,8 +37,14 @@ class RangeWriter {
     return {first_index_, storage.indices.size() - first_index_, truncated};
   }
 
+  /// Takes off the buffer all that was added since this writer was made.
+  void rewind() const noexcept {
+    storage.vertices.resize(first_vertex_);
+    storage.indices.resize(first_index_);
+  }
+
  private:
-  std::size_t first_index_;
+  std::size_t first_vertex_, first_index_;
 };
 
 /// The weights of a face's corners, in the receiver's order, at a point on it.
@@ -48,27 +54,21 @@ inline Point3 weights_on(const DecalFace& face, const Point3& p) noexcept {
     const Point3 b = face.corners[j].point() - p;
     return max_of(a.y * b.x - a.x * b.y, 0.0) + 1e-290;
   };
-  const Point3 areas = face.turned ? Point3(area(1, 2), area(0, 1), area(2, 0))
-                                   : Point3(area(1, 2), area(2, 0), area(0, 1));
+  const Point3 areas = face.back_lit ? Point3(area(1, 2), area(0, 1), area(2, 0))
+                                     : Point3(area(1, 2), area(2, 0), area(0, 1));
   return areas / (areas.x + areas.y + areas.z);
 }
 
-/// Hears of each vertex, and may change it. Behind a pointer, so the rest is compiled once.
-template <Scalar T>
-struct VertexHook {
-  void* context = nullptr;
-  /// Returns the normal for the buffer's `vertex`, the point of triangle `id` with these weights,
-  /// or zero for the face's.
-  Point3 (*call)(void* context, std::size_t vertex, std::uint32_t id,
-                 const Point3& weights) = nullptr;
-};
+/// Is called for each vertex that is written, with its index in the buffer, the id of its triangle
+/// and its barycentric weights there. Returns the vertex's normal, or zero to keep the face's.
+using VertexHook = FunctionRef<Point3(std::size_t, std::uint32_t, const Point3&)>;
 
 template <Scalar T>
 class DecalWriter : public RangeWriter<T> {
  public:
-  DecalWriter(BasicDecalBuffer<T>& buffer, const BasicDecal<T>& decal, const DecalSpace& space,
-              VertexHook<T> hook) noexcept
-      : RangeWriter<T>(buffer),
+  DecalWriter(DecalStorage<T>& into, const BasicDecal<T>& decal, const DecalSpace& space,
+              const VertexHook* hook) noexcept
+      : RangeWriter<T>(into),
         space_(space),
         base_(to_corner(space.origin - space.way * double{decal.lift})),
         slope_fade_(decal.slope_fade),
@@ -77,7 +77,7 @@ class DecalWriter : public RangeWriter<T> {
 
   /// Writes a part of `face` whose front is lit.
   FOOTING_INLINE void write(const DecalFace& face, const DecalPolygon& polygon) noexcept {
-    if (fade_start_ < space_.depth || hook_.call != nullptr) [[unlikely]] {
+    if (fade_start_ < space_.depth || hook_ != nullptr) [[unlikely]] {
       write_in_full(face, polygon);
     } else {
       write_plain(face, polygon);
@@ -120,13 +120,12 @@ class DecalWriter : public RangeWriter<T> {
       BasicDecalVertex<T>* out = part.size >= 3 ? write_plain(face, part) : nullptr;
       for (std::size_t i = 0; out != nullptr && i < part.size; ++i) {
         const Point3 p = part.corners[i].point();
-        const Point3 smooth =
-            hook_.call != nullptr
-                ? hook_.call(hook_.context, this->storage.vertices.size() - part.size + i, face.id,
-                             weights_on(face, p))
-                : Point3(0);
+        const Point3 smooth = hook_ != nullptr
+                                  ? (*hook_)(this->storage.vertices.size() - part.size + i, face.id,
+                                             weights_on(face, p))
+                                  : Point3(0);
         if (smooth != Point3(0)) {
-          const Point3 normal = unit_or_zero(face.turned ? -smooth : smooth);
+          const Point3 normal = unit_or_zero(face.back_lit ? -smooth : smooth);
           out[i].normal = Vec3<T>(normal);
           out[i].opacity = min_of(out[i].opacity, slope_opacity(normal));
         }
@@ -140,7 +139,7 @@ class DecalWriter : public RangeWriter<T> {
   const DecalSpace& space_;
   DecalCorner base_;
   double slope_fade_, fade_start_;
-  VertexHook<T> hook_;
+  const VertexHook* hook_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,80 @@
+// The entry points of `decal`, and what a decal buffer holds.
+#pragma once
+
+#include "../../decal/types.hpp"
+#include "../base/dispatch.hpp"
+#include "../base/fixed_stack.hpp"
+#include "../base/source.hpp"
+#include "../base/triangle_source.hpp"
+
+namespace footing::detail {
+
+/// The unit in which scratch is allocated if it must be aligned for SIMD.
+struct alignas(32) ScratchBlock {
+  std::array<std::byte, 32> bytes;
+};
+
+/// The arrays of a `DecalBuffer`.
+///
+/// Scratch keeps nothing from one call to the next, so here it is only memory, which a game's file
+/// can move and free. scratch.hpp says what the engine puts in it.
+template <Scalar T>
+struct DecalStorage {
+  FixedStack<BasicDecalVertex<T>> vertices;
+  FixedStack<std::uint32_t> indices;
+  // The scratch.
+  FixedStack<ScratchBlock> faces;
+  FixedStack<std::uint32_t> order, bins;
+  FixedStack<ScratchBlock> nodes;
+  FixedStack<std::uint32_t> rows, fragments;
+  FixedStack<ScratchBlock> corners;
+};
+
+/// The library's way into a `DecalBuffer`.
+struct DecalAccess {
+  template <class Buffer>
+  static auto& storage(Buffer& buffer) noexcept {
+    return buffer.storage_;
+  }
+};
+
+/// A shape's `triangle_at`.
+template <Scalar T>
+using TriangleById = FunctionRef<std::optional<BasicTriangle<T>>(std::uint32_t)>;
+
+template <Scalar T, class Isa = Baseline>
+struct DecalSetup {
+  static DecalStorage<T> allocate(std::size_t max_vertices, std::size_t max_triangles,
+                                  MemoryResource* memory);
+  static std::size_t memory_bytes(const DecalStorage<T>& storage) noexcept;
+};
+
+template <class Isa = Baseline>
+struct TextureSetup {
+  static void draw_blob(Pixels image, float softness) noexcept;
+};
+
+/// `two_sided` is the receiver's own setting. `normals` is null for flat shading.
+template <Scalar T, class Isa>
+struct DecalQueries {
+  static DecalRange project(TriangleSource<T> receiver, bool two_sided, const BasicDecal<T>& decal,
+                            DecalStorage<T>& storage, const Source<Vec3<T>>* normals) noexcept;
+  static BasicAttachedDecal<T> attach(TriangleSource<T> receiver, bool two_sided,
+                                      const BasicDecal<T>& decal, DecalStorage<T>& storage);
+  static DecalRange pose(TriangleById<T> triangle_at, const BasicAttachedDecal<T>& decal,
+                         DecalStorage<T>& storage) noexcept;
+
+  static BasicDecal<T> blob_shadow(const Vec3<T>& caster, T radius, T depth,
+                                   const Vec3<T>& light_direction) noexcept;
+  static BasicDecal<T> fit_shadow(const BasicAabb<T>& caster, const Vec3<T>& light_direction,
+                                  const BasicShadowFit<T>& fit) noexcept;
+  static void draw_silhouette(TriangleSource<T> caster, const BasicDecal<T>& decal, Pixels image,
+                              std::size_t blur) noexcept;
+
+  static std::optional<Mat4<T>> planar_matrix(const BasicShadowPlane<T>& plane,
+                                              const BasicLight<T>& light) noexcept;
+  static DecalRange planar_shadow(TriangleSource<T> caster, const BasicShadowPlane<T>& plane,
+                                  const BasicLight<T>& light, DecalStorage<T>& storage) noexcept;
+};
+
+}  // namespace footing::detail
