@@ -11,6 +11,7 @@ option(FOOTING_INSTALL "Add the rules that install and package footing" ${PROJEC
 option(FOOTING_BUILD_VIEWER "Build the viewer, which needs GLFW, epoxy and Dear ImGui" OFF)
 option(FOOTING_BUILD_FUZZERS "Build the fuzzers, which need Clang" OFF)
 option(FOOTING_BUILD_BENCHMARKS "Build the benchmark, which needs its peers" OFF)
+option(FOOTING_HEADER_ONLY_PROGRAMS "Build those programs header-only, not with footing::compiled" OFF)
 option(FOOTING_WARNINGS_AS_ERRORS "Treat warnings in tests and examples as errors" OFF)
 
 include(cmake/find_glm.cmake)

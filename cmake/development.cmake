@@ -14,3 +14,9 @@ else()
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
     $<$<BOOL:${FOOTING_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
+target_link_libraries(footing_compiled PRIVATE footing_warnings)
+
+# The form of the library that the programs use.
+add_library(footing_library INTERFACE)
+target_link_libraries(footing_library INTERFACE footing_warnings
+  $<IF:$<BOOL:${FOOTING_HEADER_ONLY_PROGRAMS}>,footing::footing,footing::compiled>)

@@ -11,7 +11,7 @@ add_library(footing_load STATIC
 target_include_directories(footing_load PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(footing_load SYSTEM PUBLIC "${FOOTING_STB_INCLUDE}")
 target_link_libraries(footing_load
-  PUBLIC footing::footing footing_warnings TinyGLTF::TinyGLTF "${FOOTING_STB_LIBRARY}"
+  PUBLIC footing_library TinyGLTF::TinyGLTF "${FOOTING_STB_LIBRARY}"
   PRIVATE tinyobjloader::tinyobjloader)
 
 # The crowd and its renderer.

@@ -4,11 +4,11 @@ find_package(Threads REQUIRED)
 add_library(test_support OBJECT support/main.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC footing::footing footing_warnings Catch2::Catch2 Threads::Threads)
+target_link_libraries(test_support PUBLIC footing_library Catch2::Catch2 Threads::Threads)
 
 # Tests check answers, not speed, and their many templates build several times faster so.
 if(NOT MSVC)
-  target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+  target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O0>)
 endif()
 
 # A program for each group, so that they run side by side. One that only skipped says so to CTest.

@@ -13,7 +13,7 @@ foreach(page IN LISTS pages)
     set(name "manual_${stem}_${count}")
     file(CONFIGURE OUTPUT "${name}.cpp" CONTENT "@code@" @ONLY)
     add_executable(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
-    target_link_libraries(${name} PRIVATE footing::footing footing_warnings Threads::Threads)
+    target_link_libraries(${name} PRIVATE footing_library Threads::Threads)
     # Unoptimised, they build in half the time.
     target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     add_test(NAME ${name} COMMAND ${name})

@@ -1,5 +1,7 @@
 #include "support/test.hpp"
 
+#include <footing/detail/exact/exact_sum.hpp>
+
 #include "support/rational.hpp"
 
 TEMPLATE_TEST_CASE("covers and plane_height agree with exact arithmetic at every scale", "", float,

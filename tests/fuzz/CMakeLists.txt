@@ -1,6 +1,6 @@
 foreach(name IN ITEMS level world skin decal loaders)
   add_executable(fuzz_${name} ${name}.cpp)
-  target_link_libraries(fuzz_${name} PRIVATE footing::footing footing_warnings)
+  target_link_libraries(fuzz_${name} PRIVATE footing_library)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   set(start -max_len=600 -len_control=0)

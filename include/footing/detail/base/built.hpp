@@ -13,13 +13,6 @@ namespace footing::detail {
 /// `array_bytes()`.
 template <class Data>
 class Built {
- public:
-  // TRANSITION
-  [[nodiscard]] std::size_t memory_bytes() const noexcept {
-    return data_ ? sizeof(Data) + data_->array_bytes() : 0;
-  }
-
- private:
   friend struct Access;
   std::shared_ptr<Data> data_;
 };
