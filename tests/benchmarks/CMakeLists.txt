@@ -20,3 +20,5 @@ if(FOOTING_EMBREE4)
   target_link_directories(benchmark_embree4 PRIVATE "${FOOTING_EMBREE4}/lib")
   target_link_libraries(benchmark_embree4 PRIVATE benchmark_parts "${FOOTING_EMBREE4_LIBRARY}")
 endif()
+
+add_subdirectory(debug_game EXCLUDE_FROM_ALL)
