@@ -2,7 +2,7 @@
 
 example_packages=(g++ cmake ninja-build libglm-dev libtinygltf-dev libtinyobjloader-dev libstb-dev libcli11-dev libmeshoptimizer-dev)
 viewer_packages=(pkg-config libglfw3-dev libepoxy-dev libimgui-dev libgl1 libgl1-mesa-dri)
-test_packages=("${example_packages[@]}" make catch2 libgmp-dev assimp-utils assimp-testmodels)
+test_packages=("${example_packages[@]}" make catch2 libgmp-dev qemu-user assimp-utils assimp-testmodels)
 benchmark_packages=("${example_packages[@]}" libembree-dev libbullet-dev)
 
 need_packages() {

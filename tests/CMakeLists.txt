@@ -1,15 +1,18 @@
 find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 
+# Tests check answers, not speed, and build several times faster so. With footing::compiled, the
+# library under test is optimised all the same.
+add_library(footing_unoptimised INTERFACE)
+if(NOT MSVC)
+  target_compile_options(footing_unoptimised INTERFACE
+    $<$<CONFIG:Release>:$<IF:$<BOOL:${FOOTING_HEADER_ONLY_PROGRAMS}>,-O1,-O0>>)
+endif()
+
 add_library(test_support OBJECT support/main.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC footing_library Catch2::Catch2 Threads::Threads)
-
-# Tests check answers, not speed, and their many templates build several times faster so.
-if(NOT MSVC)
-  target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O0>)
-endif()
+target_link_libraries(test_support PUBLIC footing_library footing_unoptimised Catch2::Catch2 Threads::Threads)
 
 # A program for each group, so that they run side by side. One that only skipped says so to CTest.
 function(footing_add_tests name)
@@ -17,7 +20,7 @@ function(footing_add_tests name)
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_support ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name}_tests)
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS library)
 endfunction()
 
 footing_add_tests(core SOURCES core/core.cpp core/limits.cpp core/per_frame.cpp mesh/mesh.cpp)
@@ -44,6 +47,23 @@ target_compile_definitions(data_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_options(data_tests PRIVATE -O1)
   target_compile_options(footing_scene PRIVATE -O1)
+endif()
+
+add_executable(spellings release/spellings.cpp)
+add_executable(lockstep portable/main.cpp portable/lockstep.cpp portable/promises.cpp)
+foreach(name IN ITEMS spellings lockstep)
+  target_link_libraries(${name} PRIVATE footing_library footing_unoptimised)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+get_target_property(engines footing_compiled SOURCES)
+if(NOT FOOTING_HEADER_ONLY_PROGRAMS AND avx2.cpp IN_LIST engines)
+  foreach(check IN ITEMS picks_its_engine shares_no_inline_function refuses_other_macros)
+    add_test(NAME compiled_${check} COMMAND_EXPAND_LISTS
+      COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/compiled/run.sh" ${check} "$<TARGET_FILE:lockstep>"
+              "$<TARGET_FILE:footing_compiled>" "$<TARGET_OBJECTS:lockstep>")
+    set_tests_properties(compiled_${check} PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+  endforeach()
 endif()
 
 add_test(NAME programs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/examples/programs.sh" "$<TARGET_FILE_DIR:crowd>")

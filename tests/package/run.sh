@@ -1,9 +1,15 @@
 #!/usr/bin/env bash
 # Takes each way of installing, as the README gives it, to a small game outside the checkout.
-# run.sh [WAY...] takes only some.
+#   run.sh [WAY...]              header-only
+#   run.sh --compiled [WAY...]   with the library compiled once
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/cmake/packages.sh"
+form=header-only
+if [[ ${1:-} == --compiled ]]; then
+  form=compiled
+  shift
+fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 footing=$work/footing
@@ -16,15 +22,25 @@ game() {
   printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(game LANGUAGES CXX)' 'add_executable(game stand.cpp)' "${2:-}" >CMakeLists.txt
   awk -v word="$1" '/^```cmake/ { block = ""; on = 1; next }
     /^```/ && on { on = 0; if (index(block, word)) printf "%s", block } on { block = block $0 "\n" }' "$root/README.md" >>CMakeLists.txt
+  if [[ $form == compiled ]]; then
+    sed -i s/footing::footing/footing::compiled/ CMakeLists.txt
+    echo 'target_compile_options(footing_compiled PRIVATE -O0) # This is built many times.' >>CMakeLists.txt
+  fi
 }
 play() {
   cmake -S . -B out -G Ninja "$@"
   cmake --build out
-  out/game
+  out/game | grep "$form"
 }
+# compile FLAG...: with no build system.
 compile() {
+  if [[ $form == compiled ]]; then
+    [[ -f implementation.cpp ]] || echo '#include <footing/implementation.hpp>' >implementation.cpp
+    c++ -std=c++20 -DFOOTING_COMPILED "${optimisation:--O0}" -c implementation.cpp "$@"
+    set -- -DFOOTING_COMPILED implementation.o "$@"
+  fi
   c++ -std=c++20 "$root/tests/package/stand.cpp" "$@" -o game
-  ./game
+  ./game | grep "$form"
 }
 # refused PATTERN COMMAND...
 refused() {
@@ -63,7 +79,8 @@ fetch_content() {
   play -DFOOTING_URL="file://$PWD/origin"
 }
 
-# The game has a glm::glm of its own. footing must use that, build nothing and change no flags.
+# The game has a glm::glm of its own. footing must use that, change no flags, and build only
+# what the game links.
 subdirectory() {
   ln -s "$footing" footing
   game add_subdirectory 'add_library(own_glm INTERFACE)
@@ -71,7 +88,13 @@ subdirectory() {
     target_compile_definitions(own_glm INTERFACE USES_OWN_GLM)'
   play -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
   [[ $(grep -c '"command"' out/compile_commands.json) == 1 ]]
-  grep -Eq '"command": "[^ ]+ -DUSES_OWN_GLM -I[^ ]+ +-std=gnu\+\+20 -o' out/compile_commands.json
+  if [[ $form == compiled ]]; then
+    grep -Eq '"command": "[^ ]+ (-DFOOTING_[A-Z_]+ )+-DUSES_OWN_GLM -I[^ ]+ +-std=gnu\+\+20 -o' out/compile_commands.json
+    ninja -C out -t commands footing_compiled | grep -E -- '-DUSES_OWN_GLM .* -O[23] '
+  else
+    grep -Eq '"command": "[^ ]+ -DUSES_OWN_GLM -I[^ ]+ +-std=gnu\+\+20 -o' out/compile_commands.json
+    [[ $(find out -name '*.o' | wc -l) == 1 ]]
+  fi
 }
 
 no_glm() {
@@ -86,11 +109,14 @@ no_glm() {
 
 copy() {
   cp -r "$footing/include" .
-  compile -Iinclude
+  optimisation=-O2 compile -Iinclude
+  # The linker could replace a function of glm's with the Debug copy from the game's file.
+  [[ $form != compiled ]] || ! nm --extern-only implementation.o | grep -E ' _ZNK?3glm'
 }
 
 single_header() {
   cmake -P "$footing/cmake/single_header.cmake" footing.hpp
+  printf '%s\n' '#define FOOTING_IMPLEMENTATION' '#include "footing.hpp"' >implementation.cpp
   compile -I. -DSINGLE_HEADER -Wall -Wextra -Werror
 }
 
@@ -134,6 +160,7 @@ catch2_3() {
   local newer
   newer=$(need_conda newer 'glm>=1' 'catch2>=3')
   cmake -S "$footing" -B out -G Ninja -DCMAKE_PREFIX_PATH="$newer" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_UNITY_BUILD=ON \
+    -DFOOTING_HEADER_ONLY_PROGRAMS=ON \
     -DCMAKE_EXE_LINKER_FLAGS="-L$newer/lib -Wl,-rpath,$newer/lib" # For the C++ library that it was built with.
   grep "^Catch2_DIR.*$newer" out/CMakeCache.txt
   cmake --build out --target surface_tests
@@ -155,8 +182,8 @@ ground_height(own, glm::vec3(0))|AnyGround
 END
 }
 
-ways=(find_package pkg_config fetch_content subdirectory no_glm copy single_header archive debian conan glm_1
-  catch2_3 wrong_types)
+ways=(find_package pkg_config fetch_content subdirectory copy single_header archive debian conan glm_1)
+[[ $form == compiled ]] || ways+=(no_glm catch2_3 wrong_types)
 (($# > 0)) || set -- "${ways[@]}"
 for way in "$@"; do
   [[ " ${ways[*]} " == *" $way "* ]] || { echo "There is no way named $way. There are: ${ways[*]}" >&2; exit 2; }
@@ -164,5 +191,5 @@ for way in "$@"; do
   # In the background, because a function that is tested directly does not stop at a failure.
   (cd "$work/$way" && "$way") >"$work/log" 2>&1 &
   wait $! || { cat "$work/log"; echo "FAILED: $way"; exit 1; }
-  echo "ok: $way"
+  echo "ok: $way, $form"
 done

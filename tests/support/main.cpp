@@ -10,6 +10,8 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include <footing/detail/base/config.hpp>
+
 namespace {
 
 thread_local std::size_t allocated = 0;
@@ -75,6 +77,10 @@ void skip(const char* why) {
 }  // namespace support
 
 int main(int argc, char** argv) {
+#if defined(FOOTING_COMPILED)
+  // This tests the SSE2 engine on a processor that has AVX2.
+  if (std::getenv("FOOTING_TEST_BASELINE") != nullptr) footing::detail::compiled::use_avx2 = false;
+#endif
   if (Catch::Session().run(argc, argv) != 0) return 1;
   return skipped ? 77 : 0;
 }

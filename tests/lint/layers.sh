@@ -2,7 +2,7 @@
 # Checks that includes run one way through the layers, and that the folders that users read hold no
 # implementation. docs/architecture.md draws the layers.
 set -euo pipefail
-cd "$(dirname "$0")/../include/footing"
+cd "$(dirname "$0")/../../include/footing"
 
 # From the bottom up. A header is in the first layer whose pattern it matches, and may include
 # headers of that layer and those below.
@@ -29,7 +29,7 @@ layer_of() {
       return
     fi
   done
-  echo "$1 is in no layer: add its folder to tests/layers.sh." >&2
+  echo "$1 is in no layer: add its folder to tests/lint/layers.sh." >&2
   return 1
 }
 
