@@ -6,6 +6,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// Three of anything, usually x, y and z. `V` is `Lanes<T>` or `T` throughout this file.
 template <class V>
 using Triple = std::array<V, 3>;
 
@@ -15,6 +16,7 @@ FOOTING_INLINE auto each_axis(F f) noexcept {
   return std::array{f(std::size_t{0}), f(std::size_t{1}), f(std::size_t{2})};
 }
 
+/// The same point in every lane.
 template <class V, Scalar T>
 FOOTING_INLINE Triple<V> splat(const Vec3<T>& p) noexcept {
   return {V(p.x), V(p.y), V(p.z)};
@@ -25,12 +27,14 @@ FOOTING_INLINE Vec3<T> to_vec3(const Triple<T>& p) noexcept {
   return {p[0], p[1], p[2]};
 }
 
+/// A register of points from a structure of arrays, from `lane` on.
 template <Scalar T>
 FOOTING_INLINE Triple<Lanes<T>> load_triple(const Triple<Row<T>>& rows, std::size_t lane) noexcept {
   return {Lanes<T>::load(&rows[0][lane]), Lanes<T>::load(&rows[1][lane]),
           Lanes<T>::load(&rows[2][lane])};
 }
 
+/// The point in lane `i`.
 template <Scalar T>
 Triple<T> lane_of(const Triple<Lanes<T>>& lanes, std::size_t i) noexcept {
   return each_axis([&](std::size_t a) {
@@ -40,6 +44,7 @@ Triple<T> lane_of(const Triple<Lanes<T>>& lanes, std::size_t i) noexcept {
   });
 }
 
+/// This and `cross_of` fuse where the machine can, so they are not lockstep.
 template <class V>
 FOOTING_INLINE V dot_of(const Triple<V>& a, const Triple<V>& b) noexcept {
   return mul_add(a[2], b[2], mul_add(a[1], b[1], a[0] * b[0]));
@@ -75,8 +80,8 @@ FOOTING_INLINE V most_of(const Triple<V>& t) noexcept {
 /// register.
 template <class V>
 struct Affine {
-  Triple<Triple<V>> rows;
-  Triple<V> move;
+  Triple<Triple<V>> rows;  ///< The linear part.
+  Triple<V> move;          ///< The translation.
 
   template <Scalar T>
   static FOOTING_INLINE Affine of(const Mat4<T>& m) noexcept {
@@ -100,7 +105,7 @@ struct Affine {
     return {rows[0][c], rows[1][c], rows[2][c]};
   }
 
-  /// Without the move.
+  /// The linear part alone, as for a direction.
   [[nodiscard]] FOOTING_INLINE Triple<V> turn(const Triple<V>& p) const noexcept {
     return {dot_of(rows[0], p), dot_of(rows[1], p), dot_of(rows[2], p)};
   }
@@ -110,13 +115,15 @@ struct Affine {
     return {turned[0] + move[0], turned[1] + move[1], turned[2] + move[2]};
   }
 
-  /// The half sizes of the box round a turned box.
+  /// The half sizes of the axis-aligned box round a transformed box: |rows| times `extent` (Arvo,
+  /// "Transforming Axis-Aligned Bounding Boxes", 1990).
   [[nodiscard]] FOOTING_INLINE Triple<V> turn_extent(const Triple<V>& extent) const noexcept {
     return {dot_of(magnitudes_of(rows[0]), extent), dot_of(magnitudes_of(rows[1]), extent),
             dot_of(magnitudes_of(rows[2]), extent)};
   }
 };
 
+/// An axis-aligned box in each lane.
 template <class V>
 struct LaneBox {
   Triple<V> low, high;
@@ -147,7 +154,8 @@ FOOTING_INLINE BasicAabb<T> whole_box(const LaneBox<Lanes<T>>& box) noexcept {
           {highest(box.high[0]), highest(box.high[1]), highest(box.high[2])}};
 }
 
-/// The bits of `test(lane)` for each register of a row. That gives a mask, or its bits.
+/// A bit for each of a row's eight lanes. `test(lane)` tests the register that starts at `lane`,
+/// and returns a `LaneMask` or its bits.
 template <Scalar T, class Test>
 FOOTING_INLINE unsigned row_bits(Test test) noexcept {
   unsigned bits = 0;
@@ -170,7 +178,7 @@ Lanes<T> lanes_of_bits(unsigned bits) noexcept {
   return Lanes<T>::load(values.data());
 }
 
-/// Takes the lowest bit out of `bits`, and returns its place.
+/// Clears the lowest set bit of `bits`, which is not zero, and returns its index.
 template <std::unsigned_integral Set>
 FOOTING_INLINE std::size_t take_lowest(Set& bits) noexcept {
   const auto place = static_cast<std::size_t>(std::countr_zero(bits));

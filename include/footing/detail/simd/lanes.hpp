@@ -17,6 +17,7 @@ using Row = std::array<T, row_size>;
 
 inline namespace FOOTING_ISA {
 
+/// The result of a comparison in each lane.
 template <Scalar T>
 struct LaneMask {
   using S = Simd<T>;
@@ -24,9 +25,13 @@ struct LaneMask {
 
   friend LaneMask both(LaneMask a, LaneMask b) noexcept { return {S::both(a.raw, b.raw)}; }
   friend LaneMask either(LaneMask a, LaneMask b) noexcept { return {S::either(a.raw, b.raw)}; }
+  /// Bit i is lane i.
   [[nodiscard]] unsigned bits() const noexcept { return S::bits(raw); }
 };
 
+/// `width` scalars in a register: 8 floats or 4 doubles with AVX2, half as many with SSE2, NEON and
+/// WebAssembly, and one otherwise. Its functions have the names and the meanings of those for a
+/// plain scalar in base/floats.hpp, so one template serves both.
 template <Scalar T>
 struct Lanes {
   using S = Simd<T>;
@@ -46,12 +51,30 @@ struct Lanes {
   static Lanes load(const T* from) noexcept { return wrap(S::load(from)); }
   void store(T* to) const noexcept { S::store(to, raw); }
 
-  /// Lane i of result k is `rows[i][at + k]`.
+  /// From an array of structures to a structure of arrays: lane i of result k is `rows[i][at + k]`.
   static FOOTING_INLINE std::array<Lanes, 4> transposed(const T* const* rows,
                                                         std::size_t at) noexcept {
-    std::array<Lanes, 4> out;
-    S::transpose(rows, at, out[0].raw, out[1].raw, out[2].raw, out[3].raw);
-    return out;
+    // 128 bits of row i, from its number k on. A wider register has a later row beside them.
+    const auto part = [&](std::size_t i, std::size_t k) FOOTING_LAMBDA {
+      if constexpr (width * sizeof(T) == 32) {
+        return S::load_halves(rows[i] + at + k, rows[i + width / 2] + at + k);
+      } else {
+        return S::load(rows[i] + at + k);
+      }
+    };
+    if constexpr (width == 1) {
+      return {part(0, 0), part(0, 1), part(0, 2), part(0, 3)};
+    } else if constexpr (std::same_as<T, double>) {
+      return {wrap(S::zip_low(part(0, 0), part(1, 0))), wrap(S::zip_high(part(0, 0), part(1, 0))),
+              wrap(S::zip_low(part(0, 2), part(1, 2))), wrap(S::zip_high(part(0, 2), part(1, 2)))};
+    } else {
+      const auto xy01 = S::zip_low(part(0, 0), part(1, 0));
+      const auto zw01 = S::zip_high(part(0, 0), part(1, 0));
+      const auto xy23 = S::zip_low(part(2, 0), part(3, 0));
+      const auto zw23 = S::zip_high(part(2, 0), part(3, 0));
+      return {wrap(S::low_pairs(xy01, xy23)), wrap(S::high_pairs(xy01, xy23)),
+              wrap(S::low_pairs(zw01, zw23)), wrap(S::high_pairs(zw01, zw23))};
+    }
   }
 
   friend Lanes operator+(Lanes a, Lanes b) noexcept { return wrap(S::add(a.raw, b.raw)); }
@@ -59,11 +82,12 @@ struct Lanes {
   friend Lanes operator*(Lanes a, Lanes b) noexcept { return wrap(S::multiply(a.raw, b.raw)); }
   friend Lanes operator/(Lanes a, Lanes b) noexcept { return wrap(S::divide(a.raw, b.raw)); }
   friend Lanes operator-(Lanes a) noexcept { return a * T{-1}; }
-  friend Lanes min_of(Lanes a, Lanes b) noexcept { return wrap(S::lesser(a.raw, b.raw)); }
-  friend Lanes max_of(Lanes a, Lanes b) noexcept { return wrap(S::greater(a.raw, b.raw)); }
-  friend Lanes abs_of(Lanes a) noexcept { return wrap(S::magnitude(a.raw)); }
-  friend Lanes sqrt_of(Lanes a) noexcept { return wrap(S::root(a.raw)); }
+  friend Lanes min_of(Lanes a, Lanes b) noexcept { return wrap(S::minimum(a.raw, b.raw)); }
+  friend Lanes max_of(Lanes a, Lanes b) noexcept { return wrap(S::maximum(a.raw, b.raw)); }
+  friend Lanes abs_of(Lanes a) noexcept { return wrap(S::abs(a.raw)); }
+  friend Lanes sqrt_of(Lanes a) noexcept { return wrap(S::sqrt(a.raw)); }
   friend Lanes whole_part(Lanes a) noexcept { return wrap(S::truncate(a.raw)); }
+  /// The minimum and the maximum over all lanes.
   friend T lowest(Lanes a) noexcept { return S::lowest(a.raw); }
   friend T highest(Lanes a) noexcept { return S::highest(a.raw); }
 
@@ -75,6 +99,7 @@ struct Lanes {
 #endif
   }
 
+  /// An optimisation barrier, as for a scalar.
   friend Lanes rounded(Lanes a) noexcept {
 #if defined(__GNUC__) && (defined(FOOTING_DETAIL_SSE2) || defined(FOOTING_DETAIL_AVX2))
     __asm__("" : "+x"(a.raw));
@@ -89,13 +114,13 @@ struct Lanes {
     return a;
   }
 
-  friend Mask operator<(Lanes a, Lanes b) noexcept { return {S::below(a.raw, b.raw)}; }
+  friend Mask operator<(Lanes a, Lanes b) noexcept { return {S::less(a.raw, b.raw)}; }
   friend Mask operator>(Lanes a, Lanes b) noexcept { return b < a; }
-  friend Mask operator<=(Lanes a, Lanes b) noexcept { return {S::at_most(a.raw, b.raw)}; }
+  friend Mask operator<=(Lanes a, Lanes b) noexcept { return {S::less_equal(a.raw, b.raw)}; }
   friend Mask operator>=(Lanes a, Lanes b) noexcept { return b <= a; }
   /// The opposite of `is_within`: true for NaN too.
   friend Mask is_beyond(Lanes a, Lanes limit) noexcept {
-    return {S::bits_above(abs_of(a).raw, limit.raw)};
+    return {S::bits_greater(abs_of(a).raw, limit.raw)};
   }
   friend Lanes select(Mask m, Lanes yes, Lanes no) noexcept {
     return wrap(S::select(m.raw, yes.raw, no.raw));
@@ -111,6 +136,7 @@ FOOTING_INLINE const E* opaque(const E* pointer) noexcept {
   return pointer;
 }
 
+/// Starts to bring the cache line of `address` in. Any address is safe.
 FOOTING_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
@@ -119,7 +145,8 @@ FOOTING_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #endif
 }
 
-/// The address is a number, because the lines may reach beyond their array.
+/// Prefetches `Count` cache lines of 64 bytes. The address is a number, because the lines may end
+/// beyond their array.
 template <std::size_t Count>
 FOOTING_INLINE void prefetch_lines(std::uintptr_t first) noexcept {
   FOOTING_UNROLL

@@ -9,105 +9,63 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// The members of `Simd<T>` whose intrinsics differ only in their names: `F` is f32 or f64, and `U`
+/// is u32 or u64. NEON's own minimum and maximum treat the sign of a zero unlike the others.
+#define FOOTING_DETAIL_NEON_OPERATIONS(T, R, M, F, U)                         \
+  using Register = R;                                                         \
+  using Mask = M;                                                             \
+  static constexpr std::size_t width = sizeof(R) / sizeof(T);                 \
+  static R splat(T x) { return vdupq_n_##F(x); }                              \
+  static R load(const T* from) { return vld1q_##F(from); }                    \
+  static void store(T* to, R a) { vst1q_##F(to, a); }                         \
+  static R add(R a, R b) { return vaddq_##F(a, b); }                          \
+  static R subtract(R a, R b) { return vsubq_##F(a, b); }                     \
+  static R multiply(R a, R b) { return vmulq_##F(a, b); }                     \
+  static R divide(R a, R b) { return vdivq_##F(a, b); }                       \
+  static R minimum(R a, R b) { return select(less(a, b), a, b); }             \
+  static R maximum(R a, R b) { return select(less(b, a), a, b); }             \
+  static R abs(R a) { return vabsq_##F(a); }                                  \
+  static R sqrt(R a) { return vsqrtq_##F(a); }                                \
+  static R truncate(R a) { return vrndq_##F(a); }                             \
+  static R fused(R a, R b, R c) { return vfmaq_##F(c, a, b); }                \
+  static M less(R a, R b) { return vcltq_##F(a, b); }                         \
+  static M less_equal(R a, R b) { return vcleq_##F(a, b); }                   \
+  static M bits_greater(R a, R b) {                                           \
+    return vcgtq_##U(vreinterpretq_##U##_##F(a), vreinterpretq_##U##_##F(b)); \
+  }                                                                           \
+  static M both(M a, M b) { return vandq_##U(a, b); }                         \
+  static M either(M a, M b) { return vorrq_##U(a, b); }                       \
+  static R select(M m, R a, R b) { return vbslq_##F(m, a, b); }               \
+  static T lowest(R a) { return vminvq_##F(a); }                              \
+  static T highest(R a) { return vmaxvq_##F(a); }                             \
+  static R zip_low(R a, R b) { return vzip1q_##F(a, b); }                     \
+  static R zip_high(R a, R b) { return vzip2q_##F(a, b); }
+
 template <class T>
 struct Simd;
 
 template <>
 struct Simd<float> {
-  using Register = float32x4_t;
-  using Mask = uint32x4_t;
-  static constexpr std::size_t width = 4;
+  FOOTING_DETAIL_NEON_OPERATIONS(float, float32x4_t, uint32x4_t, f32, u32)
 
-  static Register splat(float x) { return vdupq_n_f32(x); }
-  static Register load(const float* from) { return vld1q_f32(from); }
-  static void store(float* to, Register a) { vst1q_f32(to, a); }
-  static Register add(Register a, Register b) { return vaddq_f32(a, b); }
-  static Register subtract(Register a, Register b) { return vsubq_f32(a, b); }
-  static Register multiply(Register a, Register b) { return vmulq_f32(a, b); }
-  static Register divide(Register a, Register b) { return vdivq_f32(a, b); }
-  static Register lesser(Register a, Register b) { return select(below(a, b), a, b); }
-  static Register greater(Register a, Register b) { return select(below(b, a), a, b); }
-  static Register magnitude(Register a) { return vabsq_f32(a); }
-  static Register root(Register a) { return vsqrtq_f32(a); }
-  static Register truncate(Register a) { return vrndq_f32(a); }
-#if defined(FOOTING_DETAIL_FMA)
-  static Register fused(Register a, Register b, Register c) { return vfmaq_f32(c, a, b); }
-#endif
-
-  static Mask below(Register a, Register b) { return vcltq_f32(a, b); }
-  static Mask at_most(Register a, Register b) { return vcleq_f32(a, b); }
-  static Mask bits_above(Register a, Register b) {
-    return vcgtq_u32(vreinterpretq_u32_f32(a), vreinterpretq_u32_f32(b));
-  }
-  static Mask both(Mask a, Mask b) { return vandq_u32(a, b); }
-  static Mask either(Mask a, Mask b) { return vorrq_u32(a, b); }
-  static Register select(Mask m, Register a, Register b) { return vbslq_f32(m, a, b); }
   static unsigned bits(Mask m) {
     static constexpr std::array<std::uint32_t, 4> values{1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(m, vld1q_u32(values.data())));
   }
-
-  static float lowest(Register a) { return vminvq_f32(a); }
-  static float highest(Register a) { return vmaxvq_f32(a); }
-
-  static void transpose(const float* const* rows, std::size_t at, Register& x, Register& y,
-                        Register& z, Register& w) {
-    const auto row = [&](int i) { return load(rows[i] + at); };
-    const Register xy02 = vzip1q_f32(row(0), row(2));
-    const Register zw02 = vzip2q_f32(row(0), row(2));
-    const Register xy13 = vzip1q_f32(row(1), row(3));
-    const Register zw13 = vzip2q_f32(row(1), row(3));
-    x = vzip1q_f32(xy02, xy13);
-    y = vzip2q_f32(xy02, xy13);
-    z = vzip1q_f32(zw02, zw13);
-    w = vzip2q_f32(zw02, zw13);
+  static Register low_pairs(Register a, Register b) {
+    return vreinterpretq_f32_f64(vzip1q_f64(vreinterpretq_f64_f32(a), vreinterpretq_f64_f32(b)));
+  }
+  static Register high_pairs(Register a, Register b) {
+    return vreinterpretq_f32_f64(vzip2q_f64(vreinterpretq_f64_f32(a), vreinterpretq_f64_f32(b)));
   }
 };
 
 template <>
 struct Simd<double> {
-  using Register = float64x2_t;
-  using Mask = uint64x2_t;
-  static constexpr std::size_t width = 2;
+  FOOTING_DETAIL_NEON_OPERATIONS(double, float64x2_t, uint64x2_t, f64, u64)
 
-  static Register splat(double x) { return vdupq_n_f64(x); }
-  static Register load(const double* from) { return vld1q_f64(from); }
-  static void store(double* to, Register a) { vst1q_f64(to, a); }
-  static Register add(Register a, Register b) { return vaddq_f64(a, b); }
-  static Register subtract(Register a, Register b) { return vsubq_f64(a, b); }
-  static Register multiply(Register a, Register b) { return vmulq_f64(a, b); }
-  static Register divide(Register a, Register b) { return vdivq_f64(a, b); }
-  static Register lesser(Register a, Register b) { return select(below(a, b), a, b); }
-  static Register greater(Register a, Register b) { return select(below(b, a), a, b); }
-  static Register magnitude(Register a) { return vabsq_f64(a); }
-  static Register root(Register a) { return vsqrtq_f64(a); }
-  static Register truncate(Register a) { return vrndq_f64(a); }
-#if defined(FOOTING_DETAIL_FMA)
-  static Register fused(Register a, Register b, Register c) { return vfmaq_f64(c, a, b); }
-#endif
-
-  static Mask below(Register a, Register b) { return vcltq_f64(a, b); }
-  static Mask at_most(Register a, Register b) { return vcleq_f64(a, b); }
-  static Mask bits_above(Register a, Register b) {
-    return vcgtq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b));
-  }
-  static Mask both(Mask a, Mask b) { return vandq_u64(a, b); }
-  static Mask either(Mask a, Mask b) { return vorrq_u64(a, b); }
-  static Register select(Mask m, Register a, Register b) { return vbslq_f64(m, a, b); }
   static unsigned bits(Mask m) {
     return static_cast<unsigned>((vgetq_lane_u64(m, 0) & 1) | (vgetq_lane_u64(m, 1) & 2));
-  }
-
-  static double lowest(Register a) { return vminvq_f64(a); }
-  static double highest(Register a) { return vmaxvq_f64(a); }
-
-  static void transpose(const double* const* rows, std::size_t at, Register& x, Register& y,
-                        Register& z, Register& w) {
-    const auto pair = [&](int i, int k) { return load(rows[i] + at + k); };
-    x = vzip1q_f64(pair(0, 0), pair(1, 0));
-    y = vzip2q_f64(pair(0, 0), pair(1, 0));
-    z = vzip1q_f64(pair(0, 2), pair(1, 2));
-    w = vzip2q_f64(pair(0, 2), pair(1, 2));
   }
 };
 

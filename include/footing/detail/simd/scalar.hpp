@@ -10,6 +10,16 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// The operations on one register. Wider back ends add these, for `Lanes::transposed`. They work on
+/// each 128 bits by themselves:
+///
+///                       four floats      two doubles
+///     zip_low(a, b)     a0 b0 a1 b1      a0 b0
+///     zip_high(a, b)    a2 b2 a3 b3      a1 b1
+///     low_pairs(a, b)   a0 a1 b0 b1
+///     high_pairs(a, b)  a2 a3 b2 b3
+///
+/// A register of 256 bits also has `load_halves(a, b)`, which loads 128 bits from each address.
 template <class T>
 struct Simd {
   using Register = T;
@@ -24,33 +34,28 @@ struct Simd {
   static T multiply(T a, T b) { return a * b; }
   static T divide(T a, T b) { return a / b; }
   /// Both give `b` on a tie, which settles the sign of a zero.
-  static T lesser(T a, T b) { return min_of(a, b); }
-  static T greater(T a, T b) { return max_of(a, b); }
-  static T magnitude(T a) { return abs_of(a); }
-  static T root(T a) { return sqrt_of(a); }
+  static T minimum(T a, T b) { return min_of(a, b); }
+  static T maximum(T a, T b) { return max_of(a, b); }
+  static T abs(T a) { return abs_of(a); }
+  static T sqrt(T a) { return sqrt_of(a); }
+  /// For `a` from 0 to 2^31.
   static T truncate(T a) { return whole_part(a); }
+  /// a * b + c with one rounding. It is called only where the machine has it.
   static T fused(T a, T b, T c) { return mul_add(a, b, c); }
 
-  static bool below(T a, T b) { return a < b; }
-  static bool at_most(T a, T b) { return a <= b; }
+  static bool less(T a, T b) { return a < b; }
+  static bool less_equal(T a, T b) { return a <= b; }
   /// Compares values with clear sign bits as integers, so NaN is above everything.
-  static bool bits_above(T a, T b) { return magnitude_bits(a) > magnitude_bits(b); }
+  static bool bits_greater(T a, T b) { return magnitude_bits(a) > magnitude_bits(b); }
   static bool both(bool a, bool b) { return a && b; }
   static bool either(bool a, bool b) { return a || b; }
   static T select(bool m, T a, T b) { return m ? a : b; }
   /// Bit i is lane i.
   static unsigned bits(bool m) { return m ? 1 : 0; }
 
+  /// The minimum and the maximum over all lanes.
   static T lowest(T a) { return a; }
   static T highest(T a) { return a; }
-
-  /// Lane i of x, y, z and w gets the four values from `rows[i] + at`.
-  static void transpose(const T* const* rows, std::size_t at, T& x, T& y, T& z, T& w) {
-    x = rows[0][at];
-    y = rows[0][at + 1];
-    z = rows[0][at + 2];
-    w = rows[0][at + 3];
-  }
 };
 
 /// Lanes of 16-bit integers.
@@ -60,6 +65,7 @@ struct Int16Lanes {
 
   static int splat(int x) { return x; }
   static int load(const std::int16_t* from) { return *from; }
+  /// All ones in a lane where a > b, and zero elsewhere.
   static int above(int a, int b) { return a > b ? -1 : 0; }
   static int both(int a, int b) { return a & b; }
   /// Bits 2i and 2i + 1 are lane i.

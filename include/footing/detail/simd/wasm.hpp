@@ -21,87 +21,60 @@ struct WasmBits {
   static Register select(Mask m, Register a, Register b) { return wasm_v128_bitselect(a, b, m); }
 };
 
+/// The members of `Simd<T>` whose intrinsics differ only in their names: `F` is f32x4 or f64x2, and
+/// `I` is i32x4 or i64x2.
+#define FOOTING_DETAIL_WASM_OPERATIONS(T, F, I)                                     \
+  static constexpr std::size_t width = sizeof(Register) / sizeof(T);                \
+  static Register splat(T x) { return wasm_##F##_splat(x); }                        \
+  static Register add(Register a, Register b) { return wasm_##F##_add(a, b); }      \
+  static Register subtract(Register a, Register b) { return wasm_##F##_sub(a, b); } \
+  static Register multiply(Register a, Register b) { return wasm_##F##_mul(a, b); } \
+  static Register divide(Register a, Register b) { return wasm_##F##_div(a, b); }   \
+  static Register minimum(Register a, Register b) { return wasm_##F##_pmin(b, a); } \
+  static Register maximum(Register a, Register b) { return wasm_##F##_pmax(b, a); } \
+  static Register abs(Register a) { return wasm_##F##_abs(a); }                     \
+  static Register sqrt(Register a) { return wasm_##F##_sqrt(a); }                   \
+  static Register truncate(Register a) { return wasm_##F##_trunc(a); }              \
+  static Mask less(Register a, Register b) { return wasm_##F##_lt(a, b); }          \
+  static Mask less_equal(Register a, Register b) { return wasm_##F##_le(a, b); }    \
+  static Mask bits_greater(Register a, Register b) { return wasm_##I##_gt(a, b); }  \
+  static unsigned bits(Mask m) { return static_cast<unsigned>(wasm_##I##_bitmask(m)); }
+
 template <class T>
 struct Simd;
 
 template <>
 struct Simd<float> : WasmBits {
-  static constexpr std::size_t width = 4;
-
-  static Register splat(float x) { return wasm_f32x4_splat(x); }
-  static Register add(Register a, Register b) { return wasm_f32x4_add(a, b); }
-  static Register subtract(Register a, Register b) { return wasm_f32x4_sub(a, b); }
-  static Register multiply(Register a, Register b) { return wasm_f32x4_mul(a, b); }
-  static Register divide(Register a, Register b) { return wasm_f32x4_div(a, b); }
-  static Register lesser(Register a, Register b) { return wasm_f32x4_pmin(b, a); }
-  static Register greater(Register a, Register b) { return wasm_f32x4_pmax(b, a); }
-  static Register magnitude(Register a) { return wasm_f32x4_abs(a); }
-  static Register root(Register a) { return wasm_f32x4_sqrt(a); }
-  static Register truncate(Register a) { return wasm_f32x4_trunc(a); }
-
-  static Mask below(Register a, Register b) { return wasm_f32x4_lt(a, b); }
-  static Mask at_most(Register a, Register b) { return wasm_f32x4_le(a, b); }
-  static Mask bits_above(Register a, Register b) { return wasm_i32x4_gt(a, b); }
-  static unsigned bits(Mask m) { return static_cast<unsigned>(wasm_i32x4_bitmask(m)); }
+  FOOTING_DETAIL_WASM_OPERATIONS(float, f32x4, i32x4)
 
   static float lowest(Register a) {
-    a = lesser(a, wasm_i32x4_shuffle(a, a, 2, 3, 2, 3));
-    return wasm_f32x4_extract_lane(lesser(a, wasm_i32x4_shuffle(a, a, 1, 1, 1, 1)), 0);
+    a = minimum(a, wasm_i32x4_shuffle(a, a, 2, 3, 2, 3));
+    return wasm_f32x4_extract_lane(minimum(a, wasm_i32x4_shuffle(a, a, 1, 1, 1, 1)), 0);
   }
   static float highest(Register a) {
-    a = greater(a, wasm_i32x4_shuffle(a, a, 2, 3, 2, 3));
-    return wasm_f32x4_extract_lane(greater(a, wasm_i32x4_shuffle(a, a, 1, 1, 1, 1)), 0);
+    a = maximum(a, wasm_i32x4_shuffle(a, a, 2, 3, 2, 3));
+    return wasm_f32x4_extract_lane(maximum(a, wasm_i32x4_shuffle(a, a, 1, 1, 1, 1)), 0);
   }
 
-  static void transpose(const float* const* rows, std::size_t at, Register& x, Register& y,
-                        Register& z, Register& w) {
-    const auto row = [&](int i) { return load(rows[i] + at); };
-    const Register xy01 = wasm_i32x4_shuffle(row(0), row(1), 0, 4, 1, 5);
-    const Register zw01 = wasm_i32x4_shuffle(row(0), row(1), 2, 6, 3, 7);
-    const Register xy23 = wasm_i32x4_shuffle(row(2), row(3), 0, 4, 1, 5);
-    const Register zw23 = wasm_i32x4_shuffle(row(2), row(3), 2, 6, 3, 7);
-    x = wasm_i64x2_shuffle(xy01, xy23, 0, 2);
-    y = wasm_i64x2_shuffle(xy01, xy23, 1, 3);
-    z = wasm_i64x2_shuffle(zw01, zw23, 0, 2);
-    w = wasm_i64x2_shuffle(zw01, zw23, 1, 3);
-  }
+  static Register zip_low(Register a, Register b) { return wasm_i32x4_shuffle(a, b, 0, 4, 1, 5); }
+  static Register zip_high(Register a, Register b) { return wasm_i32x4_shuffle(a, b, 2, 6, 3, 7); }
+  static Register low_pairs(Register a, Register b) { return wasm_i64x2_shuffle(a, b, 0, 2); }
+  static Register high_pairs(Register a, Register b) { return wasm_i64x2_shuffle(a, b, 1, 3); }
 };
 
 template <>
 struct Simd<double> : WasmBits {
-  static constexpr std::size_t width = 2;
-
-  static Register splat(double x) { return wasm_f64x2_splat(x); }
-  static Register add(Register a, Register b) { return wasm_f64x2_add(a, b); }
-  static Register subtract(Register a, Register b) { return wasm_f64x2_sub(a, b); }
-  static Register multiply(Register a, Register b) { return wasm_f64x2_mul(a, b); }
-  static Register divide(Register a, Register b) { return wasm_f64x2_div(a, b); }
-  static Register lesser(Register a, Register b) { return wasm_f64x2_pmin(b, a); }
-  static Register greater(Register a, Register b) { return wasm_f64x2_pmax(b, a); }
-  static Register magnitude(Register a) { return wasm_f64x2_abs(a); }
-  static Register root(Register a) { return wasm_f64x2_sqrt(a); }
-  static Register truncate(Register a) { return wasm_f64x2_trunc(a); }
-
-  static Mask below(Register a, Register b) { return wasm_f64x2_lt(a, b); }
-  static Mask at_most(Register a, Register b) { return wasm_f64x2_le(a, b); }
-  static Mask bits_above(Register a, Register b) { return wasm_i64x2_gt(a, b); }
-  static unsigned bits(Mask m) { return static_cast<unsigned>(wasm_i64x2_bitmask(m)); }
+  FOOTING_DETAIL_WASM_OPERATIONS(double, f64x2, i64x2)
 
   static double lowest(Register a) {
-    return wasm_f64x2_extract_lane(lesser(a, wasm_i64x2_shuffle(a, a, 1, 1)), 0);
+    return wasm_f64x2_extract_lane(minimum(a, wasm_i64x2_shuffle(a, a, 1, 1)), 0);
   }
   static double highest(Register a) {
-    return wasm_f64x2_extract_lane(greater(a, wasm_i64x2_shuffle(a, a, 1, 1)), 0);
+    return wasm_f64x2_extract_lane(maximum(a, wasm_i64x2_shuffle(a, a, 1, 1)), 0);
   }
 
-  static void transpose(const double* const* rows, std::size_t at, Register& x, Register& y,
-                        Register& z, Register& w) {
-    const auto pair = [&](int i, int k) { return load(rows[i] + at + k); };
-    x = wasm_i64x2_shuffle(pair(0, 0), pair(1, 0), 0, 2);
-    y = wasm_i64x2_shuffle(pair(0, 0), pair(1, 0), 1, 3);
-    z = wasm_i64x2_shuffle(pair(0, 2), pair(1, 2), 0, 2);
-    w = wasm_i64x2_shuffle(pair(0, 2), pair(1, 2), 1, 3);
-  }
+  static Register zip_low(Register a, Register b) { return wasm_i64x2_shuffle(a, b, 0, 2); }
+  static Register zip_high(Register a, Register b) { return wasm_i64x2_shuffle(a, b, 1, 3); }
 };
 
 struct Int16Lanes : WasmBits {
