@@ -10,7 +10,7 @@
 
 namespace footing::detail {
 
-struct RtreeLinks {
+struct RtreeNodeInfo {
   std::uint32_t parent = 0;  ///< For a node that is not in use, the next such node.
   std::uint8_t height = 0;   ///< Zero if its children are leaves.
   std::uint8_t count = 0;    ///< Its children, which fill its first lanes.
@@ -21,12 +21,14 @@ template <Scalar T>
 struct Rtree {
   MemoryResource* memory;
   Array<BvhNode<T>> nodes{memory};
-  Array<RtreeLinks> links{memory};
-  Array<std::uint32_t> homes{memory};  ///< By slot: the node that holds it.
-  std::uint32_t used = 1;              ///< Nodes from here on have never been in use.
-  std::uint32_t spare = 0;             ///< A node that was given up, or zero.
+  Array<RtreeNodeInfo> links{memory};
+  Array<std::uint32_t> leaf_parents{memory};  ///< By slot: the node that holds it.
+  std::uint32_t used = 1;                     ///< Nodes from here on have never been in use.
+  std::uint32_t free_list = 0;                ///< A node that was given up, or zero.
 
-  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(nodes, links, homes); }
+  [[nodiscard]] std::size_t array_bytes() const noexcept {
+    return bytes_of(nodes, links, leaf_parents);
+  }
 };
 
 inline namespace FOOTING_ISA {
@@ -38,10 +40,10 @@ class RtreeEditor {
 
   /// The only step that allocates. If it fails, the tree is as it was.
   void make_room(std::size_t slots) {
-    if (tree_.homes.size() >= slots) return;
+    if (tree_.leaf_parents.size() >= slots) return;
     tree_.links.resize(slots / 2 + row_size);
     tree_.nodes.resize(slots / 2 + row_size, empty_node<T>());
-    tree_.homes.resize(slots);
+    tree_.leaf_parents.resize(slots);
   }
 
   void insert(std::uint32_t slot, const BasicAabb<T>& box) noexcept {
@@ -49,18 +51,18 @@ class RtreeEditor {
   }
 
   void remove(std::uint32_t slot) noexcept {
-    take_out(tree_.homes[slot], leaf_flag | slot);
+    remove_and_condense(tree_.leaf_parents[slot], leaf_flag | slot);
     while (tree_.links[0].count == 1 && tree_.links[0].height > 0) {
       const std::uint32_t only = tree_.nodes[0].children[0];
       const Children children = children_of(only);
       --tree_.links[0].height;
       fill(0, children.all());
-      give_up(only);
+      free_node(only);
     }
   }
 
   void move(std::uint32_t slot, const BasicAabb<T>& box) noexcept {
-    const std::uint32_t node = tree_.homes[slot];
+    const std::uint32_t node = tree_.leaf_parents[slot];
     if (node != 0) {
       const std::uint32_t parent = tree_.links[node].parent;
       const BasicAabb<T> around = child(parent, lane_of(parent, node)).box;
@@ -74,7 +76,7 @@ class RtreeEditor {
   }
 
  private:
-  static constexpr std::size_t least_children = 3;
+  static constexpr std::size_t min_children = 3;
   using Child = BvhItem<T>;
 
   using Children = StaticVector<Child, row_size + 1>;
@@ -101,32 +103,32 @@ class RtreeEditor {
 
   static double area_of(std::span<const Child> children) noexcept {
     BasicAabb<T> box;
-    for (const Child& one : children) box = enclose(box, one.box);
+    for (const Child& entry : children) box = enclose(box, entry.box);
     return half_area(box);
   }
 
-  void append(std::uint32_t node, const Child& one) noexcept {
-    set_child(tree_.nodes[node], tree_.links[node].count++, one.item, one.box);
-    (one.item >= leaf_flag ? tree_.homes[one.item - leaf_flag] : tree_.links[one.item].parent) =
-        node;
+  void append(std::uint32_t node, const Child& entry) noexcept {
+    set_child(tree_.nodes[node], tree_.links[node].count++, entry.item, entry.box);
+    (entry.item >= leaf_flag ? tree_.leaf_parents[entry.item - leaf_flag]
+                             : tree_.links[entry.item].parent) = node;
   }
 
   void fill(std::uint32_t node, std::span<const Child> children) noexcept {
     tree_.nodes[node] = empty_node<T>();
     tree_.links[node].count = 0;
-    for (const Child& one : children) append(node, one);
+    for (const Child& entry : children) append(node, entry);
   }
 
   Child new_node(std::uint8_t height, std::span<const Child> children) noexcept {
-    const std::uint32_t node = tree_.spare != 0 ? tree_.spare : tree_.used++;
-    if (node == tree_.spare) tree_.spare = tree_.links[node].parent;
+    const std::uint32_t node = tree_.free_list != 0 ? tree_.free_list : tree_.used++;
+    if (node == tree_.free_list) tree_.free_list = tree_.links[node].parent;
     tree_.links[node].height = height;
     fill(node, children);
     return {box_of(node), node};
   }
 
-  void give_up(std::uint32_t node) noexcept {
-    tree_.links[node].parent = std::exchange(tree_.spare, node);
+  void free_node(std::uint32_t node) noexcept {
+    tree_.links[node].parent = std::exchange(tree_.free_list, node);
   }
 
   /// Makes the boxes above a node tight again.
@@ -141,49 +143,49 @@ class RtreeEditor {
   }
 
   /// Puts a child in the node of this height whose box it widens least.
-  void insert(const Child& one, std::size_t height) noexcept {
+  void insert(const Child& entry, std::size_t height) noexcept {
     std::uint32_t node = 0;
     while (tree_.links[node].height > height) {
       std::pair best(unlimited_v<double>, std::uint32_t{0});
       for (std::size_t lane = 0; lane < tree_.links[node].count; ++lane) {
         const Child other = child(node, lane);
         // Of those that hold it already, the smallest.
-        const double cost = half_area(enclose(other.box, one.box)) - 0.999 * half_area(other.box);
+        const double cost = half_area(enclose(other.box, entry.box)) - 0.999 * half_area(other.box);
         if (cost < best.first) best = {cost, other.item};
       }
       node = best.second;
     }
-    put_in(node, one);
+    add_or_split(node, entry);
   }
 
-  void put_in(std::uint32_t node, Child one) noexcept {
+  void add_or_split(std::uint32_t node, Child entry) noexcept {
     for (; tree_.links[node].count == row_size; node = tree_.links[node].parent) {
       Children children = children_of(node);
-      children.push_back(one);
+      children.push_back(entry);
       const std::size_t lower = choose_split(children);
       const std::uint8_t height = tree_.links[node].height;
-      one = new_node(height, children.all().subspan(lower));
+      entry = new_node(height, children.all().subspan(lower));
       if (node == 0) {
         ++tree_.links[0].height;
-        return fill(0, std::array{new_node(height, children.all().first(lower)), one});
+        return fill(0, std::array{new_node(height, children.all().first(lower)), entry});
       }
       fill(node, children.all().first(lower));
       const std::uint32_t parent = tree_.links[node].parent;
       set_child(tree_.nodes[parent], lane_of(parent, node), node, box_of(node));
     }
-    append(node, one);
+    append(node, entry);
     refit(node);
   }
 
   /// Orders the children along the best axis, and counts those of the first half.
   static std::size_t choose_split(Children& children) noexcept {
-    std::pair best(unlimited_v<double>, least_children);
+    std::pair best(unlimited_v<double>, min_children);
     Children sorted = children;
     for (int axis = 0; axis < 3; ++axis) {
       std::sort(sorted.items.begin(), sorted.items.end(), [axis](const Child& a, const Child& b) {
         return center(a)[axis] < center(b)[axis];
       });
-      for (std::size_t lower = least_children; lower + least_children <= sorted.size; ++lower) {
+      for (std::size_t lower = min_children; lower + min_children <= sorted.size; ++lower) {
         const double cost =
             area_of(sorted.all().first(lower)) + area_of(sorted.all().subspan(lower));
         if (cost >= best.first) continue;
@@ -195,17 +197,17 @@ class RtreeEditor {
   }
 
   /// A node that is left with too few children goes too, and they are put in elsewhere.
-  void take_out(std::uint32_t node, std::uint32_t code) noexcept {
+  void remove_and_condense(std::uint32_t node, std::uint32_t code) noexcept {
     const std::size_t last = --tree_.links[node].count;
     const Child moved = child(node, last);
     set_child(tree_.nodes[node], lane_of(node, code), moved.item, moved.box);
     set_child(tree_.nodes[node], last, no_child, empty_child_box<T>());
-    if (node == 0 || last >= least_children) return refit(node);
+    if (node == 0 || last >= min_children) return refit(node);
     const Children orphans = children_of(node);
-    const RtreeLinks links = tree_.links[node];
-    give_up(node);
-    take_out(links.parent, node);
-    for (const Child& one : orphans.all()) insert(one, links.height);
+    const RtreeNodeInfo info = tree_.links[node];
+    free_node(node);
+    remove_and_condense(info.parent, node);
+    for (const Child& entry : orphans.all()) insert(entry, info.height);
   }
 
   Rtree<T>& tree_;

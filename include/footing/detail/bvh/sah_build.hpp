@@ -43,7 +43,7 @@ class SahBuilder {
  private:
   static constexpr std::size_t bin_count = 32;
   /// From here on ranges are halved, which ends within ten more levels.
-  static constexpr std::size_t free_depth = max_tree_depth - 12;
+  static constexpr std::size_t max_sah_depth = max_tree_depth - 12;
 
   struct Range {
     std::size_t first = 0, count = 0;
@@ -69,7 +69,7 @@ class SahBuilder {
   }
 
   /// Moves the items of the first half to the front, and counts them.
-  std::size_t partition(std::span<BvhItem<T>> items, bool halve) const {
+  std::size_t partition(std::span<BvhItem<T>> items, bool by_median) const {
     BasicAabb<T> centers;
     for (const BvhItem<T>& item : items) centers = enclose(centers, center(item));
     const Point3 size = Point3(centers.max) - Point3(centers.min);
@@ -83,7 +83,7 @@ class SahBuilder {
     double best_cost = unlimited_v<double>;
     int best_axis = -1;
     std::size_t best_bin = 0;
-    for (int axis = 0; axis < 3 && !halve; ++axis) {
+    for (int axis = 0; axis < 3 && !by_median; ++axis) {
       std::array<Range, bin_count> bins{};
       for (const BvhItem<T>& item : items) bins[bin_of(item, axis)].add({0, 1, item.box});
       std::array<Range, bin_count> upper = bins;
@@ -110,21 +110,21 @@ class SahBuilder {
   }
 
   std::uint32_t add_node(const Range& whole, std::size_t depth) {
-    const bool halve = depth >= free_depth;
+    const bool by_median = depth >= max_sah_depth;
     std::array<Range, row_size> parts{whole};
     std::size_t count = 1;
     for (; count < row_size; ++count) {
-      const auto urgency = [&](const Range& part) {
+      const auto priority = [&](const Range& part) {
         if (part.count <= leaf_size_) return -1.0;
-        return halve ? static_cast<double>(part.count) : half_area(part.box);
+        return by_median ? static_cast<double>(part.count) : half_area(part.box);
       };
-      Range& widest = *std::max_element(
+      Range& largest = *std::max_element(
           parts.data(), parts.data() + count,
-          [&](const Range& a, const Range& b) { return urgency(a) < urgency(b); });
-      if (widest.count <= leaf_size_) break;
-      const std::size_t lower = partition(items_.subspan(widest.first, widest.count), halve);
-      parts[count] = range(widest.first + lower, widest.count - lower);
-      widest = range(widest.first, lower);
+          [&](const Range& a, const Range& b) { return priority(a) < priority(b); });
+      if (largest.count <= leaf_size_) break;
+      const std::size_t lower = partition(items_.subspan(largest.first, largest.count), by_median);
+      parts[count] = range(largest.first + lower, largest.count - lower);
+      largest = range(largest.first, lower);
     }
     // Lanes that are left over cost nothing to test, so leaves are halved where that tightens them.
     for (std::size_t lane = 0; lane < count && count < row_size;) {

@@ -13,26 +13,27 @@ NearestPoint nearest_to_segment(const BasicTriangle<T>& t, const Point3& start,
                                 const Point3& axis) noexcept {
   NearestPoint best = nearest_on_triangle(t, start);
   if (axis == Point3(0)) return best;
-  if (Crossing through{};
-      find_crossing(t, start, axis, through) && through.distance >= 0 && through.distance <= 1) {
-    return {through.weights, Point3(0), 0};
+  if (Crossing crossing{};
+      find_crossing(t, start, axis, crossing) && crossing.distance >= 0 && crossing.distance <= 1) {
+    return {crossing.weights, Point3(0), 0};
   }
   if (const NearestPoint end = nearest_on_triangle(t, start + axis); end.distance < best.distance)
     best = end;
   const std::array corners{Point3(t.a), Point3(t.b), Point3(t.c)};
-  const Point3 way = unit_or_zero(axis);
+  const Point3 unit_axis = unit_or_zero(axis);
   for (std::size_t i = 0; i < 3; ++i) {
     // Seen along the axis, the segment is a point. Where that fails, one of its ends is nearest.
     const Point3 from = corners[i] - start;
     const Point3 edge = corners[(i + 1) % 3] - corners[i];
-    const double place = nearest_on_segment(lockstep_cross(from, way), lockstep_cross(edge, way));
-    const Point3 on_edge = from + edge * place;
+    const double t_edge =
+        nearest_on_segment(lockstep_cross(from, unit_axis), lockstep_cross(edge, unit_axis));
+    const Point3 on_edge = from + edge * t_edge;
     const Point3 offset = on_edge - axis * nearest_on_segment(-on_edge, axis);
     const double distance = sqrt_of(lockstep_dot(offset, offset));
     if (distance >= best.distance) continue;
     best = {Point3(0), offset, distance};
-    best.weights[static_cast<int>(i)] = 1 - place;
-    best.weights[static_cast<int>((i + 1) % 3)] = place;
+    best.weights[static_cast<int>(i)] = 1 - t_edge;
+    best.weights[static_cast<int>((i + 1) % 3)] = t_edge;
   }
   return best;
 }
@@ -52,13 +53,13 @@ class CastSearch {
   }
 
   /// The middle of the shape's box, and half its size. That is rounded up by what `offer` counts as
-  /// touching, for triangles whose coordinates are within `reach`.
+  /// touching, for triangles whose coordinates are within `magnitude`.
   [[nodiscard]] Vec3<T> middle() const noexcept { return Vec3<T>(start_ + axis_ * 0.5); }
-  [[nodiscard]] Vec3<T> half_size(double reach) const noexcept {
+  [[nodiscard]] Vec3<T> half_size(double magnitude) const noexcept {
     const Point3 half = magnitudes(axis_) * 0.5 + radius_;
     return Vec3<T>(
         half + (largest_magnitude(half) + largest_magnitude(start_)) * (4 * roundoff<T> + 0x1p-38) +
-        2 * touching * reach);
+        2 * relative_tolerance * magnitude);
   }
   [[nodiscard]] Rank rank() const noexcept { return rank_; }
   [[nodiscard]] T most() const noexcept { return best_.distance; }
@@ -73,15 +74,16 @@ class CastSearch {
     const double size =
         max_of<double>(largest_magnitude(bounds(triangle)), largest_magnitude(start_)) +
         largest_magnitude(axis_) + radius_;
-    const double tolerance = touching * size;
+    const double tolerance = relative_tolerance * size;
     Point3 normal(unit_normal(triangle));
-    if (lockstep_dot(normal, way_) > 0) normal = -normal;
+    if (lockstep_dot(normal, unit_direction_) > 0) normal = -normal;
     double moved = 0;
     for (int step = 0;; ++step) {
-      const NearestPoint nearest = nearest_to_segment(triangle, start_ + way_ * moved, axis_);
+      const NearestPoint nearest =
+          nearest_to_segment(triangle, start_ + unit_direction_ * moved, axis_);
       if (nearest.distance > 16 * tolerance) normal = nearest.offset / -nearest.distance;
       const double gap = nearest.distance - radius_;
-      const double closing = -lockstep_dot(normal, way_);
+      const double closing = -lockstep_dot(normal, unit_direction_);
       if (gap > tolerance && step < max_steps) {
         // Nothing is touched further than 8 sizes away.
         if (gap >= closing * 8 * size) return false;
@@ -119,20 +121,21 @@ class CastSearch {
   }
 
  private:
-  static constexpr double touching = 64 * roundoff<double>;  ///< As a share of the coordinates.
+  static constexpr double relative_tolerance =
+      64 * roundoff<double>;            ///< As a share of the coordinates.
   static constexpr int max_steps = 64;  ///< A graze halves the distance that is left with each.
 
   CastSearch(const BasicCapsule<T>& capsule, const Vec3<T>& direction, T max_distance,
              const CastOptions& options) noexcept
       : start_(capsule.a),
         axis_(Point3(capsule.b) - start_),
-        way_(unit_or_zero(Point3(direction))),
-        speed_(lockstep_dot(way_, Point3(direction))),
+        unit_direction_(unit_or_zero(Point3(direction))),
+        speed_(lockstep_dot(unit_direction_, Point3(direction))),
         radius_(capsule.radius),
         options_(options),
         best_{finite_limit(max_distance)} {}
 
-  Point3 start_, axis_, way_;
+  Point3 start_, axis_, unit_direction_;
   double speed_, radius_;
   CastOptions options_;
   BasicCastHit<T> best_;

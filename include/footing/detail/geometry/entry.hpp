@@ -14,7 +14,7 @@ struct Placement {
   std::array<std::array<double, 3>, 3> inverse{};  ///< The rows of the inverse, without its move.
   /// A placed vertex, taken back, is off by less than `drift + drift_rate * reach` on each axis,
   /// where `reach` bounds its coordinates before it was placed.
-  std::array<double, 3> drift{}, drift_rate{};
+  std::array<double, 3> error_offset{}, error_rate{};
   bool mirrored = false;
 };
 

@@ -19,33 +19,35 @@ Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
   const auto cofactors = each_axis(
       [&](std::size_t r) { return lockstep_cross(columns[(r + 1) % 3], columns[(r + 2) % 3]); });
   const double determinant = lockstep_dot(cofactors[0], columns[0]);
-  const auto sum_of = [](const Point3& p) { return abs_of(p.x) + abs_of(p.y) + abs_of(p.z); };
-  const double gain = most_of(each_axis([&](std::size_t c) { return sum_of(columns[c]); }));
-  const double back = most_of(each_axis([&](std::size_t r) { return sum_of(cofactors[r]); }));
+  const auto norm_1 = [](const Point3& p) { return abs_of(p.x) + abs_of(p.y) + abs_of(p.z); };
+  const double norm = most_of(each_axis([&](std::size_t c) { return norm_1(columns[c]); }));
+  const double adjugate_norm =
+      most_of(each_axis([&](std::size_t r) { return norm_1(cofactors[r]); }));
   // Flatter than this, rounding alone could have made it, and its inverse means nothing.
-  if (abs_of(determinant) <= 1e-6 * gain * back || gain < 1e-12) {
+  if (abs_of(determinant) <= 1e-6 * norm * adjugate_norm || norm < 1e-12) {
     return Error{
         ErrorCode::singular_matrix, 0, 0, 0,
         "the transform flattens space, by a factor of a million or more (is a scale zero?)"};
   }
   const Affine<double> inverse{
       each_axis([&](std::size_t r) { return splat<double>(cofactors[r] / determinant); }), {}};
-  const double condition = gain * back / abs_of(determinant);
+  const double condition = norm * adjugate_norm / abs_of(determinant);
   const Point3 row_sums = magnitudes(columns[0]) + magnitudes(columns[1]) + magnitudes(columns[2]);
   // Placing rounds the products and their sums, and the way back has errors of its own.
   const Point3 rate = to_vec3(inverse.turn_extent(splat<double>(row_sums))) *
                       (5.0 * roundoff<T>)+256 * roundoff<double> * condition * condition;
-  const Point3 drift =
+  const Point3 offset =
       to_vec3(inverse.turn_extent(splat<double>(magnitudes(Point3(transform[3]))))) *
-      (1.01 * roundoff<T> + 8 * roundoff<double>)+double{underflow_guard<T>} * back /
+      (1.01 * roundoff<T> + 8 * roundoff<double>)+double{underflow_guard<T>} * adjugate_norm /
       abs_of(determinant);
-  return Placement<T>{transform, inverse.rows, splat<double>(drift), splat<double>(rate),
+  return Placement<T>{transform, inverse.rows, splat<double>(offset), splat<double>(rate),
                       determinant < 0};
 }
 
 template <Scalar T>
-FOOTING_INLINE Point3 placement_error_bound(const Placement<T>& placement, double reach) noexcept {
-  return to_vec3(placement.drift) + to_vec3(placement.drift_rate) * reach;
+FOOTING_INLINE Point3 placement_error_bound(const Placement<T>& placement,
+                                            double magnitude) noexcept {
+  return to_vec3(placement.error_offset) + to_vec3(placement.error_rate) * magnitude;
 }
 
 /// A direction, or with `transform[3]` taken off it a point, before it was placed. Lockstep.
@@ -96,34 +98,34 @@ BasicAabb<T> box_to_world(const Placement<T>& placement, const BasicAabb<Local>&
   return out;
 }
 
-/// A box that holds every point whose image is in a finite `box`, and `drift` more on each side.
+/// A box that holds every point whose image is in a finite `box`, and `margin` more on each side.
 template <Scalar T>
 FOOTING_INLINE BasicAabb<double> box_to_local(const Placement<T>& placement,
                                               const BasicAabb<T>& box,
-                                              const Point3& drift) noexcept {
+                                              const Point3& margin) noexcept {
   const Point3 low(box.min);
   const Point3 high(box.max);
   const Point3 center = point_to_local(placement, (low + high) * 0.5);
-  const Point3 extent = extent_to_local(placement, (high - low) * 0.5) + drift;
+  const Point3 extent = extent_to_local(placement, (high - low) * 0.5) + margin;
   return {center - extent, center + extent};
 }
 
 /// `p` moved to within ±1e30, so that it fits any scalar.
 template <Scalar T>
 FOOTING_INLINE Vec3<T> narrowed(const Point3& p) noexcept {
-  const auto held = [](double x) { return static_cast<T>(clamp_to(x, -1e30, 1e30)); };
-  return {held(p.x), held(p.y), held(p.z)};
+  const auto clamped = [](double x) { return static_cast<T>(clamp_to(x, -1e30, 1e30)); };
+  return {clamped(p.x), clamped(p.y), clamped(p.z)};
 }
 
 /// The part of a box that has no NaN which is within ±2e12, where all geometry is.
 template <Scalar T>
 BasicAabb<T> within_limits(const BasicAabb<T>& box) noexcept {
-  const auto held = [](const Vec3<T>& p) {
+  const auto clamped = [](const Vec3<T>& p) {
     return to_vec3(each_axis([&](std::size_t a) {
       return clamp_to<T>(finite_limit(p[static_cast<int>(a)]), -2e12F, 2e12F);
     }));
   };
-  return {held(box.min), held(box.max)};
+  return {clamped(box.min), clamped(box.max)};
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -34,11 +34,11 @@ template <Scalar T, class Isa>
 bool ShapeTests<T, Isa>::covers(const BasicTriangle<T>& triangle, const Vec3<T>& point,
                                 Up up) noexcept {
   if (!can_test(triangle, point)) return false;
-  const auto facet = project_triangle(triangle, up);
-  const auto spot = to_ground_space(point, up);
-  if (!spans(facet, spot.u, spot.v)) return false;
-  const auto ground = face_up(facet, true);
-  return ground && sample_at(*ground, spot.u, spot.v);
+  const auto projected = project_triangle(triangle, up);
+  const auto at = to_ground_space(point, up);
+  if (!spans(projected, at.u, at.v)) return false;
+  const auto ground = face_up(projected, true);
+  return ground && sample_at(*ground, at.u, at.v);
 }
 
 template <Scalar T, class Isa>
@@ -66,15 +66,15 @@ std::optional<T> ShapeTests<T, Isa>::plane_height(const BasicTriangle<T>& triang
   const auto ground = face_up(project_triangle(triangle, up), true);
   if (!ground) return std::nullopt;
   const ProjectedTriangle<T>& f = *ground;
-  const GroundPoint<T> spot = to_ground_space(point, up);
-  if (spans(f, spot.u, spot.v)) {
-    if (const auto sample = sample_at(*ground, spot.u, spot.v)) return sample->height;
+  const GroundPoint<T> at = to_ground_space(point, up);
+  if (spans(f, at.u, at.v)) {
+    if (const auto sample = sample_at(*ground, at.u, at.v)) return sample->height;
   }
   // Far outside, the weights are huge and cancel, so the weighted sum is taken exactly.
   ExactSum<3, 18> sum;
   for (const auto& [p, q, r] :
        {std::array{f.a, f.b, f.c}, std::array{f.b, f.c, f.a}, std::array{f.c, f.a, f.b}}) {
-    for (const auto& [from, to] : {std::array{q, r}, std::array{r, spot}, std::array{spot, q}}) {
+    for (const auto& [from, to] : {std::array{q, r}, std::array{r, at}, std::array{at, q}}) {
       sum.add({p.h, from.u, to.v});
       sum.add({-p.h, from.v, to.u});
     }

@@ -13,47 +13,47 @@ class RayFilter {
  public:
   using V = Lanes<T>;
 
-  /// `reach` bounds the coordinates of everything that will be tested, and is below 2^58.
-  FOOTING_INLINE RayFilter(const Vec3<T>& origin, const Vec3<T>& direction, T reach) noexcept
+  /// `magnitude` bounds the coordinates of everything that will be tested, and is below 2^58.
+  FOOTING_INLINE RayFilter(const Vec3<T>& origin, const Vec3<T>& direction, T magnitude) noexcept
       : step_(largest_magnitude(direction)) {
-    const T away = largest_magnitude(origin);
-    if (away > farthest || step_ < flattest) [[unlikely]] {
+    const T origin_magnitude = largest_magnitude(origin);
+    if (origin_magnitude > max_origin || step_ < min_step) [[unlikely]] {
       pass_everything();
       return;
     }
-    end_ = last_ = 2 * (reach + away) + underflow_guard<T>;
+    max_depth_ = last_depth_ = 2 * (magnitude + origin_magnitude) + underflow_guard<T>;
     const Triple<T> from = splat<T>(origin);
-    const Triple<T> way = splat<T>(direction);
+    const Triple<T> d = splat<T>(direction);
 
-    const T least = step_ * flattest;
+    const T least_step = step_ * min_step;
     FOOTING_UNROLL
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      slope_[axis] = std::copysign(step_ / max_of(abs_of(way[axis]), least), way[axis]);
+      slope_[axis] = std::copysign(step_ / max_of(abs_of(d[axis]), least_step), d[axis]);
       const T start = from[axis] * slope_[axis];
       const T error_bound = mul_add(abs_of(start), 8 * roundoff<T>, underflow_guard<T>);
       enter_[axis] = -start - error_bound;
       leave_slope_[axis] = slope_[axis] * (1 + 16 * roundoff<T>);
       leave_[axis] = error_bound - from[axis] * leave_slope_[axis];
       // Along an axis that the ray hardly moves on, it never leaves a slab that it is in.
-      if (abs_of(way[axis]) <= least) leave_[axis] += end_;
+      if (abs_of(d[axis]) <= least_step) leave_[axis] += max_depth_;
     }
     const auto longest = static_cast<std::size_t>(longest_axis(direction));
     axes_ = {longest == 0 ? 1U : 0U, longest == 2 ? 1U : 2U, longest};
     origin_ = {from[axes_[0]], from[axes_[1]], from[longest]};
-    sign_ = std::copysign(T{1}, way[longest]);
-    shear_ = {-way[axes_[0]] / way[longest], -way[axes_[1]] / way[longest]};
+    sign_ = std::copysign(T{1}, d[longest]);
+    shear_ = {-d[axes_[0]] / d[longest], -d[axes_[1]] / d[longest]};
   }
 
   /// Tests boxes as if they were `padding` larger on each side.
   void pad(const Vec3<T>& padding) noexcept {
-    if (passes_everything_ || !is_within(padding, farthest)) return pass_everything();
-    end_ = last_ = end_ + 2 * largest_magnitude(padding);
+    if (passes_everything_ || !is_within(padding, max_origin)) return pass_everything();
+    max_depth_ = last_depth_ = max_depth_ + 2 * largest_magnitude(padding);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const T more =
+      const T extra =
           padding[static_cast<int>(axis)] * abs_of(leave_slope_[axis]) * (1 + 16 * roundoff<T>);
-      enter_[axis] -= more;
-      leave_[axis] += more;
-      if (abs_of(slope_[axis]) * flattest >= T{0.5}) leave_[axis] += end_;
+      enter_[axis] -= extra;
+      leave_[axis] += extra;
+      if (abs_of(slope_[axis]) * min_step >= T{0.5}) leave_[axis] += max_depth_;
     }
   }
 
@@ -63,11 +63,11 @@ class RayFilter {
     // The slack covers the error of an exact test's distance, and its rounding even to a denormal.
     const double depth = (double{distance} + (std::numeric_limits<T>::min)()) * step_ *
                          (1 + 8 * roundoff<T> + 0x1p-36);
-    last_ = static_cast<T>(min_of<double>(depth + underflow_guard<T>, end_));
+    last_depth_ = static_cast<T>(min_of<double>(depth + underflow_guard<T>, max_depth_));
   }
 
   [[nodiscard]] bool passes_everything() const noexcept { return passes_everything_; }
-  [[nodiscard]] T last_depth() const noexcept { return last_; }
+  [[nodiscard]] T last_depth() const noexcept { return last_depth_; }
   /// Whether the ray meets a box's high face before its low one.
   [[nodiscard]] bool backwards(std::size_t axis) const noexcept {
     return std::signbit(slope_[axis]);
@@ -85,7 +85,7 @@ class RayFilter {
       leave[axis] = mul_add(last[axis], V(leave_slope_[axis]), V(leave_[axis]));
     }
     depth = max_of(max_of(enter[0], enter[1]), max_of(enter[2], V(0)));
-    return depth <= min_of(min_of(leave[0], leave[1]), min_of(leave[2], V(last_)));
+    return depth <= min_of(min_of(leave[0], leave[1]), min_of(leave[2], V(last_depth_)));
   }
 
   FOOTING_INLINE LaneMask<T> enters(const LaneBox<V>& box, V& depth) const noexcept {
@@ -115,20 +115,20 @@ class RayFilter {
 
     // Each x and y is off by at most 5u(size + depth), and an area multiplies that by 4 size.
     const V size = max_of(most_of(magnitudes_of(x)), most_of(magnitudes_of(y)));
-    const V shift = (size + most_of(magnitudes_of(z))) * (32 * roundoff<T>);
-    const V error_bound = mul_add(size + shift, shift, V(underflow_guard<T>));
+    const V shear_error = (size + most_of(magnitudes_of(z))) * (32 * roundoff<T>);
+    const V error_bound = mul_add(size + shear_error, shear_error, V(underflow_guard<T>));
     const auto inside = either(least_of(areas) >= -error_bound, most_of(areas) <= error_bound);
-    return both(inside, both(most_of(depths) >= T{0}, least_of(depths) <= last_)).bits();
+    return both(inside, both(most_of(depths) >= T{0}, least_of(depths) <= last_depth_)).bits();
   }
 
  private:
-  static constexpr T farthest = 0x1p58F;
-  static constexpr T flattest = 0x1p-60F;
+  static constexpr T max_origin = 0x1p58F;
+  static constexpr T min_step = 0x1p-60F;
 
   /// For an origin so far, or a step so small, that only exact tests can tell: everything passes.
   FOOTING_INLINE void pass_everything() noexcept {
     passes_everything_ = true;
-    end_ = last_ = sign_ = 1;
+    max_depth_ = last_depth_ = sign_ = 1;
     slope_ = leave_slope_ = enter_ = origin_ = {};
     leave_ = {1, 1, 1};
     axes_ = {};
@@ -137,8 +137,8 @@ class RayFilter {
 
   T step_;
   bool passes_everything_ = false;
-  T end_;  ///< A depth beyond everything.
-  T last_;
+  T max_depth_;  ///< A depth beyond everything.
+  T last_depth_;
   // A face is met at its coordinate times a slope, plus an offset. Leaving is put off a little.
   Triple<T> slope_, enter_, leave_slope_, leave_;
   Triple<std::size_t> axes_;  ///< The longest is last.

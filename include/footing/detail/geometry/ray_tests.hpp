@@ -8,25 +8,25 @@ namespace footing::detail {
 inline namespace FOOTING_ISA {
 
 /// Where a line goes into or out of a solid.
-struct Passage {
+struct SolidCrossing {
   double distance;
   Point3 normal;
 };
 
 /// The first of a solid's two passages that `search` accepts.
 template <Scalar T>
-std::optional<BasicRayHit<T>> solid_hit(const RaySearch<T>& search, const Passage& in,
-                                        const Passage& out) noexcept {
-  for (const Passage* passage : {&in, &out}) {
-    if (!search.accepts(passage->distance) || (passage == &out && search.front_only)) continue;
-    const Vec3<T> point(search.origin + search.direction * passage->distance);
-    return BasicRayHit<T>{static_cast<T>(abs_of(passage->distance)),
+std::optional<BasicRayHit<T>> solid_hit(const RaySearch<T>& search, const SolidCrossing& in,
+                                        const SolidCrossing& out) noexcept {
+  for (const SolidCrossing* crossing : {&in, &out}) {
+    if (!search.accepts(crossing->distance) || (crossing == &out && search.front_only)) continue;
+    const Vec3<T> point(search.origin + search.direction * crossing->distance);
+    return BasicRayHit<T>{static_cast<T>(abs_of(crossing->distance)),
                           point,
-                          Vec3<T>(passage->normal),
+                          Vec3<T>(crossing->normal),
                           Vec3<T>(0),
                           0,
                           all_tags,
-                          passage == &in};
+                          crossing == &in};
   }
   return std::nullopt;
 }
@@ -68,22 +68,22 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
   if (!can_cast(ray, options) || !is_finite(box.min) || !is_finite(box.max) || box.empty())
     return std::nullopt;
   const RaySearch<T> search(ray, options);
-  Passage in{-unlimited_v<double>, Point3(0)};
-  Passage out{unlimited_v<double>, Point3(0)};
+  SolidCrossing in{-unlimited_v<double>, Point3(0)};
+  SolidCrossing out{unlimited_v<double>, Point3(0)};
   for (int axis = 0; axis < 3; ++axis) {
     const double step = search.direction[axis];
     if (step == 0) {
       if (ray.origin[axis] < box.min[axis] || ray.origin[axis] > box.max[axis]) return std::nullopt;
       continue;
     }
-    const auto passage = [&](bool high) {
+    const auto crossing = [&](bool high) {
       Point3 normal(0);
       normal[axis] = high ? 1 : -1;
-      return Passage{ratio({(high ? box.max : box.min)[axis] - search.origin[axis], 0}, {step, 0}),
-                     normal};
+      return SolidCrossing{
+          ratio({(high ? box.max : box.min)[axis] - search.origin[axis], 0}, {step, 0}), normal};
     };
-    if (const Passage first = passage(step < 0); first.distance > in.distance) in = first;
-    if (const Passage last = passage(step > 0); last.distance < out.distance) out = last;
+    if (const SolidCrossing first = crossing(step < 0); first.distance > in.distance) in = first;
+    if (const SolidCrossing last = crossing(step > 0); last.distance < out.distance) out = last;
   }
   const double error_bound =
       8 * roundoff<double> * max_of(abs_of(in.distance), abs_of(out.distance));
@@ -111,20 +111,20 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
   }
   // From the line's nearest point to the centre, which does not cancel as a discriminant would.
   const RaySearch<T> search(ray, options);
-  const Point3 way = unit_or_zero(search.direction);
+  const Point3 unit = unit_or_zero(search.direction);
   const Point3 start = search.origin - Point3(sphere.center);
-  const double middle = -lockstep_dot(start, way);
-  const Point3 nearest = start + way * middle;
+  const double middle = -lockstep_dot(start, unit);
+  const Point3 nearest = start + unit * middle;
   const double gap = lockstep_dot(nearest, unit_or_zero(nearest));
   if (gap > sphere.radius) return std::nullopt;
   const double half = sqrt_of(sphere.radius - gap) * sqrt_of(sphere.radius + gap);
-  const auto passage = [&](double side) {
+  const auto crossing = [&](double side) {
     const Point3 normal =
-        sphere.radius > 0 ? unit_or_zero(nearest + way * (side * half)) : way * side;
-    return Passage{ratio({middle + side * half, 0}, {lockstep_dot(search.direction, way), 0}),
-                   normal};
+        sphere.radius > 0 ? unit_or_zero(nearest + unit * (side * half)) : unit * side;
+    return SolidCrossing{
+        ratio({middle + side * half, 0}, {lockstep_dot(search.direction, unit), 0}), normal};
   };
-  return solid_hit(search, passage(-1), passage(1));
+  return solid_hit(search, crossing(-1), crossing(1));
 }
 
 }  // namespace footing::detail

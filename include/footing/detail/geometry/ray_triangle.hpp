@@ -28,10 +28,10 @@ FOOTING_NOINLINE bool exact_crossing(const BasicTriangle<T>& t, const Point3& or
   const std::array volumes{side(b, c, origin), side(c, a, origin), side(a, b, origin)};
   if (!signs_agree(volumes)) return false;
   const Point3 parts = common_scale(volumes);
-  const double whole = parts.x + parts.y + parts.z;
-  if (whole == 0) return false;
-  out = {ratio(normal_along<T>(a, b, c, origin, a), side(a, b, c)), parts / whole,
-         normal_direction(t), whole < 0};
+  const double determinant = parts.x + parts.y + parts.z;
+  if (determinant == 0) return false;
+  out = {ratio(normal_along<T>(a, b, c, origin, a), side(a, b, c)), parts / determinant,
+         normal_direction(t), determinant < 0};
   return true;
 }
 
@@ -44,35 +44,36 @@ FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& ori
   const Point3 ac = lockstep_difference(Point3(t.c), Point3(t.a));
   const Point3 start = lockstep_difference(origin, Point3(t.a));
   const Point3 normal = lockstep_cross(ab, ac);
-  const Point3 swept = lockstep_cross(direction, start);
-  const double whole = lockstep_dot(normal, direction);
+  const Point3 moment = lockstep_cross(direction, start);
+  const double determinant = lockstep_dot(normal, direction);
   const double height = lockstep_dot(normal, start);
 
   // Each determinant is six products, none larger than its vectors' largest coordinates allow.
   const double edge = max_of(largest_magnitude(ab), largest_magnitude(ac));
-  const double away = largest_magnitude(start);
-  const double swing = rounded(6 * edge) * largest_magnitude(direction);
-  const double magnitude = rounded(swing * (edge + away)) + 0x1p-600;
-  if (magnitude <= 0x1p26 * abs_of(whole)) [[likely]] {
-    const double scale = 1 / whole;
-    const double b = rounded(lockstep_dot(ac, swept) * scale);
-    const double c = rounded(-lockstep_dot(ab, swept) * scale);
+  const double offset = largest_magnitude(start);
+  const double scaled_edge = rounded(6 * edge) * largest_magnitude(direction);
+  const double magnitude = rounded(scaled_edge * (edge + offset)) + 0x1p-600;
+  if (magnitude <= 0x1p26 * abs_of(determinant)) [[likely]] {
+    const double scale = 1 / determinant;
+    const double b = rounded(lockstep_dot(ac, moment) * scale);
+    const double c = rounded(-lockstep_dot(ab, moment) * scale);
     const double a = rounded(1 - b) - c;
     const double least = min_of(min_of(b, c), a);
     const double error_bound = rounded(32 * roundoff<double> * magnitude) * abs_of(scale);
     if (least < -error_bound) return false;
-    if (least > error_bound && is_accurate<T>(whole, rounded(swing * edge), cancellation_3d<T>) &&
-        is_accurate<T>(height, rounded(rounded(6 * edge) * edge * away), cancellation_3d<T>))
+    if (least > error_bound &&
+        is_accurate<T>(determinant, rounded(scaled_edge * edge), cancellation_3d<T>) &&
+        is_accurate<T>(height, rounded(rounded(6 * edge) * edge * offset), cancellation_3d<T>))
         [[likely]] {
       out.distance = -height * scale;
       out.weights = {a, b, c};
       out.normal = normal;
-      out.front = whole < 0;
+      out.front = determinant < 0;
       return true;
     }
-  } else if (const double part =
-                 max_of(abs_of(lockstep_dot(ac, swept)), abs_of(lockstep_dot(ab, swept)));
-             part > abs_of(whole) + rounded(32 * roundoff<double> * magnitude)) {
+  } else if (const double numerator =
+                 max_of(abs_of(lockstep_dot(ac, moment)), abs_of(lockstep_dot(ab, moment)));
+             numerator > abs_of(determinant) + rounded(32 * roundoff<double> * magnitude)) {
     return false;
   }
   return exact_crossing(t, origin, direction, out);
@@ -116,11 +117,11 @@ struct RaySearch {
 
   /// Takes a triangle if it is hit and is the nearest so far. The lower rank wins a tie.
   FOOTING_INLINE bool offer(const BasicTriangle<T>& candidate, Rank candidate_rank) noexcept {
-    Crossing& through = crossings[1 - best];
-    if (!find_crossing(candidate, origin, direction, through) || (front_only && !through.front) ||
-        !accepts(through.distance))
+    Crossing& crossing = crossings[1 - best];
+    if (!find_crossing(candidate, origin, direction, crossing) || (front_only && !crossing.front) ||
+        !accepts(crossing.distance))
       return false;
-    const auto distance = static_cast<T>(abs_of(through.distance));
+    const auto distance = static_cast<T>(abs_of(crossing.distance));
     if (distance == most && candidate_rank > rank) return false;
     most = distance;
     rank = candidate_rank;

@@ -30,11 +30,11 @@ class Assembler {
                    "base_vertex is {value}, but the mesh has {limit} vertices (without indices it "
                    "is the first vertex read)"};
     }
-    return count_fault(most_triangles());
+    return count_fault(max_triangles());
   }
 
   /// The number of triangles if nothing restarts.
-  [[nodiscard]] std::size_t most_triangles() const noexcept {
+  [[nodiscard]] std::size_t max_triangles() const noexcept {
     return part_.topology == Topology::list ? length() / 3 : max_of<std::size_t>(length(), 2) - 2;
   }
 

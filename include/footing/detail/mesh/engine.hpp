@@ -22,9 +22,9 @@ Result<TriangleRange> MeshSetup<T, Isa>::append(std::vector<BasicTriangle<T>>& o
   const Assembler<T> assembler(indices, positions.size(), part);
   if (const Fault fault = assembler.fault()) return *fault;
   const std::size_t first = out.size();
-  const std::size_t most = first + assembler.most_triangles();
-  if (const Fault fault = count_fault(most)) return *fault;
-  if (most > out.capacity()) out.reserve(max_of(most, 2 * first));
+  const std::size_t max_size = first + assembler.max_triangles();
+  if (const Fault fault = count_fault(max_size)) return *fault;
+  if (max_size > out.capacity()) out.reserve(max_of(max_size, 2 * first));
 
   const bool moves = part.transform != Mat4<T>(1);
   const Fault fault = assembler.for_each([&](const Corners& triangle) -> Fault {
@@ -50,7 +50,7 @@ Result<std::vector<Corners>> MeshSetup<T, Isa>::corners(std::size_t vertex_count
   const Assembler<T> assembler(indices, vertex_count, part);
   if (const Fault fault = assembler.fault()) return *fault;
   std::vector<Corners> out;
-  out.reserve(assembler.most_triangles());
+  out.reserve(assembler.max_triangles());
   const Fault fault = assembler.for_each([&out](const Corners& triangle) {
     out.push_back(triangle);
     return Fault{};

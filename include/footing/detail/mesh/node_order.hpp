@@ -18,14 +18,14 @@ inline namespace FOOTING_ISA {
 
 inline Result<std::vector<NodeLink>> parents_first(const Source<std::int64_t>& parents) {
   if (const Fault fault = count_fault(parents.size())) return *fault;
-  enum class State : std::uint8_t { waiting, climbed, placed };
-  std::vector<State> states(parents.size(), State::waiting);
+  enum class State : std::uint8_t { unvisited, on_path, placed };
+  std::vector<State> states(parents.size(), State::unvisited);
   std::vector<NodeLink> order;
   order.reserve(parents.size());
   for (std::uint32_t start = 0; start < parents.size(); ++start) {
     const auto placed = static_cast<std::ptrdiff_t>(order.size());
     for (std::uint32_t node = start; node != no_parent && states[node] != State::placed;) {
-      if (states[node] == State::climbed) {
+      if (states[node] == State::on_path) {
         return Error{ErrorCode::cycle, node, 0, 0,
                      "node {index} is its own ancestor (a root's parent is -1)"};
       }
@@ -35,13 +35,13 @@ inline Result<std::vector<NodeLink>> parents_first(const Source<std::int64_t>& p
             ErrorCode::parent_out_of_range, node, static_cast<double>(parent), parents.size(),
             "node {index} has parent {value}, but there are {limit} nodes (a root's parent is -1)"};
       }
-      states[node] = State::climbed;
+      states[node] = State::on_path;
       order.push_back({node, static_cast<std::uint32_t>(parent)});
       node = order.back().parent;
     }
     std::reverse(order.begin() + placed, order.end());
-    for (auto link = order.begin() + placed; link != order.end(); ++link)
-      states[link->node] = State::placed;
+    for (auto added = order.begin() + placed; added != order.end(); ++added)
+      states[added->node] = State::placed;
   }
   return order;
 }

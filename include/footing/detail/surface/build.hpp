@@ -30,11 +30,11 @@ Result<SurfaceHandle<T>> SurfaceSetup<T, Isa>::build(const Source<BasicTriangle<
   if (const Fault fault = tags_fault(options.tags, input.size())) return *fault;
   std::vector<BvhItem<T>> items;
   items.reserve(input.size());
-  std::uint64_t print = 0;
+  std::uint64_t hash = 0;
   for (std::uint32_t id = 0; id < input.size(); ++id) {
     const BasicTriangle<T> triangle = input[id];
     if (const Fault fault = triangle_fault(triangle, id)) return *fault;
-    print = fingerprint(print, triangle, tag_of(options.tags, id));
+    hash = fingerprint(hash, triangle, tag_of(options.tags, id));
     if (normal_direction(triangle) != Point3(0)) items.push_back({footing::bounds(triangle), id});
   }
   SurfaceHandle<T> surface;
@@ -42,7 +42,7 @@ Result<SurfaceHandle<T>> SurfaceSetup<T, Isa>::build(const Source<BasicTriangle<
   const SahBuilder<T> tree(items, row_size);
 
   SurfaceData<T>& data = Access::create(surface, memory);
-  data.fingerprint = print;
+  data.fingerprint = hash;
   data.nodes.assign(tree.nodes.begin(), tree.nodes.end());
   data.ids.reserve(items.size());
   data.tags.reserve(options.tags.empty() ? 0 : items.size());
@@ -51,7 +51,7 @@ Result<SurfaceHandle<T>> SurfaceSetup<T, Isa>::build(const Source<BasicTriangle<
     data.ids.push_back(item.item);
     if (!options.tags.empty()) data.tags.push_back(options.tags[item.item]);
   }
-  data.reach = largest_magnitude(data.bounds);
+  data.magnitude = largest_magnitude(data.bounds);
   data.coordinates.resize(9 * items.size() + row_size);
   for (const BvhNode<T>& node : tree.nodes) {
     for_each_child(node, [&](std::size_t /*lane*/, std::uint32_t code) {

@@ -35,8 +35,8 @@ std::optional<BasicCastHit<T>> SurfaceQueries<T, Isa>::capsule_cast(
   const SurfaceData<T>* data = Access::data(surface);
   auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
   if (data == nullptr || !search) return std::nullopt;
-  RayFilter<T> filter(search->middle(), direction, data->reach);
-  filter.pad(search->half_size(data->reach));
+  RayFilter<T> filter(search->middle(), direction, data->magnitude);
+  filter.pad(search->half_size(data->magnitude));
   filter.shorten(search->most());
   traverse_boxes(*data, RayNodeTest<T>{filter},
                  [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {

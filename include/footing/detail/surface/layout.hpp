@@ -18,7 +18,7 @@ template <Scalar T>
 struct SurfaceData {
   MemoryResource* memory;
   BasicAabb<T> bounds{};
-  T reach = 0;                    ///< The largest magnitude of a coordinate.
+  T magnitude = 0;                ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.
   Array<BvhNode<T>> nodes{memory};
   Array<SlabNode<T>> slabs{memory};  ///< For each node, or none.

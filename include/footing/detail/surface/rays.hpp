@@ -8,10 +8,10 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T, class MakeNodeTest, class Visit>
-FOOTING_INLINE void follow_ray(const SurfaceData<T>& data, const BasicRay<T>& ray,
-                               std::uint32_t mask, MakeNodeTest make_node_test,
-                               Visit visit) noexcept {
-  RayFilter<T> filter(ray.origin, ray.direction, data.reach);
+FOOTING_INLINE void traverse_ray_with(const SurfaceData<T>& data, const BasicRay<T>& ray,
+                                      std::uint32_t mask, MakeNodeTest make_node_test,
+                                      Visit visit) noexcept {
+  RayFilter<T> filter(ray.origin, ray.direction, data.magnitude);
   const auto shorten = [&filter](T distance) FOOTING_LAMBDA { filter.shorten(distance); };
   shorten(finite_limit(ray.max_distance));
   traverse_ray(
@@ -21,12 +21,12 @@ FOOTING_INLINE void follow_ray(const SurfaceData<T>& data, const BasicRay<T>& ra
 }
 
 template <Scalar T>
-FOOTING_NOINLINE void follow_through_slabs(
+FOOTING_NOINLINE void traverse_ray_with_slabs(
     const SurfaceData<T>& data, const BasicRay<T>& ray, std::uint32_t mask, Copies copies,
     std::type_identity_t<
         FunctionRef<bool(const BasicTriangle<T>&, Rank, std::uint32_t, FunctionRef<void(T)>)>>
         visit) noexcept {
-  follow_ray(
+  traverse_ray_with(
       data, ray, mask,
       [&](const RayFilter<T>& filter) {
         return SlabNodeTest<T>(data, filter, ray, copies == Copies::wanted);
@@ -40,8 +40,8 @@ FOOTING_INLINE void for_each_along(const SurfaceHandle<T>& surface, const BasicR
   const SurfaceData<T>* data = Access::data(surface);
   if (data == nullptr) return;
   if (!data->slabs.empty()) [[unlikely]]
-    return follow_through_slabs(*data, ray, mask, copies, visit);
-  follow_ray(
+    return traverse_ray_with_slabs(*data, ray, mask, copies, visit);
+  traverse_ray_with(
       *data, ray, mask,
       [](const RayFilter<T>& filter) FOOTING_LAMBDA { return RayNodeTest<T>{filter}; }, visit);
 }

@@ -44,9 +44,9 @@ Result<Point2> to_device(const Vec2<T>& cursor, const BasicViewport<T>& viewport
     return Error{ErrorCode::bad_camera, 0, 0, 0,
                  "the viewport has no area (is the window minimised?)"};
   }
-  const Point2 place =
+  const Point2 device =
       (Point2(cursor) - Point2(viewport.origin)) / Point2(viewport.size) * 2.0 - 1.0;
-  return Point2(place.x, viewport.y_down ? -place.y : place.y);
+  return Point2(device.x, viewport.y_down ? -device.y : device.y);
 }
 
 }  // namespace FOOTING_ISA
@@ -71,12 +71,12 @@ Result<BasicRay<T>> CameraSetup<T, Isa>::ray(const Vec2<T>& cursor,
         "the projection's near plane is not nearer than its far plane (is Camera::depth right?)"};
   }
   const Point3 along(to_world * Point4(Point3(end) * start.w - Point3(start) * end.w, 0));
-  const Point3 way = unit_or_zero(along);
-  const double length = lockstep_dot(along, way);
+  const Point3 direction = unit_or_zero(along);
+  const double length = lockstep_dot(along, direction);
   const T max_distance = length < start.w * end.w * unlimited
                              ? static_cast<T>(length / (start.w * end.w))
                              : unlimited_v<T>;
-  return BasicRay<T>{Vec3<T>(origin / start.w), Vec3<T>(way), max_distance};
+  return BasicRay<T>{Vec3<T>(origin / start.w), Vec3<T>(direction), max_distance};
 }
 
 /// Each plane is a sum of rows of the matrix from the world to clip space (Gribb and Hartmann,

@@ -14,27 +14,28 @@ class SlabNodeTest {
 
   SlabNodeTest(const SurfaceData<T>& data, const RayFilter<T>& filter, const BasicRay<T>& ray,
                bool with_copies) noexcept
-      : data_(data), boxes_{filter}, most_copies_(with_copies ? T{1} : T{0}) {
+      : data_(data), boxes_{filter}, max_copies_(with_copies ? T{1} : T{0}) {
     if (filter.passes_everything()) return;
     origin_ = splat<V>(ray.origin);
-    way_ = splat<V>(ray.direction / largest_magnitude(ray.direction));
+    direction_ = splat<V>(ray.direction / largest_magnitude(ray.direction));
     // Let m be the sum of the largest coordinates of the surface and the origin. Everything is
     // within a depth of m. A corner's place in a slab and the origin's are off by 5um together. The
     // rate is off by 8u: u from scaling the direction, 2u from the normal, 3u from the dot product
     // and 2u if it is parallel, which makes 8um at that depth. Two subtractions and the division
     // add 3um. That is 16um, and twice as much leaves room for the terms of higher order.
     error_bound_ =
-        32 * roundoff<T> * (data.reach + largest_magnitude(ray.origin)) + underflow_guard<T>;
+        32 * roundoff<T> * (data.magnitude + largest_magnitude(ray.origin)) + underflow_guard<T>;
   }
 
   FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
                                  V& depth) const noexcept {
-    const SlabNode<T>& narrow = data_.slabs[static_cast<std::size_t>(&node - data_.nodes.data())];
+    const SlabNode<T>& slab_node =
+        data_.slabs[static_cast<std::size_t>(&node - data_.nodes.data())];
     const unsigned in_box =
-        boxes_.enters(node, lane, depth) & (V::load(&narrow.copies[lane]) <= most_copies_).bits();
+        boxes_.enters(node, lane, depth) & (V::load(&slab_node.copies[lane]) <= max_copies_).bits();
     if (boxes_.filter.passes_everything()) return in_box;
     V last = last_depth();
-    clip_to_slabs(narrow.slabs, lane, origin_, way_, error_bound_, depth, last);
+    clip_to_slabs(slab_node.slabs, lane, origin_, direction_, error_bound_, depth, last);
     return in_box & (depth <= last).bits();
   }
   [[nodiscard]] T last_depth() const noexcept { return boxes_.last_depth(); }
@@ -42,8 +43,8 @@ class SlabNodeTest {
  private:
   const SurfaceData<T>& data_;
   RayNodeTest<T> boxes_;
-  T most_copies_;
-  Triple<V> origin_{}, way_{};
+  T max_copies_;
+  Triple<V> origin_{}, direction_{};
   T error_bound_ = 0;
 };
 
@@ -64,7 +65,7 @@ class SlabBuilder {
 
  private:
   /// A ray through some node may expect to meet this many leaves in vain.
-  static constexpr double most_waste = 16;
+  static constexpr double max_waste = 16;
 
   [[nodiscard]] BasicTriangle<T> triangle(std::size_t place) const {
     return input_[data_.ids[place]];
@@ -84,7 +85,7 @@ class SlabBuilder {
       const bool thin = 256 * largest_magnitude(normal_direction(first)) < area;
       if (thin || (leaf.count > 1 && first == triangle(leaf.first + 1))) waste += area;
     });
-    needed_ = needed_ || waste > most_waste * half_area(node_box(data_.nodes[node]));
+    needed_ = needed_ || waste > max_waste * half_area(node_box(data_.nodes[node]));
     return waste;
   }
 

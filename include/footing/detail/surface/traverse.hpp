@@ -6,7 +6,7 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
-FOOTING_INLINE void fetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
+FOOTING_INLINE void prefetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
   const auto node = reinterpret_cast<std::uintptr_t>(data.nodes.data()) + sizeof(BvhNode<T>) * code;
   const auto leaf = reinterpret_cast<std::uintptr_t>(data.coordinates.data()) +
                     9 * sizeof(T) * LeafRange::of(code).first;
@@ -29,7 +29,7 @@ FOOTING_INLINE void traverse_ray(const SurfaceData<T>& data, const RayFilter<T>&
         }),
                                visit);
       },
-      0, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); });
+      0, [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); });
 }
 
 /// The same for each triangle whose box `node_test` enters, such as a ray with padding.
@@ -47,7 +47,7 @@ FOOTING_INLINE void traverse_boxes(const SurfaceData<T>& data, const NodeTest& n
         }),
                                visit);
       },
-      0, [&](std::uint32_t code) FOOTING_LAMBDA { fetch_child(data, code); });
+      0, [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); });
 }
 
 /// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`.
