@@ -32,8 +32,7 @@ concept IndexBuffer =
 
 /// Can be called with a `const BasicTriangle<T>&`, the triangle's id and its tag.
 template <class F, class T>
-concept TriangleVisitor = std::is_invocable_v < F&,
-        const BasicTriangle<T>
-&, std::uint32_t, std::uint32_t > ;
+concept TriangleVisitor =
+    (std::is_invocable_v<F&, const BasicTriangle<T>&, std::uint32_t, std::uint32_t>);
 
 }  // namespace footing

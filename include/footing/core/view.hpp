@@ -14,9 +14,8 @@ namespace footing::inline FOOTING_ISA {
 /// compile. With `FOOTING_COMPILED`, a member of an array's elements is read by the library's
 /// optimised code, whereas a lambda runs at the speed of your own file.
 template <detail::Borrowable R, class Projection>
-requires Buffer<std::remove_cvref_t<R>> && std::is_invocable_v < const Projection&,
-    const detail::ElementOf<std::remove_cvref_t<R>>
-& > [[nodiscard]] auto view(R&& range, Projection projection) {
+requires Buffer<std::remove_cvref_t<R>> && detail::ProjectionOf<Projection, std::remove_cvref_t<R>>
+[[nodiscard]] auto view(R&& range, Projection projection) {
   return detail::ComputedRange(detail::projected_read(range, projection), detail::size_of(range));
 }
 

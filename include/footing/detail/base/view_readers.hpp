@@ -10,6 +10,10 @@ namespace footing::detail {
 template <class R>
 concept Borrowable = std::ranges::borrowed_range<R> || is_computed_range<std::remove_cvref_t<R>>;
 
+/// A pointer to a member of the elements of `R`, or a function of one.
+template <class Projection, class R>
+concept ProjectionOf = (std::is_invocable_v<const Projection&, const ElementOf<R>&>);
+
 /// Reads elements that lie `stride` bytes apart, at any alignment.
 template <class Element>
 struct StridedRead {

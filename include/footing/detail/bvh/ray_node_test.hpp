@@ -6,30 +6,29 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Measures a tree's boxes along a ray.
+/// The slab test of a ray against a node's children, as `traverse_nearest` takes it. The arithmetic
+/// and its error bound are those of `RayFilter::enters`: this adds no rounding.
+///
+/// The sign of the direction on an axis says which face of every box the ray meets first. Loading
+/// that face by an offset saves the minimum and the maximum that would order the two (Williams,
+/// Barrus, Morley and Shirley, "An Efficient and Robust Ray-Box Intersection Algorithm", 2005). It
+/// also makes the inside-out box of an empty lane a miss.
 template <Scalar T>
 struct RayNodeTest {
   const RayFilter<T>& filter;
-  Triple<std::size_t> first = each_axis(
-      [this](std::size_t a) { return filter.backwards(a) ? sizeof(Row<T>) : 0; });  ///< In bytes.
+  /// For each axis, the bytes from its row of low faces to the row that the ray enters by.
+  Triple<std::size_t> entry_offset =
+      each_axis([this](std::size_t a) { return filter.backwards(a) ? sizeof(Row<T>) : 0; });
 
-  static constexpr std::size_t other = sizeof(Row<T>);
-
-  static FOOTING_INLINE Lanes<T> face(const BvhNode<T>& node, std::size_t axis, std::size_t offset,
-                                      std::size_t lane) noexcept {
-    return Lanes<T>::load(
-        reinterpret_cast<const T*>(reinterpret_cast<const char*>(&node.faces[axis]) + offset) +
-        lane);
-  }
   FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
                                  Lanes<T>& depth) const noexcept {
-    return filter
-        .enters({face(node, 0, first[0], lane), face(node, 1, first[1], lane),
-                 face(node, 2, first[2], lane)},
-                {face(node, 0, first[0] ^ other, lane), face(node, 1, first[1] ^ other, lane),
-                 face(node, 2, first[2] ^ other, lane)},
-                depth)
-        .bits();
+    const auto faces = [&](std::size_t flip) FOOTING_LAMBDA {
+      return each_axis([&](std::size_t a) FOOTING_LAMBDA {
+        const char* row = reinterpret_cast<const char*>(&node.faces[a]) + (entry_offset[a] ^ flip);
+        return Lanes<T>::load(reinterpret_cast<const T*>(row) + lane);
+      });
+    };
+    return filter.enters(faces(0), faces(sizeof(Row<T>)), depth).bits();
   }
   FOOTING_INLINE unsigned enters(const LaneBox<Lanes<T>>& boxes, Lanes<T>& depth) const noexcept {
     return filter.enters(boxes, depth).bits();

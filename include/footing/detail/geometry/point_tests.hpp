@@ -70,17 +70,14 @@ std::optional<T> ShapeTests<T, Isa>::plane_height(const BasicTriangle<T>& triang
   if (spans(f, at.u, at.v)) {
     if (const auto sample = sample_at(*ground, at.u, at.v)) return sample->height;
   }
-  // Far outside, the weights are huge and cancel, so the weighted sum is taken exactly.
-  ExactSum<3, 18> sum;
-  for (const auto& [p, q, r] :
-       {std::array{f.a, f.b, f.c}, std::array{f.b, f.c, f.a}, std::array{f.c, f.a, f.b}}) {
-    for (const auto& [from, to] : {std::array{q, r}, std::array{r, at}, std::array{at, q}}) {
-      sum.add({p.h, from.u, to.v});
-      sum.add({-p.h, from.v, to.u});
-    }
-  }
+  // Far outside, the weights are huge and cancel. So the sum of each corner's height times the area
+  // opposite it is taken exactly, as three determinants.
+  const Point3 h(f.a.h, f.b.h, f.c.h);
+  const Point3 u(f.a.u, f.b.u, f.c.u);
+  const Point3 v(f.a.v, f.b.v, f.c.v);
   const double height =
-      ratio(sum.value(), exact_area(level_part(f.a), level_part(f.b), level_part(f.c)));
+      ratio(exact_determinants<3>({{{h, u, v}, {h, Point3(at.v), u}, {h, v, Point3(at.u)}}}),
+            exact_area(level_part(f.a), level_part(f.b), level_part(f.c)));
   if (abs_of(height) > min_of<double>(unlimited_v<T>, 0x1p998)) return std::nullopt;
   return lowest_height(f) == highest_height(f) ? f.a.h : static_cast<T>(height);
 }

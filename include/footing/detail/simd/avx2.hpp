@@ -1,7 +1,6 @@
 // AVX2 registers. x86.hpp has the plain operations, and scalar.hpp says what each means.
 #pragma once
 
-#include "../base/config.hpp"
 #include "x86.hpp"
 
 #if defined(FOOTING_DETAIL_AVX2)
@@ -9,9 +8,6 @@
 #include <immintrin.h>
 
 namespace footing::detail::inline FOOTING_ISA {
-
-template <class T>
-struct Simd;
 
 template <>
 struct Simd<float> {

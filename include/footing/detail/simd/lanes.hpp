@@ -1,7 +1,6 @@
 // One SIMD register of scalars. Kernels are written once over this type.
 #pragma once
 
-#include "../base/floats.hpp"
 #include "avx2.hpp"
 #include "neon.hpp"
 #include "scalar.hpp"

@@ -1,7 +1,7 @@
 // NEON registers. scalar.hpp says what each operation means.
 #pragma once
 
-#include "../base/config.hpp"
+#include "scalar.hpp"
 
 #if defined(FOOTING_DETAIL_NEON)
 
@@ -40,9 +40,6 @@ namespace footing::detail::inline FOOTING_ISA {
   static T highest(R a) { return vmaxvq_##F(a); }                             \
   static R zip_low(R a, R b) { return vzip1q_##F(a, b); }                     \
   static R zip_high(R a, R b) { return vzip2q_##F(a, b); }
-
-template <class T>
-struct Simd;
 
 template <>
 struct Simd<float> {

@@ -1,10 +1,6 @@
-// Registers of one lane, for every other machine, and the meaning of each operation.
+// Registers of one lane, for machines with no back end of their own, and the meaning of each
+// operation. The other back ends specialise `Simd`.
 #pragma once
-
-#include "../base/config.hpp"
-
-#if !defined(FOOTING_DETAIL_SSE2) && !defined(FOOTING_DETAIL_AVX2) && \
-    !defined(FOOTING_DETAIL_NEON) && !defined(FOOTING_DETAIL_WASM)
 
 #include "../base/floats.hpp"
 
@@ -58,6 +54,8 @@ struct Simd {
   static T highest(T a) { return a; }
 };
 
+#if !defined(FOOTING_DETAIL_SSE2) && !defined(FOOTING_DETAIL_AVX2) && \
+    !defined(FOOTING_DETAIL_NEON) && !defined(FOOTING_DETAIL_WASM)
 /// Lanes of 16-bit integers.
 struct Int16Lanes {
   using Register = int;
@@ -75,7 +73,6 @@ struct Int16Lanes {
     return static_cast<std::int8_t>(pairs) * (bytes & 255) + (pairs >> 8) * (bytes >> 8);
   }
 };
+#endif
 
 }  // namespace footing::detail::inline FOOTING_ISA
-
-#endif

@@ -1,7 +1,6 @@
 // SSE2 registers. x86.hpp has the plain operations, and scalar.hpp says what each means.
 #pragma once
 
-#include "../base/config.hpp"
 #include "x86.hpp"
 
 #if defined(FOOTING_DETAIL_SSE2)
@@ -13,9 +12,6 @@
 #endif
 
 namespace footing::detail::inline FOOTING_ISA {
-
-template <class T>
-struct Simd;
 
 template <>
 struct Simd<float> {

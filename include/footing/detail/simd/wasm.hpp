@@ -1,7 +1,7 @@
 // WebAssembly's registers. scalar.hpp says what each operation means.
 #pragma once
 
-#include "../base/config.hpp"
+#include "scalar.hpp"
 
 #if defined(FOOTING_DETAIL_WASM)
 
@@ -39,9 +39,6 @@ struct WasmBits {
   static Mask less_equal(Register a, Register b) { return wasm_##F##_le(a, b); }    \
   static Mask bits_greater(Register a, Register b) { return wasm_##I##_gt(a, b); }  \
   static unsigned bits(Mask m) { return static_cast<unsigned>(wasm_##I##_bitmask(m)); }
-
-template <class T>
-struct Simd;
 
 template <>
 struct Simd<float> : WasmBits {

@@ -1,6 +1,8 @@
 // What SSE2 and AVX2 have in common. scalar.hpp says what each operation means.
 #pragma once
 
+#include "scalar.hpp"
+
 /// The members of `Simd<T>` whose intrinsics differ only in their names: `MM` is _mm or _mm256, and
 /// `P` is ps or pd. `fused` is a template so that a build without FMA never looks its intrinsic up.
 #define FOOTING_DETAIL_X86_OPERATIONS(T, R, MM, P)                                     \

@@ -60,27 +60,22 @@ struct SurfaceLeaf : LeafRange {
     return box;
   }
 
-  /// The triangles for which `test(lane)`, the bits of a register, is set.
-  template <class Test>
-  [[nodiscard]] FOOTING_INLINE unsigned choose(Test test) const noexcept {
-    prefetch(&data.ids[first]);
-    unsigned bits = test(std::size_t{0});
-    for (std::size_t lane = V::width; lane < min_of(count, row_size); lane += V::width)
-      bits |= test(lane) << lane;
-    return bits & ((1U << count) - 1);
-  }
-
   [[nodiscard]] FOOTING_INLINE BasicTriangle<T> triangle(std::size_t i) const noexcept {
     const T* p = rows + i;
     const std::size_t n = count;
     return {{p[0], p[n], p[2 * n]}, {p[3 * n], p[4 * n], p[5 * n]}, {p[6 * n], p[7 * n], p[8 * n]}};
   }
 
-  /// Calls `visit(triangle, id, tag)` for each of `chosen`, until it returns false.
-  template <class Visit>
-  FOOTING_INLINE bool visit_each(unsigned chosen, Visit&& visit) const {
-    while (chosen != 0) {
-      const std::size_t i = take_lowest(chosen);
+  /// Calls `visit(triangle, id, tag)` for each triangle that passes, until it returns false.
+  /// `test(leaf, lane)` gives a bit for each triangle in the register that starts at `lane`.
+  template <class Test, class Visit>
+  FOOTING_INLINE bool for_each_passing(Test test, Visit&& visit) const {
+    prefetch(&data.ids[first]);
+    unsigned passed = test(*this, std::size_t{0});
+    for (std::size_t lane = V::width; lane < min_of(count, row_size); lane += V::width)
+      passed |= test(*this, lane) << lane;
+    for (passed &= (1U << count) - 1; passed != 0;) {
+      const std::size_t i = take_lowest(passed);
       if (!visit(triangle(i), data.ids[first + i], tag_of(data.tags, first + i))) return false;
     }
     return true;

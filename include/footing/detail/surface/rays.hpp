@@ -7,33 +7,35 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// `for_each_along`, with the node test that `make_node_test(filter)` gives.
 template <Scalar T, class MakeNodeTest, class Visit>
-FOOTING_INLINE void traverse_ray_with(const SurfaceData<T>& data, const BasicRay<T>& ray,
-                                      std::uint32_t mask, MakeNodeTest make_node_test,
-                                      Visit visit) noexcept {
+FOOTING_INLINE void traverse_ray(const SurfaceData<T>& data, const BasicRay<T>& ray,
+                                 std::uint32_t mask, MakeNodeTest make_node_test,
+                                 Visit visit) noexcept {
   RayFilter<T> filter(ray.origin, ray.direction, data.magnitude);
   const auto shorten = [&filter](T distance) FOOTING_LAMBDA { filter.shorten(distance); };
   shorten(finite_limit(ray.max_distance));
-  traverse_ray(
-      data, filter, make_node_test(filter),
+  traverse_triangles(
+      data, make_node_test(filter),
+      [&](const auto& leaf, std::size_t lane) FOOTING_LAMBDA { return filter.may_hit(leaf, lane); },
       [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
           FOOTING_LAMBDA { return !mask_takes(mask, tag) || visit(triangle, id, tag, shorten); });
 }
 
+/// Few surfaces have slabs, so all three ray queries share one copy of this.
 template <Scalar T>
 FOOTING_NOINLINE void traverse_ray_with_slabs(
     const SurfaceData<T>& data, const BasicRay<T>& ray, std::uint32_t mask, Copies copies,
     std::type_identity_t<
         FunctionRef<bool(const BasicTriangle<T>&, Rank, std::uint32_t, FunctionRef<void(T)>)>>
         visit) noexcept {
-  traverse_ray_with(
-      data, ray, mask,
-      [&](const RayFilter<T>& filter) {
-        return SlabNodeTest<T>(data, filter, ray, copies == Copies::wanted);
-      },
-      visit);
+  const auto with_slabs = [&](const RayFilter<T>& filter) {
+    return SlabNodeTest<T>(data, filter, ray, copies == Copies::wanted);
+  };
+  traverse_ray(data, ray, mask, with_slabs, visit);
 }
 
+/// What makes a `Surface` take the ray queries; see geometry/ray_queries.hpp.
 template <Scalar T, class Visit>
 FOOTING_INLINE void for_each_along(const SurfaceHandle<T>& surface, const BasicRay<T>& ray,
                                    std::uint32_t mask, Copies copies, Visit visit) noexcept {
@@ -41,9 +43,9 @@ FOOTING_INLINE void for_each_along(const SurfaceHandle<T>& surface, const BasicR
   if (data == nullptr) return;
   if (!data->slabs.empty()) [[unlikely]]
     return traverse_ray_with_slabs(*data, ray, mask, copies, visit);
-  traverse_ray_with(
-      *data, ray, mask,
-      [](const RayFilter<T>& filter) FOOTING_LAMBDA { return RayNodeTest<T>{filter}; }, visit);
+  const auto boxes = [](const RayFilter<T>& filter)
+                         FOOTING_LAMBDA { return RayNodeTest<T>{filter}; };
+  traverse_ray(*data, ray, mask, boxes, visit);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

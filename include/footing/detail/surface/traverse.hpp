@@ -5,49 +5,38 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// Prefetches the first 256 bytes of a child: its node, or its triangles if it is a leaf.
 template <Scalar T>
 FOOTING_INLINE void prefetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
   const auto node = reinterpret_cast<std::uintptr_t>(data.nodes.data()) + sizeof(BvhNode<T>) * code;
   const auto leaf = reinterpret_cast<std::uintptr_t>(data.coordinates.data()) +
                     9 * sizeof(T) * LeafRange::of(code).first;
-  // Chosen without a branch, which would often be guessed wrong.
+  // The address is selected by a mask, because a branch would often be mispredicted.
   prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
 }
 
-/// Calls `visit(triangle, id, tag)` for each triangle that the ray may hit, until it returns false.
-/// It may shorten the filter as it goes.
-template <Scalar T, class NodeTest, class Visit>
-FOOTING_INLINE void traverse_ray(const SurfaceData<T>& data, const RayFilter<T>& filter,
-                                 const NodeTest& node_test, Visit visit) noexcept {
-  traverse_nearest<T>(
-      data.nodes.data(), node_test,
-
-      [&](std::uint32_t code) FOOTING_LAMBDA {
-        const SurfaceLeaf<T> leaf(data, code);
-        return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
-          return filter.may_hit(leaf, lane);
-        }),
-                               visit);
-      },
-      0, [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); });
+/// Walks the BVH nearest first, and calls `visit(triangle, id, tag)` for each triangle that passes
+/// `leaf_test`, until it returns false. `visit` may shorten the range of both tests as it goes.
+template <Scalar T, class NodeTest, class LeafTest, class Visit>
+FOOTING_INLINE void traverse_triangles(const SurfaceData<T>& data, const NodeTest& node_test,
+                                       LeafTest leaf_test, Visit visit) noexcept {
+  const auto visit_leaf = [&](std::uint32_t code) FOOTING_LAMBDA {
+    return SurfaceLeaf<T>(data, code).for_each_passing(leaf_test, visit);
+  };
+  traverse_nearest<T>(data.nodes.data(), node_test, visit_leaf, 0,
+                      [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); });
 }
 
-/// The same for each triangle whose box `node_test` enters, such as a ray with padding.
+/// `traverse_triangles` for the triangles whose own boxes pass `node_test`, such as those near a
+/// point or along a padded ray.
 template <Scalar T, class NodeTest, class Visit>
 FOOTING_INLINE void traverse_boxes(const SurfaceData<T>& data, const NodeTest& node_test,
                                    Visit visit) noexcept {
-  traverse_nearest<T>(
-      data.nodes.data(), node_test,
-
-      [&](std::uint32_t code) FOOTING_LAMBDA {
-        const SurfaceLeaf<T> leaf(data, code);
-        return leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
-          Lanes<T> depth;
-          return node_test.enters(leaf.boxes(lane), depth);
-        }),
-                               visit);
-      },
-      0, [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); });
+  const auto leaf_test = [&](const SurfaceLeaf<T>& leaf, std::size_t lane) FOOTING_LAMBDA {
+    Lanes<T> depth;
+    return node_test.enters(leaf.boxes(lane), depth);
+  };
+  traverse_triangles(data, node_test, leaf_test, visit);
 }
 
 /// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`.
@@ -55,12 +44,11 @@ template <Scalar T, class Visit>
 FOOTING_INLINE void for_each_in_box(const SurfaceData<T>& data, const BasicAabb<T>& box,
                                     const Visit& visit) {
   const auto wanted = LaneBox<Lanes<T>>::of(box);
+  const auto leaf_test = [&](const SurfaceLeaf<T>& leaf, std::size_t lane)
+                             FOOTING_LAMBDA { return boxes_meet(leaf.boxes(lane), wanted).bits(); };
+  const auto visit_all = [&visit](const auto&... found) { return visit(found...), true; };
   traverse_box(data.nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
-    const SurfaceLeaf<T> leaf(data, code);
-    leaf.visit_each(leaf.choose([&](std::size_t lane) FOOTING_LAMBDA {
-      return boxes_meet(leaf.boxes(lane), wanted).bits();
-    }),
-                    [&visit](const auto&... found) { return visit(found...), true; });
+    SurfaceLeaf<T>(data, code).for_each_passing(leaf_test, visit_all);
   });
 }
 
