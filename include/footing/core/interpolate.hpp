@@ -16,7 +16,8 @@ concept Attribute =
 
 inline namespace FOOTING_ISA {
 
-/// The blend of three corners' values by a hit's `barycentric` weights.
+/// The blend of three corners' values by a hit's `barycentric` weights: x for `a`, y for `b` and z
+/// for `c`. A blended normal is not made a unit vector again.
 template <Scalar T, Attribute<T> A>
 [[nodiscard]] A interpolate(const A& a, const A& b, const A& c,
                             const Vec3<T>& barycentric) noexcept {

@@ -26,7 +26,8 @@ template <Scalar T = float>
 
 /// Whether `point` is within `tolerance` of the triangle in 3D. A tolerance of zero is exact.
 ///
-/// A triangle with no area is the segment or point that it has become.
+/// A triangle with no area is the segment or point that it has become. Nothing is within a
+/// tolerance that is negative or NaN.
 template <Scalar T = float>
 [[nodiscard]] bool contains(const BasicTriangle<T>& triangle, const Vec3<T>& point,
                             std::type_identity_t<T> tolerance) noexcept {
@@ -54,7 +55,8 @@ template <Scalar T = float>
 
 /// The weights of the corners a, b and c at the point of the triangle's plane nearest `point`.
 ///
-/// They sum to one, and one is negative outside the triangle. A triangle with no area has none.
+/// They sum to one, and at least one is negative outside the triangle. Gives no value for a
+/// triangle with no area, or if a weight is beyond the range of `float`.
 template <Scalar T = float>
 [[nodiscard]] std::optional<Vec3<T>> barycentric(const BasicTriangle<T>& triangle,
                                                  const Vec3<T>& point) noexcept {

@@ -70,9 +70,10 @@ struct BasicRay {
 /// Which hits of a ray count.
 template <Scalar T>
 struct BasicRayOptions {
-  T min_distance = 0;             ///< Nearer hits are passed over. Below zero means zero.
-  bool front_only = false;        ///< Whether hits on a triangle's back are passed over.
-  std::uint32_t mask = all_tags;  ///< As `Probe::mask`.
+  T min_distance = 0;       ///< Nearer hits are passed over. Below zero means zero.
+  bool front_only = false;  ///< Whether hits on a triangle's back are passed over.
+  /// A triangle counts if its tag shares a bit with this. `all_tags` takes every triangle.
+  std::uint32_t mask = all_tags;
 };
 
 /// Where a ray met something.

@@ -34,6 +34,7 @@ Result<TriangleRange> append_triangles(detail::TrianglesFor<Positions>& triangle
 
 /// The triangles of an indexed mesh, transformed, in the order in which they are drawn.
 ///
+/// `part` gives the transform, the topology and the base vertex; the default is a plain list.
 /// Triangles with no area are kept, so ids match the GPU's. Gives an `Error` for an index out of
 /// range, a list that ends inside a triangle, or a used vertex that is not finite or over the
 /// limit.

@@ -31,7 +31,8 @@ Result<Hierarchy> build_hierarchy(const Parents& parents, MemoryResource* memory
 
 /// Writes each node's world matrix: its parent's times its own local one.
 ///
-/// Both spans need a matrix for each node, and may be the same span.
+/// Both spans are indexed as `parents` was, and may be the same span. One that is shorter than the
+/// hierarchy is misuse.
 inline void world_transforms(const Hierarchy& hierarchy, std::span<const Mat4<float>> locals,
                              std::span<Mat4<float>> out) noexcept {
   FOOTING_DISPATCH(HierarchyQueries, world_transforms, float)(hierarchy, locals, out);

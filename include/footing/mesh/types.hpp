@@ -8,8 +8,7 @@ namespace footing {
 /// How vertices in a row make triangles.
 enum class Topology {
   list,   ///< Three for each triangle.
-  strip,  ///< Each vertex with the two before it; every other one is turned, so that all face
-          ///< alike.
+  strip,  ///< Each vertex with the two before it, wound so that all face alike.
   fan,    ///< Each vertex with the one before it and the first.
 };
 

@@ -8,8 +8,8 @@ namespace footing::inline FOOTING_ISA {
 /// Moves `capsule` along `direction` until it touches a triangle, on either side.
 ///
 /// `max_distance` is in lengths of the direction. A capsule that begins touching gives distance 0
-/// and its deepest contact. Gives no value for a zero direction, a negative radius, or a number
-/// that is not finite or over the limit.
+/// and its deepest contact. Gives no value if it touches nothing, and for a zero direction, a
+/// negative radius, or a number that is not finite or over the limit.
 template <Scalar T>
 [[nodiscard]] std::optional<BasicCastHit<T>> capsule_cast(
     const BasicSurface<T>& surface, const BasicCapsule<T>& capsule, const Vec3<T>& direction,

@@ -8,7 +8,7 @@ namespace footing::inline FOOTING_ISA {
 /// The point of the level that is nearest `point`, if it is within `max_distance`.
 ///
 /// Of two at one distance, the lower id wins. A triangle counts if its tag shares a bit with
-/// `mask`. Gives no value if `point` is not finite.
+/// `mask`. Gives no value if `point` is not finite, or `max_distance` is negative or NaN.
 template <Scalar T>
 [[nodiscard]] std::optional<BasicSurfacePoint<T>> closest_point(
     const BasicSurface<T>& surface, const Vec3<T>& point,

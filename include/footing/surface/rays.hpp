@@ -28,8 +28,7 @@ template <Scalar T>
   return FOOTING_DISPATCH(RayQueries, nearest, detail::SurfaceHandle<T>)(surface, ray, options);
 }
 
-/// Whether `ray` hits anything. It stops at the first hit that it finds, so it is sooner than
-/// `raycast`.
+/// Whether `raycast` would hit anything. It is faster, as it stops at the first hit that it finds.
 ///
 /// For a line of sight, pass the ray `{eye, target - eye, 1}`.
 template <Scalar T>
@@ -40,7 +39,8 @@ template <Scalar T>
 
 /// Writes every hit of `ray` by rising distance, then id; or the nearest that fit in `out`.
 ///
-/// A ray through a shared edge or corner hits each triangle there.
+/// Returns how many it wrote, and whether there were more. A ray through a shared edge or corner
+/// hits each triangle there.
 template <Scalar T>
 Filled raycast_all(const BasicSurface<T>& surface, const BasicRay<T>& ray,
                    std::span<BasicRayHit<std::type_identity_t<T>>> out,

@@ -7,6 +7,7 @@ namespace footing::inline FOOTING_ISA {
 
 /// The ray under a cursor: from the near plane, with a unit direction, to the far plane.
 ///
+/// `cursor` is in the units of `viewport`, usually pixels, and may be outside it.
 /// The middle of pixel (x, y) is the cursor (x + 0.5, y + 0.5). Gives an `Error` for a viewport
 /// with no area, a matrix that cannot be inverted, or a perspective that runs against
 /// `camera.depth`.

@@ -40,8 +40,10 @@ Result<BasicSurface<detail::TrianglesScalar<Triangles>>> build_surface(
       detail::SurfaceSetup<T>::build(detail::Source<BasicTriangle<T>>(triangles), options, memory));
 }
 
-/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`. `for_each_touching` is
-/// exact.
+/// Calls `visit(triangle, id, tag)` once for each triangle whose box meets `box`, in no set order.
+///
+/// The triangle itself may miss the box; `for_each_touching` leaves those out. A box that is empty
+/// or holds NaN meets nothing.
 template <Scalar T, TriangleVisitor<T> Visit>
 void for_each_near(const BasicSurface<T>& surface, const BasicAabb<T>& box, Visit&& visit) {
   FOOTING_DISPATCH(SurfaceQueries, for_each_near, T)(surface, box, visit);

@@ -7,13 +7,15 @@ namespace footing {
 
 /// How a `Surface` is built.
 struct SurfaceOptions {
-  /// None, or one set of bits for each input triangle. Builders copy them.
+  /// None, or one set of bits for each input triangle, which a query's `mask` selects by. Builders
+  /// copy them.
   std::span<const std::uint32_t> tags{};
 };
 
 /// Which contacts of a moving sphere or capsule count.
 struct CastOptions {
-  std::uint32_t mask = all_tags;  ///< As `Probe::mask`.
+  /// A triangle counts if its tag shares a bit with this. `all_tags` takes every triangle.
+  std::uint32_t mask = all_tags;
   /// Whether a triangle that is touched at the start is passed over if the motion goes no deeper
   /// into it. A unit that rests against a wall can then slide along it or leave.
   bool skip_leaving = false;

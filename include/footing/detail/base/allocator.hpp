@@ -23,6 +23,8 @@ struct Pool {
 
 #else
 
+// The same names, on the heap.
+
 template <class E>
 struct Allocator {
   using value_type = E;
@@ -48,6 +50,7 @@ struct Pool {
 
 #endif
 
+/// What a built object keeps its data in.
 template <class E>
 using Array = std::vector<E, Allocator<E>>;
 

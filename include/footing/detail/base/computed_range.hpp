@@ -5,6 +5,7 @@
 
 namespace footing::detail {
 
+/// What `view` returns: element i is `read(i)`. Its iterators point into it.
 template <class Read>
 class ComputedRange {
  public:

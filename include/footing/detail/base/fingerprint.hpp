@@ -6,7 +6,8 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// The fingerprint of the triangles `before`, and then this one.
+/// The fingerprint of the triangles `before`, and then this one. It is a multiplicative hash, good
+/// against mistakes but not against an adversary.
 template <Scalar T>
 FOOTING_INLINE std::uint64_t fingerprint(std::uint64_t before, const BasicTriangle<T>& triangle,
                                          std::uint32_t tag) noexcept {

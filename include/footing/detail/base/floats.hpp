@@ -15,7 +15,8 @@ FOOTING_INLINE constexpr To bit_cast(const From& from) noexcept {
   return __builtin_bit_cast(To, from);
 }
 
-/// The largest relative error of one rounding, written u in comments.
+/// The unit roundoff: the largest relative error of one rounding, written u in comments. It is
+/// 2^-24 for float and 2^-53 for double.
 template <Scalar T>
 inline constexpr T roundoff = std::numeric_limits<T>::epsilon() / 2;
 
@@ -29,6 +30,7 @@ constexpr Bits<T> magnitude_bits(T x) noexcept {
   return bit_cast<Bits<T>>(x) & (~Bits<T>{0} >> 1);
 }
 
+/// Whether |x| <= limit, which is false for NaN. It tests the bits, so -ffast-math cannot fold it.
 template <Scalar T>
 constexpr bool is_within(T x, std::type_identity_t<T> limit) noexcept {
   return magnitude_bits(x) <= magnitude_bits(limit);
@@ -36,6 +38,7 @@ constexpr bool is_within(T x, std::type_identity_t<T> limit) noexcept {
 
 template <Scalar T>
 constexpr bool is_within(const Vec3<T>& p, std::type_identity_t<T> limit) noexcept {
+  // Each difference has its top bit set just if the number is beyond the limit.
   const auto room = [limit](T x) { return magnitude_bits(limit) - magnitude_bits(x); };
   return (room(p.x) | room(p.y) | room(p.z)) >> (8 * sizeof(T) - 1) == 0;
 }
@@ -90,8 +93,8 @@ constexpr bool in_range(const V& v) noexcept {
   return is_within(v, static_cast<typename V::value_type>(max_coordinate));
 }
 
-/// A limit that is not NaN, with whatever lies beyond `unlimited` moved to the largest finite
-/// value.
+/// Makes a user's limit, which is not NaN, safe to compute with. `unlimited` and anything larger
+/// become the largest `T`, and anything below -`unlimited` becomes that.
 template <Scalar T>
 constexpr T finite_limit(T limit) noexcept {
   if (magnitude_bits(limit) < magnitude_bits(T{unlimited})) return limit;
@@ -183,7 +186,8 @@ constexpr T next_below(T x) noexcept {
   return bit_cast<T>(x > 0 ? bit_cast<Bits<T>>(x) - 1 : bit_cast<Bits<T>>(x) + 1);
 }
 
-// The bits of these do not depend on the compiler.
+// These are "lockstep": every step is rounded on its own, so their bits do not depend on the
+// compiler or the instruction set.
 
 template <Scalar T>
 FOOTING_INLINE Vec3<T> lockstep_difference(const Vec3<T>& a, const Vec3<T>& b) noexcept {

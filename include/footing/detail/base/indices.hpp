@@ -6,7 +6,7 @@
 namespace footing::detail {
 
 struct Index {
-  std::int64_t value;  ///< Held at the largest int64 if it is beyond.
+  std::int64_t value;  ///< Clamped to the largest int64.
   bool is_largest;     ///< Of its own type: the restart value.
 };
 

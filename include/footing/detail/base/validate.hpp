@@ -9,7 +9,9 @@ namespace footing::detail::inline FOOTING_ISA {
 
 inline constexpr std::uint32_t no_triangle = ~0U;
 
-/// Of two equal hits the lower rank wins. It is a triangle's id, under its placement's slot if any.
+/// The tie-breaker: of two equal hits the lower rank wins. Its bits are
+///
+///     | the placement's slot, or zero (32) | the triangle's id (32) |
 using Rank = std::uint64_t;
 inline constexpr Rank no_rank = ~Rank{0};
 
@@ -85,6 +87,7 @@ constexpr std::uint32_t tag_of(std::span<const std::uint32_t> tags, std::size_t 
   return tags.empty() ? all_tags : tags[i];
 }
 
+/// Whether a query with `mask` sees a triangle with `tag`. `all_tags` takes even a tag of zero.
 constexpr bool mask_takes(std::uint32_t mask, std::uint32_t tag) noexcept {
   return mask == all_tags || (mask & tag) != 0;
 }

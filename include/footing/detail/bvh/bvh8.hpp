@@ -1,4 +1,7 @@
-// A tree of boxes, eight children a node, and the walks over it.
+// The node of a bounding volume hierarchy (BVH) with eight children.
+//
+// sah_build.hpp builds a fixed tree of these, rtree.hpp keeps one that changes, and traverse.hpp
+// walks either.
 #pragma once
 
 #include "../simd/lane_geometry.hpp"
@@ -11,12 +14,26 @@ inline constexpr std::uint32_t leaf_flag = 1U << 31;
 /// No tree is deeper than this, so a traversal's stack has a fixed size.
 inline constexpr std::size_t max_tree_depth = 40;
 
-/// Lanes that have no child hold a box that is inside out.
+/// The boxes of up to eight children as a structure of arrays, so that one instruction tests a
+/// register of them. Child i is lane i of every row.
+///
+///     offset in float          0       32      64      96      128     160     192       224
+///                              | low x | high x| low y | high y| low z | high z| children|
+///     offset in double         0       64      128     192     256     320     384       416
+///
+/// Children fill the first lanes. The others have the code `no_child` and a box that is inside out.
+/// A code has 32 bits:
+///
+///     a node    | 0 | its index (31)                                  |
+///     a leaf    | 1 | its first item (28)             | count - 1 (3) |    see `LeafRange`
+///
+/// A tree whose leaves are not runs of items uses a leaf's 31 bits in its own way.
 template <Scalar T>
 struct alignas(32) BvhNode {
   std::array<std::array<Row<T>, 2>, 3> faces;  ///< By axis, then low and high.
-  Row<std::uint32_t> children;                 ///< A node's place, or a leaf's code.
+  Row<std::uint32_t> children;                 ///< Their codes.
 };
+static_assert(sizeof(BvhNode<float>) == 224 && sizeof(BvhNode<double>) == 416);
 
 inline namespace FOOTING_ISA {
 
@@ -32,6 +49,7 @@ struct LeafRange {
   }
 };
 
+/// The code of an empty lane. It has `leaf_flag` set.
 inline constexpr std::uint32_t no_child = ~0U;
 
 template <Scalar T>
@@ -59,7 +77,7 @@ void for_each_child(const BvhNode<T>& node, Visit visit) {
     visit(lane, node.children[lane]);
 }
 
-/// The box of a lane with no child. It is finite enough for a ray's arithmetic.
+/// The box of a lane with no child. Times a ray's largest slope, 2^60, it is still finite.
 template <Scalar T>
 constexpr BasicAabb<T> empty_child_box() noexcept {
   return {Vec3<T>(0x1p62F), Vec3<T>(-0x1p62F)};
@@ -73,12 +91,14 @@ BvhNode<T> empty_node() noexcept {
   return node;
 }
 
+/// A register of the children's boxes, from `lane` on.
 template <Scalar T>
 FOOTING_INLINE LaneBox<Lanes<T>> boxes_of(const BvhNode<T>& node, std::size_t lane) noexcept {
   return {each_axis([&](std::size_t a) { return Lanes<T>::load(&node.faces[a][0][lane]); }),
           each_axis([&](std::size_t a) { return Lanes<T>::load(&node.faces[a][1][lane]); })};
 }
 
+/// Whether the boxes overlap or touch, lane by lane.
 template <class V>
 FOOTING_INLINE auto boxes_meet(const LaneBox<V>& a, const LaneBox<V>& b) noexcept {
   const auto meet = [&](std::size_t axis) {

@@ -5,7 +5,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// An item to be ordered, with its place in a space of `Axes` dimensions.
+/// An item to be ordered, and its centre: a `Vec3<T>`, or an array of any number of coordinates.
 template <Scalar T, class Center = Vec3<T>>
 struct Placed {
   Center center;

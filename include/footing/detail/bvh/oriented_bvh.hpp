@@ -5,6 +5,9 @@
 // when seen from above. A query must meet the box and the slabs. This is Kay and Kajiya's bounding
 // volume ("Ray Tracing Complex Scenes", 1986), with normals that are chosen for each child as for
 // an oriented box.
+//
+// A Surface (surface/slabs.hpp) and a Ground's crowded cells (ground/crowded.hpp) both keep their
+// slabs in these rows and fit them with `fit_slabs`.
 #pragma once
 
 #include "../exact/predicates.hpp"
@@ -14,9 +17,14 @@ namespace footing::detail {
 
 /// For each of a node's eight children, the points p with `low <= dot(normal, p) <= high`.
 ///
-///     normal   all but its last component    32 bytes each in float, 64 in double
-///     low                                    32
-///     high                                   32
+/// Each field is a row of eight, with child i in lane i. Offsets are in bytes for float, and twice
+/// as much for double:
+///
+///     in 2D    0          32     64     96
+///              | normal x | low  | high |
+///
+///     in 3D    0          32         64     96     128
+///              | normal x | normal y | low  | high |
 ///
 /// The magnitudes of a normal's components add up to 1, and the last is not negative, so it need
 /// not be stored. That also makes `dot(normal, p)` no larger than the largest coordinate of p.
@@ -26,9 +34,13 @@ struct SlabRow {
   Row<T> low, high;
 };
 
-/// The slabs of one node: 96 bytes in two dimensions and 256 in three, or twice that in double.
+/// The slabs of one node. With its `BvhNode` they make a node of an oriented BVH:
+///
+///     in 2D    | BvhNode 224 | slab  96 |               320 bytes in float, 608 in double
+///     in 3D    | BvhNode 224 | slab 128 | slab 128 |    480 and 928
 template <Scalar T, std::size_t Dimensions>
 using OrientedSlabs = std::array<SlabRow<T, Dimensions>, Dimensions - 1>;
+static_assert(sizeof(OrientedSlabs<float, 2>) == 96 && sizeof(OrientedSlabs<float, 3>) == 256);
 
 inline namespace FOOTING_ISA {
 
@@ -39,6 +51,7 @@ FOOTING_INLINE Triple<V> slab_normal(V x, V y) noexcept {
   return Dimensions == 2 ? Triple<V>{x, rest, V(0)} : Triple<V>{x, y, rest - abs_of(y)};
 }
 
+/// A register of normals, from `lane` on.
 template <Scalar T, std::size_t Dimensions>
 FOOTING_INLINE Triple<Lanes<T>> load_normals(const SlabRow<T, Dimensions>& slab,
                                              std::size_t lane) noexcept {

@@ -1,7 +1,13 @@
-// A tree of boxes whose leaves come, move and go: Guttman's R-tree, in the nodes of box_tree.hpp.
+// A BVH whose leaves come, move and go: an R-tree (Guttman, "R-trees: A Dynamic Index Structure for
+// Spatial Searching", 1984) in the nodes of bvh8.hpp.
+//
+// Insertion and removal are Guttman's, with surface area for volume, since a flat box has no
+// volume. A full node is split by sorting along each axis, as in the R*-tree (Beckmann, Kriegel,
+// Schneider and Seeger, 1990), at the place that gives the least area.
 //
 // Every leaf is equally deep and every node but the root has three children or more. So the tree
-// stays shallow whatever happens to it, and room for a node to two leaves is always enough.
+// stays shallow whatever happens to it, and n leaves need no more than the root and n/3 + n/9 + ...
+// nodes, which is less than n/2.
 #pragma once
 
 #include "../base/allocator.hpp"
@@ -10,21 +16,26 @@
 
 namespace footing::detail {
 
+/// What edits need to know of a node. It is kept apart from the boxes, which are all a query reads.
 struct RtreeNodeInfo {
   std::uint32_t parent = 0;  ///< For a node that is not in use, the next such node.
   std::uint8_t height = 0;   ///< Zero if its children are leaves.
   std::uint8_t count = 0;    ///< Its children, which fill its first lanes.
 };
 
-/// The root is node 0. A leaf's code is `leaf_flag` and its slot.
+/// The root is node 0. A leaf is one of the caller's slots, and its code is `leaf_flag | slot`.
+///
+///     nodes[i]          | six rows of faces 192 | children 32 |       224 bytes, 416 in double
+///     links[i]          | parent 4 | height 1 | count 1 | unused 2 |    8 bytes
+///     leaf_parents[s]   | the node that holds slot s 4 |                4 bytes
 template <Scalar T>
 struct Rtree {
   MemoryResource* memory;
   Array<BvhNode<T>> nodes{memory};
   Array<RtreeNodeInfo> links{memory};
-  Array<std::uint32_t> leaf_parents{memory};  ///< By slot: the node that holds it.
-  std::uint32_t used = 1;                     ///< Nodes from here on have never been in use.
-  std::uint32_t free_list = 0;                ///< A node that was given up, or zero.
+  Array<std::uint32_t> leaf_parents{memory};
+  std::uint32_t used = 1;       ///< Nodes from here on have never been in use.
+  std::uint32_t free_list = 0;  ///< The first node that was freed, or zero.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
     return bytes_of(nodes, links, leaf_parents);
@@ -33,12 +44,14 @@ struct Rtree {
 
 inline namespace FOOTING_ISA {
 
+/// Changes a tree. Each edit takes logarithmic time.
 template <Scalar T>
 class RtreeEditor {
  public:
   explicit RtreeEditor(Rtree<T>& tree) noexcept : tree_(tree) {}
 
-  /// The only step that allocates. If it fails, the tree is as it was.
+  /// Makes room for slots below `slots`. It is the only step that allocates, and if it fails the
+  /// tree is as it was.
   void make_room(std::size_t slots) {
     if (tree_.leaf_parents.size() >= slots) return;
     tree_.links.resize(slots / 2 + row_size);
@@ -46,10 +59,12 @@ class RtreeEditor {
     tree_.leaf_parents.resize(slots);
   }
 
+  /// Adds a slot that has room and is not in the tree.
   void insert(std::uint32_t slot, const BasicAabb<T>& box) noexcept {
     insert({box, leaf_flag | slot}, 0);
   }
 
+  /// Removes a slot that is in the tree. A root with one child is replaced by that child.
   void remove(std::uint32_t slot) noexcept {
     remove_and_condense(tree_.leaf_parents[slot], leaf_flag | slot);
     while (tree_.links[0].count == 1 && tree_.links[0].height > 0) {
@@ -61,6 +76,7 @@ class RtreeEditor {
     }
   }
 
+  /// Gives a slot a new box: in place if that is within its node's box, or else by reinsertion.
   void move(std::uint32_t slot, const BasicAabb<T>& box) noexcept {
     const std::uint32_t node = tree_.leaf_parents[slot];
     if (node != 0) {
@@ -77,8 +93,7 @@ class RtreeEditor {
 
  private:
   static constexpr std::size_t min_children = 3;
-  using Child = BvhItem<T>;
-
+  using Child = BvhItem<T>;  ///< Its `item` is its code.
   using Children = StaticVector<Child, row_size + 1>;
 
   [[nodiscard]] Child child(std::uint32_t node, std::size_t lane) const noexcept {
@@ -142,14 +157,14 @@ class RtreeEditor {
     }
   }
 
-  /// Puts a child in the node of this height whose box it widens least.
+  /// Guttman's ChooseLeaf: descends to `height`, each time into the child whose box grows least.
   void insert(const Child& entry, std::size_t height) noexcept {
     std::uint32_t node = 0;
     while (tree_.links[node].height > height) {
       std::pair best(unlimited_v<double>, std::uint32_t{0});
       for (std::size_t lane = 0; lane < tree_.links[node].count; ++lane) {
         const Child other = child(node, lane);
-        // Of those that hold it already, the smallest.
+        // The factor breaks ties: of those that need not grow, the smallest wins.
         const double cost = half_area(enclose(other.box, entry.box)) - 0.999 * half_area(other.box);
         if (cost < best.first) best = {cost, other.item};
       }
@@ -158,6 +173,8 @@ class RtreeEditor {
     add_or_split(node, entry);
   }
 
+  /// Guttman's AdjustTree: a full node is split, and its new sibling goes to the parent in turn.
+  /// When the root splits, both halves move to new nodes, so that the root stays node 0.
   void add_or_split(std::uint32_t node, Child entry) noexcept {
     for (; tree_.links[node].count == row_size; node = tree_.links[node].parent) {
       Children children = children_of(node);
@@ -177,7 +194,7 @@ class RtreeEditor {
     refit(node);
   }
 
-  /// Orders the children along the best axis, and counts those of the first half.
+  /// Sorts nine children along the best axis, and returns how many go to the lower side.
   static std::size_t choose_split(Children& children) noexcept {
     std::pair best(unlimited_v<double>, min_children);
     Children sorted = children;
@@ -196,7 +213,8 @@ class RtreeEditor {
     return best.second;
   }
 
-  /// A node that is left with too few children goes too, and they are put in elsewhere.
+  /// Guttman's CondenseTree: a node that is left with too few children is removed too, and they are
+  /// reinserted at their old height.
   void remove_and_condense(std::uint32_t node, std::uint32_t code) noexcept {
     const std::size_t last = --tree_.links[node].count;
     const Child moved = child(node, last);

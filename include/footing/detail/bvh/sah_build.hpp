@@ -1,4 +1,10 @@
-// Builds a tree of boxes by the surface area heuristic.
+// Builds a BVH from the top down, by the surface area heuristic (SAH).
+//
+// The chance that a ray meets a box is in proportion to its surface area, so a split costs the sum,
+// over its two sides, of area times work (MacDonald and Booth, "Heuristics for Ray Tracing Using
+// Space Subdivision", 1990). Only the planes between 32 bins of centres are tried on each axis
+// (Wald, "On Fast Construction of SAH-based Bounding Volume Hierarchies", 2007). A node gets its
+// eight children by splitting the one with the largest area, again and again.
 #pragma once
 
 #include "../../core/boxes.hpp"
@@ -8,6 +14,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// A box, and the caller's number for what is in it.
 template <Scalar T>
 struct BvhItem {
   BasicAabb<T> box;
@@ -42,9 +49,11 @@ class SahBuilder {
 
  private:
   static constexpr std::size_t bin_count = 32;
-  /// From here on ranges are halved, which ends within ten more levels.
+  /// The SAH may peel off one item at a time, so from this depth on ranges are split at the median.
+  /// A level then divides them by eight, and 2^27 items end within ten more levels.
   static constexpr std::size_t max_sah_depth = max_tree_depth - 12;
 
+  /// A run of items, and the box round them.
   struct Range {
     std::size_t first = 0, count = 0;
     BasicAabb<T> box{};
@@ -62,13 +71,14 @@ class SahBuilder {
     return whole;
   }
 
-  /// A leaf costs the same however full it is.
+  /// The SAH cost. It counts leaves, not items, because SIMD tests all of a leaf at once.
   [[nodiscard]] double cost(const Range& part) const noexcept {
     const std::size_t leaves = (part.count + leaf_size_ - 1) / leaf_size_;
     return leaves == 0 ? 0 : half_area(part.box) * static_cast<double>(leaves);
   }
 
-  /// Moves the items of the first half to the front, and counts them.
+  /// Splits two or more items in two, moves the lower side to the front and returns its size. If
+  /// no plane separates their centres, they are split at the median.
   std::size_t partition(std::span<BvhItem<T>> items, bool by_median) const {
     BasicAabb<T> centers;
     for (const BvhItem<T>& item : items) centers = enclose(centers, center(item));
@@ -86,6 +96,7 @@ class SahBuilder {
     for (int axis = 0; axis < 3 && !by_median; ++axis) {
       std::array<Range, bin_count> bins{};
       for (const BvhItem<T>& item : items) bins[bin_of(item, axis)].add({0, 1, item.box});
+      // `upper[bin]` is all from that bin on, and `lower` is all before it.
       std::array<Range, bin_count> upper = bins;
       for (std::size_t bin = bin_count - 1; bin > 0; --bin) upper[bin - 1].add(upper[bin]);
       Range lower;
@@ -109,6 +120,7 @@ class SahBuilder {
     return items.size() / 2;
   }
 
+  /// Builds the subtree of `whole`, and returns the index of its root.
   std::uint32_t add_node(const Range& whole, std::size_t depth) {
     const bool by_median = depth >= max_sah_depth;
     std::array<Range, row_size> parts{whole};

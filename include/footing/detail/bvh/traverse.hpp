@@ -37,6 +37,7 @@ FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& bo
       [&](std::uint32_t code) FOOTING_LAMBDA { return visit(code), true; });
 }
 
+/// The default for a traversal that prefetches nothing.
 struct NoPrefetch {
   void operator()(std::uint32_t /*code*/) const noexcept {}
 };
@@ -51,7 +52,8 @@ template <Scalar T, class Nodes, class NodeTest, std::predicate<std::uint32_t> V
           class Prefetch = NoPrefetch>
 FOOTING_INLINE bool traverse_nearest(const Nodes& nodes, const NodeTest& node_test, Visit visit,
                                      std::uint32_t root = 0, Prefetch prefetch_child = {}) {
-  // An entry has the leading bits of its depth above its code, so it sorts as one integer.
+  // A stack entry is | the depth's leading 32 bits | the code's 32 |, so it sorts as one integer.
+  // Cutting a double short keeps its order, so it never drops a child that is within range.
   const auto entry = [](T depth, std::uint32_t code) {
     return std::uint64_t{magnitude_bits(depth)} >> (8 * sizeof(T) - 32) << 32 | code;
   };
@@ -80,6 +82,7 @@ FOOTING_INLINE bool traverse_nearest(const Nodes& nodes, const NodeTest& node_te
       }
       std::uint64_t nearest = next(lanes);
       std::uint64_t second = next(lanes);
+      // A compare-and-swap with no branch.
       const auto order = [](std::uint64_t& low, std::uint64_t& high) {
         const std::uint64_t swap = (low ^ high) & (low > high ? ~std::uint64_t{0} : 0);
         low ^= swap;

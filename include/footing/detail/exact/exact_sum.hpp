@@ -1,7 +1,8 @@
-// Sums of products of doubles, without error.
+// Sums of products of doubles, without error: the exact stage of the filtered predicates.
 //
-// The work is done in integers, so no compiler flag or floating-point mode can disturb it, and
-// nothing overflows or underflows.
+// Each product is an integer times a power of two, and they are added in one long fixed-point
+// number, as in a Kulisch accumulator. Unlike floating-point expansions, this works in integers, so
+// no compiler flag or floating-point mode can disturb it, and nothing overflows or underflows.
 #pragma once
 
 #include "../base/floats.hpp"
@@ -14,11 +15,12 @@ struct Scaled {
   int exponent = 0;
 };
 
+/// `x` as a plain double, which may overflow or underflow.
 inline double value_of(Scaled x) noexcept {
   return x.exponent == 0 ? x.fraction : std::ldexp(x.fraction, x.exponent);
 }
 
-/// a / b for a non-zero `b`, moved into ±2^1001 if it is beyond.
+/// a / b for a non-zero `b`. It never overflows: a quotient beyond ±2^1001 is scaled down to that.
 inline double ratio(Scaled a, Scaled b) noexcept {
   if (a.exponent == b.exponent && abs_of(a.fraction) * 0x1p-900 < abs_of(b.fraction))
     return a.fraction / b.fraction;
@@ -43,16 +45,37 @@ FOOTING_NOINLINE inline Vec3<double> common_scale(const std::array<Scaled, 3>& v
   return {shifted(values[0]), shifted(values[1]), shifted(values[2])};
 }
 
-/// Adds up to `MaxTerms` products of `Factors` finite doubles each.
+/// Adds up to `MaxTerms` products of `Factors` finite doubles each. It lives on the stack.
+///
+/// `add` stores a term, which stands for ±digits * 2^exponent. Sizes are in bytes:
+///
+///                                                          2 factors   3 factors
+///     digits     the mantissas' product, in base 2^32,         20          28
+///                lowest digit first
+///     exponent   of the lowest bit                              4           4
+///     negative   with its padding                               4           4
+///     a term                                                   28          36
+///
+/// `value` shifts each term by its exponent less the lowest one, and adds it to the limbs:
+///
+///     limb        0    1    2    3    4    5    6    7    8   ...     8 bytes each
+///     term A    [ d0 | d1 | d2 | d3 | d4 ]                            the lowest exponent
+///     term B                [ d0 | d1 | d2 | d3 | d4 ]                77 higher
+///
+/// A limb is a digit in base 2^32, kept in 64 signed bits so that carries can wait until the end.
+/// The exponents of doubles span 2,045 bits, which is under 64 limbs for each factor: there is room
+/// for 1,080 bytes of limbs with two factors and 1,608 with three. Only those in use are touched.
 template <std::size_t Factors, std::size_t MaxTerms>
 class ExactSum {
  public:
+  /// Adds the product of `factors`. The caller adds no more than `MaxTerms`.
   void add(const std::array<double, Factors>& factors) noexcept {
     Term term{{1}, 0, false};
     std::size_t length = 1;
     for (const double factor : factors) {
       const std::uint64_t bits = magnitude_bits(factor);
       if (bits == 0) return;
+      // A double is its 53-bit mantissa times 2^(biased - 1075). A denormal has no hidden bit.
       const auto biased = static_cast<int>(bits >> 52);
       const std::uint64_t hidden = biased == 0 ? 0 : std::uint64_t{1} << 52;
       multiply(term.digits, length, (bits & ((std::uint64_t{1} << 52) - 1)) | hidden);
@@ -64,6 +87,9 @@ class ExactSum {
   }
 
   /// The sum, with the right sign and a relative error below 3u. Zero only if it is exactly zero.
+  ///
+  /// It is made from the top three limbs. The first is at least 1, so the rest are less than 2^-64
+  /// of the sum, and joining the three rounds twice.
   [[nodiscard]] Scaled value() const noexcept {
     if (count_ == 0) return {};
     int low = terms_[0].exponent;
@@ -95,7 +121,6 @@ class ExactSum {
   static constexpr std::size_t digit_count = 2 * Factors + 1;
   static constexpr std::uint64_t digit_mask = 0xFFFFFFFF;
   using Digits = std::array<std::uint32_t, digit_count>;
-  /// Digits in base 2^32, with room for any spread of exponents and for carries that wait.
   using Limbs = std::array<std::int64_t, Factors * 64 + digit_count + 2>;
 
   struct Term {
@@ -104,6 +129,7 @@ class ExactSum {
     bool negative;
   };
 
+  /// Multiplies the `length` digits in use by a mantissa, which makes two more.
   static void multiply(Digits& digits, std::size_t length, std::uint64_t mantissa) noexcept {
     std::uint64_t pending = 0;
     for (std::size_t i = 0; i < length + 2; ++i) {

@@ -1,8 +1,12 @@
-// Determinants with the exact sign and a small relative error.
+// Filtered predicates: determinants with the exact sign and a small relative error.
 //
-// Each is first tried in double beside a bound on its error, and summed exactly only if too much
-// cancelled. `T` is the scalar that the answer is for. All are lockstep, and need coordinates
-// below 1e100.
+// Each is evaluated in double beside a bound on its error, and again exactly only if too much has
+// cancelled (Shewchuk, "Adaptive Precision Floating-Point Arithmetic and Fast Robust Geometric
+// Predicates", 1997). `signed_area` is his orient2d, and `normal_along` generalises orient3d. The
+// filter here is stricter than his, because callers divide the values to get weights and distances.
+//
+// `T` is the scalar that the answer is for. All are lockstep, and need coordinates below 1e100, so
+// that no product of three overflows.
 #pragma once
 
 #include "../../core/shapes.hpp"
@@ -13,8 +17,18 @@ namespace footing::detail::inline FOOTING_ISA {
 using Point2 = Vec2<double>;
 using Point3 = Vec3<double>;
 
-/// How far the products of a determinant may cancel before it is summed exactly. In 2D that leaves
-/// a relative error below 2^-27 for float and 2^-46 for double, and in 3D below 2^-26 and 2^-40.
+/// How far the products of a determinant may cancel before it is summed exactly.
+///
+/// Let u be 2^-53, and M the sum of the magnitudes of the products. The filter accepts a value D if
+/// M <= C |D|, where C is this constant.
+///
+/// In 2D, a product has three roundings: two differences and the multiplication. The subtraction
+/// of the two products adds u |D|. So the error is at most 3u M + u |D|, and the relative error at
+/// most (3C + 1) u. That is below 2^-27 for float and 2^-46 for double.
+///
+/// In 3D, a product has seven roundings before the last addition: three differences, two
+/// multiplications, the cross product's subtraction and the dot product's first addition. So the
+/// relative error is at most (7C + 1) u. That is below 2^-26 for float and 2^-40 for double.
 template <Scalar T>
 inline constexpr double cancellation_2d = std::same_as<T, float> ? 0x1p24 : 24;
 template <Scalar T>
@@ -23,12 +37,16 @@ inline constexpr double cancellation_3d = std::same_as<T, float> ? 0x1p24 : 0x1p
 /// Whether `value`, a sum of products whose magnitudes add up to `magnitude`, is accurate enough.
 template <Scalar T>
 FOOTING_INLINE bool is_accurate(double value, double magnitude, double cancellation) noexcept {
-  // Products of floats never underflow in double, so for them no magnitude means a true zero.
+  // A product that underflows loses less than 2^-1022, and less than 2^-689 once it is multiplied
+  // by a coordinate. That is far below one rounding of the 2^-600 added here. Products of floats
+  // never underflow in double, so for them no magnitude means a true zero.
   if constexpr (std::same_as<T, double>) magnitude += 0x1p-600;
   return magnitude <= cancellation * abs_of(value);
 }
 
+/// The exact stage of `signed_area`, by the shoelace formula, which needs no rounded difference.
 FOOTING_NOINLINE inline Scaled exact_area(Point2 a, Point2 b, Point2 c) noexcept {
+  // Both products have a zero factor, as is common along the edges of a grid.
   if ((a.x == c.x || b.y == c.y) && (a.y == c.y || b.x == c.x)) return {};
   ExactSum<2, 6> sum;
   for (const auto& [p, q] : {std::array{a, b}, std::array{b, c}, std::array{c, a}}) {
@@ -77,7 +95,8 @@ struct FilteredNormal {
   }
 };
 
-/// dot(cross(b - a, c - a), to - from).
+/// dot(cross(b - a, c - a), to - from). With `from` at a corner, it is positive if `to` is in front
+/// of the triangle.
 template <Scalar T>
 FOOTING_INLINE Scaled normal_along(const Point3& a, const Point3& b, const Point3& c,
                                    const Point3& from, const Point3& to) noexcept {
@@ -87,6 +106,7 @@ FOOTING_INLINE Scaled normal_along(const Point3& a, const Point3& b, const Point
   if (is_accurate<T>(value, lockstep_dot(normal.magnitude, magnitudes(step)), cancellation_3d<T>)) {
     return {value, 0};
   }
+  // The normal is cross(a, b) + cross(b, c) + cross(c, a), which needs no rounded difference.
   return exact_determinants<6>(
       {{{a, b, to}, {b, c, to}, {c, a, to}, {b, a, from}, {c, b, from}, {a, c, from}}});
 }
@@ -98,6 +118,8 @@ constexpr Point2 without_axis(const Vec3<T>& p, int axis) noexcept {
 }
 
 /// A vector along the front normal, of no set length. Zero only for a triangle with no area.
+///
+/// Each component is a 2D determinant, and has their relative error as a share of the largest.
 template <Scalar T>
 FOOTING_INLINE Point3 normal_direction(const BasicTriangle<T>& t) noexcept {
   const FilteredNormal normal{Point3(t.a), Point3(t.b), Point3(t.c)};
@@ -134,7 +156,7 @@ constexpr bool signs_agree(const std::array<Scaled, 3>& v) noexcept {
          (v[0].fraction <= 0 && v[1].fraction <= 0 && v[2].fraction <= 0);
 }
 
-/// Each corner's weight at `p`, times the signed area of the triangle.
+/// Each corner's barycentric weight at `p`, times the signed area of the triangle.
 template <Scalar T>
 std::array<Scaled, 3> corner_areas(Point2 a, Point2 b, Point2 c, Point2 p) noexcept {
   return {signed_area<T>(b, c, p), signed_area<T>(c, a, p), signed_area<T>(a, b, p)};

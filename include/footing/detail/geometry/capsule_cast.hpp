@@ -7,7 +7,10 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// The point of a triangle that is nearest the segment from `start` along `axis`.
+/// The point of a triangle that is nearest the segment from `start` to `start + axis`.
+///
+/// Unless the segment passes through it, the nearest pair has an end of the segment or a point of
+/// an edge (Ericson, "Real-Time Collision Detection", 2005, section 5.1.10).
 template <Scalar T>
 NearestPoint nearest_to_segment(const BasicTriangle<T>& t, const Point3& start,
                                 const Point3& axis) noexcept {
@@ -38,7 +41,7 @@ NearestPoint nearest_to_segment(const BasicTriangle<T>& t, const Point3& start,
   return best;
 }
 
-/// One cast as it goes.
+/// One cast as it goes: the moving capsule, and the first contact among the triangles offered.
 template <Scalar T>
 class CastSearch {
  public:
@@ -52,9 +55,13 @@ class CastSearch {
     return CastSearch(capsule, direction, max_distance, options);
   }
 
-  /// The middle of the shape's box, and half its size. That is rounded up by what `offer` counts as
-  /// touching, for triangles whose coordinates are within `magnitude`.
+  /// The middle of the shape's box, which a traversal sweeps as a padded ray.
   [[nodiscard]] Vec3<T> middle() const noexcept { return Vec3<T>(start_ + axis_ * 0.5); }
+  /// Half the size of that box, for triangles whose coordinates are within `magnitude`.
+  ///
+  /// It is rounded up by 4u for rounding this and the middle to `T`, and by the tolerance of
+  /// `offer`. That is 2^-47 of the sum of four sizes: the last term covers the triangle's, and
+  /// 2^-38 those of the start, the axis and the radius.
   [[nodiscard]] Vec3<T> half_size(double magnitude) const noexcept {
     const Point3 half = magnitudes(axis_) * 0.5 + radius_;
     return Vec3<T>(
@@ -62,13 +69,16 @@ class CastSearch {
         2 * relative_tolerance * magnitude);
   }
   [[nodiscard]] Rank rank() const noexcept { return rank_; }
+  /// The distance beyond which nothing matters any more.
   [[nodiscard]] T most() const noexcept { return best_.distance; }
 
   /// Takes a triangle if it is touched, and sooner than the best so far. The lower `rank` wins a
   /// tie.
   ///
-  /// The gap is a convex function of the distance moved, so Newton's steps approach its first zero
-  /// from below and never pass it. Against a face, one step is exact.
+  /// This is conservative advancement (van den Bergen, "Ray Casting against General Convex Objects
+  /// with Application to Continuous Collision Detection", 2004). The gap between two convex shapes
+  /// is a convex function of the distance moved, so Newton's steps approach its first zero from
+  /// below and never pass it. Against a face, one step is exact.
   bool offer(const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) noexcept {
     if (!mask_takes(options_.mask, tag) || normal_direction(triangle) == Point3(0)) return false;
     const double size =
@@ -81,11 +91,13 @@ class CastSearch {
     for (int step = 0;; ++step) {
       const NearestPoint nearest =
           nearest_to_segment(triangle, start_ + unit_direction_ * moved, axis_);
+      // A shorter offset is mostly rounding error, so the last normal stands.
       if (nearest.distance > 16 * tolerance) normal = nearest.offset / -nearest.distance;
       const double gap = nearest.distance - radius_;
       const double closing = -lockstep_dot(normal, unit_direction_);
       if (gap > tolerance && step < max_steps) {
-        // Nothing is touched further than 8 sizes away.
+        // Both shapes start within `size` of the origin on each axis, so they cannot first touch 8
+        // sizes away. This also ends a cast that does not close in.
         if (gap >= closing * 8 * size) return false;
         moved += gap / closing;
         if (ratio({moved, 0}, {speed_, 0}) >
@@ -99,6 +111,7 @@ class CastSearch {
       const auto distance =
           static_cast<T>(min_of<double>(ratio({moved, 0}, {speed_, 0}), unlimited));
       const auto depth = static_cast<T>(step == 0 ? max_of(-gap, 0.0) : 0);
+      // The sooner contact wins, then the deeper, then the lower rank.
       if (rank_ != no_rank
               ? std::tuple(distance, -depth, rank) > std::tuple(best_.distance, -best_.depth, rank_)
               : distance > best_.distance) {

@@ -11,11 +11,12 @@ namespace footing::detail {
 template <Scalar T>
 struct Placement {
   Mat4<T> transform{1};
-  std::array<std::array<double, 3>, 3> inverse{};  ///< The rows of the inverse, without its move.
-  /// A placed vertex, taken back, is off by less than `drift + drift_rate * reach` on each axis,
-  /// where `reach` bounds its coordinates before it was placed.
+  std::array<std::array<double, 3>, 3>
+      inverse{};  ///< The rows of the inverse, without its translation.
+  /// A placed vertex, taken back, is off by less than `error_offset + error_rate * m` on each axis,
+  /// where m bounds its coordinates before it was placed. placement.hpp derives this.
   std::array<double, 3> error_offset{}, error_rate{};
-  bool mirrored = false;
+  bool mirrored = false;  ///< Whether b and c change places, so that fronts stay in front.
 };
 
 /// What `place` returns. The last argument lets argument-dependent lookup find the public

@@ -1,4 +1,26 @@
-// A transform that places geometry, and the way back through it for searches.
+// A transform that places geometry in the world, and its inverse for searches.
+//
+// A query on placed geometry is answered for the vertices as they round in world space. To find
+// them, the query is taken to local space and widened by a bound on the error of that round trip.
+//
+// Write the transform as L p + t, let m bound the coordinates of a local vertex p, and let u be the
+// roundoff of `T` and e that of double. |X| is X with the magnitude of each entry.
+//
+// 1. Placing rounds p to `T`, then a product, two sums and the sum with t. So each world coordinate
+//    is off by at most 5u |L| |p| + u |t|, and |L| |p| is at most m times the row sums of |L|.
+// 2. The inverse carries that to local space, where it is at most |inverse| times as much. These
+//    are the terms in u of `error_rate` and `error_offset`.
+// 3. The way back is in double. Let N be the largest column sum of |L|, A the largest row sum of
+//    its adjugate, D the determinant's magnitude and k = N A / D the condition number. A column of
+//    L is the cross product of two rows of the adjugate over D, so N D <= A^2, and N^3 / D <= k^2.
+//    - The determinant has five roundings, of products that add up to at most N^3. Its relative
+//      error is 5e k^2, which moves p by 5e k^2 m.
+//    - A row of the adjugate is off by 2e N^2 in all. Over D, and times a coordinate of L p, which
+//      is at most 3 N m, that is 6e k^2 m.
+//    - The division by D, the subtraction of t and the dot product round five times: 15e k m.
+//    That makes 26e k^2 m. The 256 below, and 8e on the translation, leave room for the terms of
+//    higher order and for working out the centre and the size of a query's box.
+// 4. What placing loses to underflow is below `underflow_guard`, and A / D times that once back.
 #pragma once
 
 #include "../base/validate.hpp"
@@ -8,6 +30,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// Inverts `transform` by its adjugate. Gives an `Error` if it is not finite or is nearly singular.
 template <Scalar T>
 Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
   if (!in_range(transform)) {
@@ -16,41 +39,43 @@ Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
                  "a zero scale?)"};
   }
   const std::array columns{Point3(transform[0]), Point3(transform[1]), Point3(transform[2])};
-  const auto cofactors = each_axis(
+  const auto adjugate = each_axis(
       [&](std::size_t r) { return lockstep_cross(columns[(r + 1) % 3], columns[(r + 2) % 3]); });
-  const double determinant = lockstep_dot(cofactors[0], columns[0]);
+  const double determinant = lockstep_dot(adjugate[0], columns[0]);
   const auto norm_1 = [](const Point3& p) { return abs_of(p.x) + abs_of(p.y) + abs_of(p.z); };
   const double norm = most_of(each_axis([&](std::size_t c) { return norm_1(columns[c]); }));
   const double adjugate_norm =
-      most_of(each_axis([&](std::size_t r) { return norm_1(cofactors[r]); }));
-  // Flatter than this, rounding alone could have made it, and its inverse means nothing.
+      most_of(each_axis([&](std::size_t r) { return norm_1(adjugate[r]); }));
+  // With a condition number this large, it may be a singular matrix that was rounded.
   if (abs_of(determinant) <= 1e-6 * norm * adjugate_norm || norm < 1e-12) {
     return Error{
         ErrorCode::singular_matrix, 0, 0, 0,
         "the transform flattens space, by a factor of a million or more (is a scale zero?)"};
   }
   const Affine<double> inverse{
-      each_axis([&](std::size_t r) { return splat<double>(cofactors[r] / determinant); }), {}};
+      each_axis([&](std::size_t r) { return splat<double>(adjugate[r] / determinant); }), {}};
   const double condition = norm * adjugate_norm / abs_of(determinant);
   const Point3 row_sums = magnitudes(columns[0]) + magnitudes(columns[1]) + magnitudes(columns[2]);
-  // Placing rounds the products and their sums, and the way back has errors of its own.
-  const Point3 rate = to_vec3(inverse.turn_extent(splat<double>(row_sums))) *
-                      (5.0 * roundoff<T>)+256 * roundoff<double> * condition * condition;
-  const Point3 offset =
-      to_vec3(inverse.turn_extent(splat<double>(magnitudes(Point3(transform[3]))))) *
-      (1.01 * roundoff<T> + 8 * roundoff<double>)+double{underflow_guard<T>} * adjugate_norm /
-      abs_of(determinant);
+  const auto through_inverse = [&inverse](const Point3& size) {
+    return to_vec3(inverse.turn_extent(splat<double>(size)));
+  };
+  constexpr double u = roundoff<T>;
+  constexpr double e = roundoff<double>;
+  const Point3 rate = through_inverse(row_sums) * (5 * u) + 256 * e * condition * condition;
+  const Point3 offset = through_inverse(magnitudes(Point3(transform[3]))) * (1.01 * u + 8 * e) +
+                        double{underflow_guard<T>} * adjugate_norm / abs_of(determinant);
   return Placement<T>{transform, inverse.rows, splat<double>(offset), splat<double>(rate),
                       determinant < 0};
 }
 
+/// How far a round trip may move a vertex whose local coordinates are within `magnitude`.
 template <Scalar T>
 FOOTING_INLINE Point3 placement_error_bound(const Placement<T>& placement,
                                             double magnitude) noexcept {
   return to_vec3(placement.error_offset) + to_vec3(placement.error_rate) * magnitude;
 }
 
-/// A direction, or with `transform[3]` taken off it a point, before it was placed. Lockstep.
+/// A direction in world space, in local space. Lockstep.
 template <Scalar T>
 FOOTING_INLINE Point3 direction_to_local(const Placement<T>& placement, const Point3& p) noexcept {
   return to_vec3(each_axis([&](std::size_t r) FOOTING_LAMBDA {
@@ -58,17 +83,20 @@ FOOTING_INLINE Point3 direction_to_local(const Placement<T>& placement, const Po
   }));
 }
 
+/// A point in world space, in local space. Lockstep.
 template <Scalar T>
 FOOTING_INLINE Point3 point_to_local(const Placement<T>& placement, const Point3& p) noexcept {
   return direction_to_local(placement, p - Point3(placement.transform[3]));
 }
 
+/// The half sizes of the local box round a box in world space.
 template <Scalar T>
 FOOTING_INLINE Point3 extent_to_local(const Placement<T>& placement,
                                       const Point3& extent) noexcept {
   return to_vec3(Affine<double>{placement.inverse, {}}.turn_extent(splat<double>(extent)));
 }
 
+/// A triangle once placed, with the bits that `extract_triangles` would give it.
 template <Scalar T, Scalar Local>
 FOOTING_INLINE BasicTriangle<T> triangle_to_world(const Placement<T>& placement,
                                                   const BasicTriangle<Local>& t) noexcept {
@@ -110,14 +138,14 @@ FOOTING_INLINE BasicAabb<double> box_to_local(const Placement<T>& placement,
   return {center - extent, center + extent};
 }
 
-/// `p` moved to within ±1e30, so that it fits any scalar.
+/// `p` clamped to ±1e30, so that it fits any scalar.
 template <Scalar T>
 FOOTING_INLINE Vec3<T> narrowed(const Point3& p) noexcept {
   const auto clamped = [](double x) { return static_cast<T>(clamp_to(x, -1e30, 1e30)); };
   return {clamped(p.x), clamped(p.y), clamped(p.z)};
 }
 
-/// The part of a box that has no NaN which is within ±2e12, where all geometry is.
+/// `box` clamped to ±2e12, where all geometry is. It may be infinite, but has no NaN.
 template <Scalar T>
 BasicAabb<T> within_limits(const BasicAabb<T>& box) noexcept {
   const auto clamped = [](const Vec3<T>& p) {

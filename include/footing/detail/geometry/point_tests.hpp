@@ -14,7 +14,8 @@ bool can_test(const BasicTriangle<T>& triangle, const Vec3<T>& point) noexcept {
   return in_range(triangle) && is_within(point, T{unlimited});
 }
 
-/// Whether `point` is exactly on the triangle, which may have no area.
+/// Whether `point` is exactly on the triangle, which may have no area: it is in its box, inside it
+/// when seen along each axis, and in its plane.
 template <Scalar T>
 bool lies_on(const BasicTriangle<T>& t, const Vec3<T>& point) noexcept {
   if (!overlaps(bounds(t), BasicAabb<T>{point, point})) return false;

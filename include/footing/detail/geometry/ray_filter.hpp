@@ -1,5 +1,8 @@
-// Quick tests of a ray against a register of boxes or triangles. They may pass what the ray misses,
-// and never drop what it hits.
+// Conservative tests of a ray against a register of boxes or triangles: the filters in front of
+// ray_triangle.hpp. They may pass what the ray misses, and never drop what it hits.
+//
+// Below, u is the roundoff of `T`, and terms in u^2 are left out. Each bound adds `underflow_guard`
+// for what products lose to underflow.
 #pragma once
 
 #include "../simd/lane_geometry.hpp"
@@ -7,7 +10,10 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Distances here are "depths": lengths along the ray's longest axis.
+/// One ray, prepared for the tests.
+///
+/// A "depth" is how far the ray has moved on its longest axis. It is in the units of the
+/// coordinates whatever the length of the direction, so the error bounds need no scale.
 template <Scalar T>
 class RayFilter {
  public:
@@ -34,7 +40,8 @@ class RayFilter {
       enter_[axis] = -start - error_bound;
       leave_slope_[axis] = slope_[axis] * (1 + 16 * roundoff<T>);
       leave_[axis] = error_bound - from[axis] * leave_slope_[axis];
-      // Along an axis that the ray hardly moves on, it never leaves a slab that it is in.
+      // Where the slope was capped, the ray enters too soon, which is safe. It would also leave too
+      // soon, so that is put off beyond everything.
       if (abs_of(d[axis]) <= least_step) leave_[axis] += max_depth_;
     }
     const auto longest = static_cast<std::size_t>(longest_axis(direction));
@@ -44,7 +51,11 @@ class RayFilter {
     shear_ = {-d[axes_[0]] / d[longest], -d[axes_[1]] / d[longest]};
   }
 
-  /// Tests boxes as if they were `padding` larger on each side.
+  /// Tests boxes as if they were `padding` larger on each side, which turns the ray into a swept
+  /// box. It resets the range, so call it before `shorten`.
+  ///
+  /// The 16u covers the roundings in proportion to the padding. Changing the offsets adds a fourth
+  /// u |origin * slope| to the three that `enters` counts, of the eight allowed.
   void pad(const Vec3<T>& padding) noexcept {
     if (passes_everything_ || !is_within(padding, max_origin)) return pass_everything();
     max_depth_ = last_depth_ = max_depth_ + 2 * largest_magnitude(padding);
@@ -60,13 +71,16 @@ class RayFilter {
   /// Drops what lies beyond `distance`, in lengths of the direction.
   FOOTING_INLINE void shorten(T distance) noexcept {
     if (passes_everything_ || distance >= T{unlimited}) return;
-    // The slack covers the error of an exact test's distance, and its rounding even to a denormal.
+    // A triangle that ties with the hit at `distance` must still pass. Its box's depth may be 3u
+    // too large, its distance was rounded by u, or to a denormal, and this depth is rounded by u.
+    // The rest of the 8u in float, and 2^-36 in double, cover the error of `find_crossing`.
     const double depth = (double{distance} + (std::numeric_limits<T>::min)()) * step_ *
                          (1 + 8 * roundoff<T> + 0x1p-36);
     last_depth_ = static_cast<T>(min_of<double>(depth + underflow_guard<T>, max_depth_));
   }
 
   [[nodiscard]] bool passes_everything() const noexcept { return passes_everything_; }
+  /// Nothing deeper than this matters.
   [[nodiscard]] T last_depth() const noexcept { return last_depth_; }
   /// Whether the ray meets a box's high face before its low one.
   [[nodiscard]] bool backwards(std::size_t axis) const noexcept {
@@ -75,6 +89,20 @@ class RayFilter {
 
   /// Which boxes the ray may enter, given the faces that it meets first and last; and at what
   /// depth.
+  ///
+  /// This is the slab test (Kay and Kajiya, "Ray Tracing Complex Scenes", 1986), made conservative
+  /// by putting off the exit, as in Ize, "Robust BVH Ray Traversal", 2013. The ray meets a face f
+  /// at the depth t = (f - origin) * slope, worked out as f * slope - s with s = origin * slope.
+  ///
+  /// 1. Rounding s costs u |s|, and rounding the offset that is made from it as much again.
+  /// 2. f * slope is at most |t| + |s|, so rounding it costs u |t| + u |s|.
+  /// 3. Rounding the slope and the sum costs u |t| each.
+  ///
+  /// So the error is at most 3u |s| + 3u |t|. The offsets move an entry 8u |s| sooner and an exit
+  /// 8u |s| later, which covers the first part. For the second, an entry may be 3u t late, and an
+  /// exit 4u t early as its slope is rounded twice. That slope is 16u larger, which covers both.
+  ///
+  /// Slopes are at most 2^60 and coordinates at most 2^62, so nothing overflows.
   FOOTING_INLINE LaneMask<T> enters(const Triple<V>& first, const Triple<V>& last,
                                     V& depth) const noexcept {
     Triple<V> enter;
@@ -94,13 +122,24 @@ class RayFilter {
                   depth);
   }
 
-  /// Which triangles the ray may hit. `triangles.lanes(lane, corner, axis)` loads a register of
-  /// them.
+  /// A bit for each triangle that the ray may hit. `triangles.lanes(lane, corner, axis)` loads a
+  /// register of them.
+  ///
+  /// Space is sheared so that the ray runs along z through (0, 0), as in Woop, Benthin and Wald,
+  /// "Watertight Ray/Triangle Intersection", 2013. It hits if the three edge functions have one
+  /// sign. Let S be the largest |x| or |y| of a triangle's corners, and Z the largest |z|.
+  ///
+  /// 1. A corner's x is z * shear + (its coordinate less the origin's), and |shear| <= 1. Three
+  ///    roundings in the product cost 3u Z. The difference is at most S + Z and costs u (S + Z),
+  ///    and the sum costs u S. So x and y are off by at most E = 4u (S + Z).
+  /// 2. An edge function is x1 y2 - x2 y1. Those errors change it by at most 4 S E + 2 E^2, and its
+  ///    own three roundings by 4u S^2, which is at most S E.
+  ///
+  /// With `shear_error` = 8E, the bound used is 8 S E + 64 E^2, which exceeds that 5 S E + 2 E^2.
   template <class Triangles>
   FOOTING_INLINE unsigned may_hit(const Triangles& triangles, std::size_t lane) const noexcept {
     if (passes_everything_) [[unlikely]]
       return (1U << V::width) - 1;
-    // Seen along the ray, which then is the point (0, 0).
     Triple<V> x;
     Triple<V> y;
     Triple<V> z;
@@ -113,7 +152,6 @@ class RayFilter {
     const Triple<V> areas = cross_of(x, y);
     const Triple<V> depths{z[0] * sign_, z[1] * sign_, z[2] * sign_};
 
-    // Each x and y is off by at most 5u(size + depth), and an area multiplies that by 4 size.
     const V size = max_of(most_of(magnitudes_of(x)), most_of(magnitudes_of(y)));
     const V shear_error = (size + most_of(magnitudes_of(z))) * (32 * roundoff<T>);
     const V error_bound = mul_add(size + shear_error, shear_error, V(underflow_guard<T>));
@@ -122,7 +160,8 @@ class RayFilter {
   }
 
  private:
-  static constexpr T max_origin = 0x1p58F;
+  static constexpr T max_origin = 0x1p58F;  ///< The largest padding too.
+  /// The shortest direction, and the least share of its longest coordinate that another counts as.
   static constexpr T min_step = 0x1p-60F;
 
   /// For an origin so far, or a step so small, that only exact tests can tell: everything passes.
@@ -135,12 +174,13 @@ class RayFilter {
     shear_ = {};
   }
 
-  T step_;
+  T step_;  ///< The depth of one length of the direction.
   bool passes_everything_ = false;
   T max_depth_;  ///< A depth beyond everything.
   T last_depth_;
-  // A face is met at its coordinate times a slope, plus an offset. Leaving is put off a little.
+  // For boxes: a face is entered at `face * slope_ + enter_`, and left likewise.
   Triple<T> slope_, enter_, leave_slope_, leave_;
+  // For triangles:
   Triple<std::size_t> axes_;  ///< The longest is last.
   Triple<T> origin_;
   T sign_;

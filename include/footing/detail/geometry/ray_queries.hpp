@@ -16,6 +16,7 @@ enum class Copies { may_skip, wanted };
 
 inline namespace FOOTING_ISA {
 
+/// A buffer has no structure, so every triangle is a candidate.
 template <Scalar T, class Visit>
 FOOTING_INLINE void for_each_along(const PlainLevel<T>& level, const BasicRay<T>& /*ray*/,
                                    std::uint32_t mask, Copies /*copies*/, Visit visit) noexcept {

@@ -13,7 +13,7 @@ struct SolidCrossing {
   Point3 normal;
 };
 
-/// The first of a solid's two passages that `search` accepts.
+/// The first of a solid's two crossings that `search` accepts.
 template <Scalar T>
 std::optional<BasicRayHit<T>> solid_hit(const RaySearch<T>& search, const SolidCrossing& in,
                                         const SolidCrossing& out) noexcept {
@@ -68,6 +68,7 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
   if (!can_cast(ray, options) || !is_finite(box.min) || !is_finite(box.max) || box.empty())
     return std::nullopt;
   const RaySearch<T> search(ray, options);
+  // The slab test: the line is in the box from its last entry to its first exit.
   SolidCrossing in{-unlimited_v<double>, Point3(0)};
   SolidCrossing out{unlimited_v<double>, Point3(0)};
   for (int axis = 0; axis < 3; ++axis) {
@@ -85,6 +86,8 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
     if (const SolidCrossing first = crossing(step < 0); first.distance > in.distance) in = first;
     if (const SolidCrossing last = crossing(step > 0); last.distance < out.distance) out = last;
   }
+  // Each distance is one difference and one division, so the two are off by 4u together. Where they
+  // are nearer than twice that, the line grazes an edge and the exact test decides.
   const double error_bound =
       8 * roundoff<double> * max_of(abs_of(in.distance), abs_of(out.distance));
   if (in.distance - out.distance > error_bound ||
@@ -93,6 +96,7 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
     return std::nullopt;
   }
   auto hit = solid_hit(search, in, out);
+  // The point goes exactly onto the face that was hit, and within its edges.
   for (int axis = 0; hit && axis < 3; ++axis) {
     const T side = hit->normal[axis];
     hit->point[axis] = clamp_to(hit->point[axis], (side > 0 ? box.max : box.min)[axis],
@@ -109,7 +113,9 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
       !is_within(sphere.radius, T{unlimited}) || sphere.empty()) {
     return std::nullopt;
   }
-  // From the line's nearest point to the centre, which does not cancel as a discriminant would.
+  // This works from the line's nearest point to the centre, because the quadratic's discriminant
+  // cancels for a small, far sphere (Haines, Günther and Akenine-Möller, "Precision Improvements
+  // for Ray/Sphere Intersection", 2019).
   const RaySearch<T> search(ray, options);
   const Point3 unit = unit_or_zero(search.direction);
   const Point3 start = search.origin - Point3(sphere.center);

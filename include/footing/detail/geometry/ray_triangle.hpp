@@ -10,12 +10,15 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// Where a line passes through a triangle.
 struct Crossing {
-  double distance;  ///< Negative behind the origin.
-  Point3 weights;
-  Point3 normal;  ///< Of no set length.
-  bool front;
+  double distance;  ///< In lengths of the direction, and negative behind the origin.
+  Point3 weights;   ///< Barycentric.
+  Point3 normal;    ///< Of no set length.
+  bool front;       ///< Whether the line comes from the front.
 };
 
+/// The exact stage of `find_crossing`. The line and each edge span a signed volume, and the line
+/// passes through if no two of those have opposite signs. The two triangles at a shared edge agree
+/// on which side of it the line is, so no line slips between them.
 template <Scalar T>
 FOOTING_NOINLINE bool exact_crossing(const BasicTriangle<T>& t, const Point3& origin,
                                      const Point3& direction, Crossing& out) noexcept {
@@ -37,6 +40,23 @@ FOOTING_NOINLINE bool exact_crossing(const BasicTriangle<T>& t, const Point3& or
 
 /// Decides exactly whether a line passes through a triangle, and if so writes where. A line in the
 /// triangle's plane does not, and no line passes through a triangle with no area.
+///
+/// The filter solves for the weights by Cramer's rule, as in Möller and Trumbore, "Fast, Minimum
+/// Storage Ray/Triangle Intersection", 1997. Let u be 2^-53, and let E, O and D be the largest
+/// coordinates of the two edges, of the origin's offset from corner a, and of the direction.
+///
+/// 1. `determinant` is six products that add up to at most W = 6 E E D in magnitude. Each passes
+///    through seven roundings: two differences, two multiplications and three sums. So it is off by
+///    at most 7u W. Likewise the numerators of b and c are off by 7u N, where N = 6 E O D.
+/// 2. `magnitude` is W + N. If that is at most 2^26 times the determinant, the determinant has the
+///    right sign. Then only the numerators are in question, so errors below are in their units.
+/// 3. The reciprocal and the multiplication add 2u N to each of b and c, which makes 9u N.
+/// 4. a = 1 - b - c inherits 7u W from the determinant and 18u N from b and c. Its two subtractions
+///    add u (W + N) and u (W + 2N). That makes 9u W + 21u N, the largest error of the three.
+///
+/// So beyond 32u (W + N) every sign is certain. The distance is `height` over `determinant`, and
+/// `is_accurate` holds each to 2^-26 of itself for float and 2^-40 for double. Whatever is left in
+/// question goes to the exact stage.
 template <Scalar T>
 FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& origin,
                                     const Point3& direction, Crossing& out) noexcept {
@@ -48,7 +68,6 @@ FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& ori
   const double determinant = lockstep_dot(normal, direction);
   const double height = lockstep_dot(normal, start);
 
-  // Each determinant is six products, none larger than its vectors' largest coordinates allow.
   const double edge = max_of(largest_magnitude(ab), largest_magnitude(ac));
   const double offset = largest_magnitude(start);
   const double scaled_edge = rounded(6 * edge) * largest_magnitude(direction);
@@ -74,6 +93,7 @@ FOOTING_NOINLINE bool find_crossing(const BasicTriangle<T>& t, const Point3& ori
   } else if (const double numerator =
                  max_of(abs_of(lockstep_dot(ac, moment)), abs_of(lockstep_dot(ab, moment)));
              numerator > abs_of(determinant) + rounded(32 * roundoff<double> * magnitude)) {
+    // The line is nearly parallel, but one weight is certainly beyond ±1.
     return false;
   }
   return exact_crossing(t, origin, direction, out);
@@ -92,12 +112,12 @@ FOOTING_INLINE bool can_cast(const BasicRay<T>& ray, const BasicRayOptions<T>& o
 template <Scalar T>
 struct RaySearch {
   Point3 origin, direction;
-  T least, most;
+  T least, most;  ///< The range of distances. After a hit, `most` is its distance.
   bool front_only;
   Rank rank = no_rank;
   // Of the best hit, and not set before there is one.
   std::array<Vec3<T>, 3> corners;
-  std::array<Crossing, 2> crossings;  ///< The other is scratch.
+  std::array<Crossing, 2> crossings;  ///< `crossings[best]`, and scratch, so that none is copied.
   std::size_t best = 0;
 
   FOOTING_INLINE RaySearch(const BasicRay<T>& ray, const BasicRayOptions<T>& options) noexcept
@@ -130,6 +150,7 @@ struct RaySearch {
     return true;
   }
 
+  /// The best hit, if any. Its point and unit normal are worked out only here.
   [[nodiscard]] FOOTING_NOINLINE std::optional<BasicRayHit<T>> hit(
       std::uint32_t tag = all_tags) const noexcept {
     if (!found()) return std::nullopt;

@@ -1,4 +1,4 @@
-// From a stream of indices to the corners of each triangle.
+// Primitive assembly: from a stream of indices to the corners of each triangle, as a GPU does it.
 #pragma once
 
 #include "../../mesh/types.hpp"
@@ -42,9 +42,10 @@ class Assembler {
   template <class Emit>
   [[nodiscard]] Fault for_each(Emit emit) const {
     const bool reversed = mirrors(part_.transform) != part_.flip_winding;
+    // The two vertices that the next one makes a triangle with. A fan keeps its first as `older`.
     std::uint32_t older = 0;
     std::uint32_t newer = 0;
-    std::size_t run = 0;
+    std::size_t run = 0;  // Vertices since the last restart.
     for (std::size_t i = 0; i < length(); ++i) {
       const Index index =
           indices_ != nullptr ? (*indices_)[i] : Index{static_cast<std::int64_t>(i), false};
@@ -72,11 +73,13 @@ class Assembler {
   }
 
  private:
+  /// The number of indices, or of vertices that are read without them.
   [[nodiscard]] std::size_t length() const noexcept {
     return indices_ != nullptr ? indices_->size()
                                : vertex_count_ - static_cast<std::size_t>(part_.base_vertex);
   }
 
+  /// The fault of a list whose `run` of vertices stops inside a triangle, at element `end`.
   [[nodiscard]] Fault end_fault(std::size_t run, std::size_t end) const noexcept {
     if (part_.topology != Topology::list || run % 3 == 0) return std::nullopt;
     return Error{ErrorCode::incomplete_triangle, end - run % 3, static_cast<double>(run % 3), 0,

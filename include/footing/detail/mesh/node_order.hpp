@@ -16,6 +16,8 @@ struct NodeLink {
 
 inline namespace FOOTING_ISA {
 
+/// A topological sort in linear time, with no recursion. From each node it climbs to one that is
+/// already placed, and appends that path in reverse. A node met twice on one path is in a cycle.
 inline Result<std::vector<NodeLink>> parents_first(const Source<std::int64_t>& parents) {
   if (const Fault fault = count_fault(parents.size())) return *fault;
   enum class State : std::uint8_t { unvisited, on_path, placed };

@@ -9,6 +9,7 @@
 namespace footing::detail {
 inline namespace FOOTING_ISA {
 
+/// Fills a leaf's packet; layout.hpp draws it.
 template <Scalar T>
 void write_leaf(SurfaceData<T>& data, LeafRange leaf, const Source<BasicTriangle<T>>& input) {
   for (std::size_t i = 0; i < leaf.count; ++i) {

@@ -1,4 +1,6 @@
-// The nearest point of a Surface, by branch and bound on the distances of its boxes.
+// The nearest point of a Surface, by branch and bound: boxes are visited nearest first, and those
+// farther than the best triangle so far are skipped (Roussopoulos, Kelley and Vincent, "Nearest
+// Neighbor Queries", 1995).
 #pragma once
 
 #include "traverse.hpp"
@@ -7,16 +9,19 @@ namespace footing::detail {
 
 inline namespace FOOTING_ISA {
 
-/// Measures boxes by the square of their distance from a point.
+/// The node test whose depth is the square of the distance from a point to a box.
 template <Scalar T>
 struct PointNodeTest {
   using V = Lanes<T>;
-  static constexpr T longest =
-      0x1p60F;  ///< Longer distances count as this, so that squares are finite.
+  /// A longer gap on an axis counts as this, so that squares are finite.
+  static constexpr T longest = 0x1p60F;
 
   Triple<V> point;
   T last = 0;
 
+  /// Drops boxes beyond `distance`. A box's square is off by 5u: 2u from the rounded gaps, u from
+  /// squaring and 2u from the sums. The limit's is off by 5u too: 2u from rounding `distance`, 2u
+  /// from scaling it and u from squaring. The 16u on the length is 32u on its square.
   void shorten(T distance) noexcept {
     const T length = min_of(distance, 2 * longest) * (1 + 16 * roundoff<T>);
     last = length * length + underflow_guard<T>;

@@ -35,6 +35,7 @@ std::optional<BasicCastHit<T>> SurfaceQueries<T, Isa>::capsule_cast(
   const SurfaceData<T>* data = Access::data(surface);
   auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
   if (data == nullptr || !search) return std::nullopt;
+  // The capsule can touch only what its box touches, which is a ray against padded boxes.
   RayFilter<T> filter(search->middle(), direction, data->magnitude);
   filter.pad(search->half_size(data->magnitude));
   filter.shorten(search->most());

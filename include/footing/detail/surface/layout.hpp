@@ -1,4 +1,4 @@
-// How a Surface lies in memory: a tree of boxes over leaves of up to eight triangles.
+// How a Surface lies in memory: a BVH over leaves of up to eight triangles.
 #pragma once
 
 #include "../bvh/oriented_bvh.hpp"
@@ -7,13 +7,34 @@
 
 namespace footing::detail {
 
-/// What narrows a node whose boxes are mostly empty, or all the same.
+/// What narrows a node whose boxes are mostly empty, or all the same. Offsets are in bytes for
+/// float, and twice as much for double:
+///
+///     0            128           256      288
+///     | first slab | second slab | copies |
 template <Scalar T>
 struct SlabNode {
   OrientedSlabs<T, 3> slabs;
-  Row<T> copies;  ///< 1 if a child holds only copies of triangles with lower ids.
+  Row<T> copies;  ///< 1 if a child holds only copies of triangles with lower ids, or else 0.
 };
 
+/// Triangles are stored in the order of the leaves, so a subtree's are one run. Those with no area
+/// are left out.
+///
+///                      float   double
+///     nodes             224     416     bytes for each node; the root is first
+///     slabs             288     576     for each node, or none at all
+///     coordinates        36      72     for each triangle
+///     ids                 4       4     for each triangle: its place in the input
+///     tags                4       4     for each triangle, or none at all
+///
+/// A leaf of n triangles is a packet of nine rows of n numbers, a structure of arrays with no
+/// padding. It starts at `coordinates[9 * first]`. For n = 3:
+///
+///     | a.x a.x a.x | a.y a.y a.y | a.z a.z a.z | b.x b.x b.x | ... | c.z c.z c.z | next leaf
+///
+/// A row is read a register at a time, so spare lanes hold the next rows' numbers and their results
+/// are masked off. Eight zeros after the last leaf keep those reads inside the array.
 template <Scalar T>
 struct SurfaceData {
   MemoryResource* memory;
@@ -21,11 +42,10 @@ struct SurfaceData {
   T magnitude = 0;                ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.
   Array<BvhNode<T>> nodes{memory};
-  Array<SlabNode<T>> slabs{memory};  ///< For each node, or none.
-  /// A leaf of n triangles is nine rows of n: by corner, then by axis. Rows are read eight wide.
+  Array<SlabNode<T>> slabs{memory};
   Array<T> coordinates{memory};
   Array<std::uint32_t> ids{memory};
-  Array<std::uint32_t> tags{memory};  ///< In the same order, or none.
+  Array<std::uint32_t> tags{memory};
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
     return bytes_of(nodes, slabs, coordinates, ids, tags);
@@ -34,6 +54,7 @@ struct SurfaceData {
 
 inline namespace FOOTING_ISA {
 
+/// Reads one leaf's packet.
 template <Scalar T>
 struct SurfaceLeaf : LeafRange {
   using V = Lanes<T>;
@@ -45,11 +66,13 @@ struct SurfaceLeaf : LeafRange {
         data(surface),
         rows(surface.coordinates.data() + 9 * first) {}
 
+  /// One coordinate of a register of triangles, from `lane` on.
   [[nodiscard]] FOOTING_INLINE V lanes(std::size_t lane, std::size_t corner,
                                        std::size_t axis) const noexcept {
     return V::load(rows + (3 * corner + axis) * count + lane);
   }
 
+  /// The boxes of a register of triangles.
   [[nodiscard]] FOOTING_INLINE LaneBox<V> boxes(std::size_t lane) const noexcept {
     const auto corner = [&](std::size_t c) {
       return each_axis([&](std::size_t a) { return lanes(lane, c, a); });

@@ -16,6 +16,7 @@ inline Point2 depth_range(ClipDepth depth) noexcept {
   return {1, depth == ClipDepth::one_to_zero ? 0 : -1};
 }
 
+/// What is wrong with a camera's matrices, if anything.
 template <Scalar T>
 Fault camera_fault(const BasicCamera<T>& camera) noexcept {
   if (!in_range(camera.view) || !in_range(camera.projection)) {
@@ -100,6 +101,7 @@ Result<BasicFrustum<T>> CameraSetup<T, Isa>::frustum(const Vec2<T>& from, const 
     for (const Point4& plane : {rows[axis] - rows[3] * min_of(first[axis], second[axis]),
                                 rows[3] * max_of(first[axis], second[axis]) - rows[axis]}) {
       const double length = sqrt_of(lockstep_dot(Point3(plane), Point3(plane)));
+      // A far plane at infinity has no normal, and becomes a plane of zeros.
       const bool bounds = abs_of(plane.w) < length * unlimited;
       out.planes[count++] = glm::vec<4, T>(bounds ? plane / length : Point4(0));
     }

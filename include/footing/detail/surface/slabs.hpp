@@ -1,4 +1,7 @@
-// Keeps rays quick among long slivers and piles of copies, where boxes alone cannot.
+// Keeps rays fast among long slivers and piles of copies, where boxes alone cannot.
+//
+// Such a Surface becomes an oriented BVH. The slabs, their fitting and the clipping of a ray are in
+// bvh/oriented_bvh.hpp; this file decides whether they pay, and marks the subtrees of copies.
 #pragma once
 
 #include "../bvh/sah_build.hpp"
@@ -6,7 +9,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Measures a tree's boxes and slabs along a ray.
+/// The node test of a ray against each child's box and then its slabs.
 template <Scalar T>
 class SlabNodeTest {
  public:
@@ -64,7 +67,8 @@ class SlabBuilder {
   }
 
  private:
-  /// A ray through some node may expect to meet this many leaves in vain.
+  /// By the surface area heuristic, the area of wasteful leaves over that of their node is how many
+  /// of them a ray through it may expect to meet. Slabs are added if that exceeds this anywhere.
   static constexpr double max_waste = 16;
 
   [[nodiscard]] BasicTriangle<T> triangle(std::size_t place) const {
@@ -89,6 +93,7 @@ class SlabBuilder {
     return waste;
   }
 
+  /// Marks each triangle that has the corners and the tag of one with a lower id.
   void find_copies() {
     struct Entry {
       std::array<T, 9> corners;
@@ -112,7 +117,7 @@ class SlabBuilder {
           entries[i].corners == entries[i - 1].corners && entries[i].tag == entries[i - 1].tag;
   }
 
-  /// Returns the run of triangles under the node.
+  /// Fits the slabs of a subtree, and returns its run of triangles.
   LeafRange add_slabs(std::uint32_t node) {
     LeafRange all{data_.ids.size(), 0};
     for_each_child(data_.nodes[node], [&](std::size_t lane, std::uint32_t code) {
