@@ -5,6 +5,10 @@
 
 namespace footing::detail {
 
+/// Keeps a forwarding constructor from hiding the copy constructor.
+template <class F, class Self>
+concept OtherThan = !std::same_as<std::remove_cvref_t<F>, Self>;
+
 template <class Signature>
 class FunctionRef;
 
@@ -13,9 +17,8 @@ template <class R, class... Args>
 class FunctionRef<R(Args...)> {
  public:
   template <class F>
-  requires(!std::same_as<std::remove_cvref_t<F>, FunctionRef> && std::invocable<F&, Args&...>)
-      FunctionRef(F&& function)
-  noexcept {  // NOLINT(bugprone-forwarding-reference-overload): constrained
+  requires OtherThan<F, FunctionRef> && std::invocable<F&, Args&...> FunctionRef(F&& function)
+  noexcept {  // NOLINT(bugprone-forwarding-reference-overload)
     using Pointer = std::remove_reference_t<F>*;
     if constexpr (std::is_function_v<std::remove_reference_t<F>>) {
       target_.function = reinterpret_cast<void (*)()>(&function);

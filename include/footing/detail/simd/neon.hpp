@@ -17,7 +17,7 @@ namespace footing::detail::inline FOOTING_ISA {
   static constexpr std::size_t width = sizeof(R) / sizeof(T);                 \
   static R splat(T x) { return vdupq_n_##F(x); }                              \
   static R load(const T* from) { return vld1q_##F(from); }                    \
-  static void store(T* to, R a) { vst1q_##F(to, a); }                         \
+  static void store(std::add_pointer_t<T> to, R a) { vst1q_##F(to, a); }      \
   static R add(R a, R b) { return vaddq_##F(a, b); }                          \
   static R subtract(R a, R b) { return vsubq_##F(a, b); }                     \
   static R multiply(R a, R b) { return vmulq_##F(a, b); }                     \

@@ -11,14 +11,14 @@
   static constexpr std::size_t width = sizeof(R) / sizeof(T);                          \
   static R splat(T x) { return MM##_set1_##P(x); }                                     \
   static R load(const T* from) { return MM##_loadu_##P(from); }                        \
-  static void store(T* to, R a) { MM##_storeu_##P(to, a); }                            \
+  static void store(std::add_pointer_t<T> to, R a) { MM##_storeu_##P(to, a); }         \
   static R add(R a, R b) { return MM##_add_##P(a, b); }                                \
   static R subtract(R a, R b) { return MM##_sub_##P(a, b); }                           \
   static R multiply(R a, R b) { return MM##_mul_##P(a, b); }                           \
   static R divide(R a, R b) { return MM##_div_##P(a, b); }                             \
   static R minimum(R a, R b) { return MM##_min_##P(a, b); }                            \
   static R maximum(R a, R b) { return MM##_max_##P(a, b); }                            \
-  static R abs(R a) { return MM##_andnot_##P(splat(-T{0}), a); }                       \
+  static R abs(R a) { return MM##_andnot_##P(splat(static_cast<T>(-0.0)), a); }        \
   static R sqrt(R a) { return MM##_sqrt_##P(a); }                                      \
   static R fused(auto a, R b, R c) { return MM##_fmadd_##P(a, b, c); }                 \
   static Mask both(Mask a, Mask b) { return MM##_and_##P(a, b); }                      \
