@@ -5,9 +5,9 @@
 
 namespace footing::detail {
 
-/// Keeps a forwarding constructor from hiding the copy constructor.
-template <class F, class Self>
-concept OtherThan = !std::same_as<std::remove_cvref_t<F>, Self>;
+/// What a `Ref` can be made from. It leaves out `Ref` itself, which the copy constructor takes.
+template <class F, class Ref, class... Args>
+concept TargetOf = !std::same_as<std::remove_cvref_t<F>, Ref> && std::invocable<F&, Args&...>;
 
 template <class Signature>
 class FunctionRef;
@@ -16,9 +16,8 @@ class FunctionRef;
 template <class R, class... Args>
 class FunctionRef<R(Args...)> {
  public:
-  template <class F>
-  requires OtherThan<F, FunctionRef> && std::invocable<F&, Args&...> FunctionRef(F&& function)
-  noexcept {  // NOLINT(bugprone-forwarding-reference-overload)
+  template <TargetOf<FunctionRef, Args...> F>
+  FunctionRef(F&& function) noexcept {  // NOLINT(bugprone-forwarding-reference-overload)
     using Pointer = std::remove_reference_t<F>*;
     if constexpr (std::is_function_v<std::remove_reference_t<F>>) {
       target_.function = reinterpret_cast<void (*)()>(&function);
