@@ -14,7 +14,8 @@ bool can_test(const BasicTriangle<T>& triangle, const Vec3<T>& point) noexcept {
   return in_range(triangle) && is_within(point, T{unlimited});
 }
 
-/// Whether `point` is exactly on the triangle, which may have no area.
+/// Whether `point` is exactly on the triangle, which may have no area: it is in its box, inside it
+/// when seen along each axis, and in its plane.
 template <Scalar T>
 bool lies_on(const BasicTriangle<T>& t, const Vec3<T>& point) noexcept {
   if (!overlaps(bounds(t), BasicAabb<T>{point, point})) return false;
@@ -34,11 +35,11 @@ template <Scalar T, class Isa>
 bool ShapeTests<T, Isa>::covers(const BasicTriangle<T>& triangle, const Vec3<T>& point,
                                 Up up) noexcept {
   if (!can_test(triangle, point)) return false;
-  const auto facet = project_triangle(triangle, up);
-  const auto spot = to_ground_space(point, up);
-  if (!spans(facet, spot.u, spot.v)) return false;
-  const auto ground = face_up(facet, true);
-  return ground && sample_at(*ground, spot.u, spot.v);
+  const auto projected = project_triangle(triangle, up);
+  const auto at = to_ground_space(point, up);
+  if (!spans(projected, at.u, at.v)) return false;
+  const auto ground = face_up(projected, true);
+  return ground && sample_at(*ground, at.u, at.v);
 }
 
 template <Scalar T, class Isa>
@@ -66,21 +67,18 @@ std::optional<T> ShapeTests<T, Isa>::plane_height(const BasicTriangle<T>& triang
   const auto ground = face_up(project_triangle(triangle, up), true);
   if (!ground) return std::nullopt;
   const ProjectedTriangle<T>& f = *ground;
-  const GroundPoint<T> spot = to_ground_space(point, up);
-  if (spans(f, spot.u, spot.v)) {
-    if (const auto sample = sample_at(*ground, spot.u, spot.v)) return sample->height;
+  const GroundPoint<T> at = to_ground_space(point, up);
+  if (spans(f, at.u, at.v)) {
+    if (const auto sample = sample_at(*ground, at.u, at.v)) return sample->height;
   }
-  // Far outside, the weights are huge and cancel, so the weighted sum is taken exactly.
-  ExactSum<3, 18> sum;
-  for (const auto& [p, q, r] :
-       {std::array{f.a, f.b, f.c}, std::array{f.b, f.c, f.a}, std::array{f.c, f.a, f.b}}) {
-    for (const auto& [from, to] : {std::array{q, r}, std::array{r, spot}, std::array{spot, q}}) {
-      sum.add({p.h, from.u, to.v});
-      sum.add({-p.h, from.v, to.u});
-    }
-  }
+  // Far outside, the weights are huge and cancel. So the sum of each corner's height times the area
+  // opposite it is taken exactly, as three determinants.
+  const Point3 h(f.a.h, f.b.h, f.c.h);
+  const Point3 u(f.a.u, f.b.u, f.c.u);
+  const Point3 v(f.a.v, f.b.v, f.c.v);
   const double height =
-      ratio(sum.value(), exact_area(level_part(f.a), level_part(f.b), level_part(f.c)));
+      ratio(exact_determinants<3>({{{h, u, v}, {h, Point3(at.v), u}, {h, v, Point3(at.u)}}}),
+            exact_area(level_part(f.a), level_part(f.b), level_part(f.c)));
   if (abs_of(height) > min_of<double>(unlimited_v<T>, 0x1p998)) return std::nullopt;
   return lowest_height(f) == highest_height(f) ? f.a.h : static_cast<T>(height);
 }

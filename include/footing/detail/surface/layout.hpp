@@ -1,4 +1,4 @@
-// How a Surface lies in memory: a tree of boxes over leaves of up to eight triangles.
+// How a Surface lies in memory: a BVH over leaves of up to eight triangles.
 #pragma once
 
 #include "../bvh/oriented_bvh.hpp"
@@ -7,25 +7,45 @@
 
 namespace footing::detail {
 
-/// What narrows a node whose boxes are mostly empty, or all the same.
+/// What narrows a node whose boxes are mostly empty, or all the same. Offsets are in bytes for
+/// float, and twice as much for double:
+///
+///     0            128           256      288
+///     | first slab | second slab | copies |
 template <Scalar T>
 struct SlabNode {
   OrientedSlabs<T, 3> slabs;
-  Row<T> copies;  ///< 1 if a child holds only copies of triangles with lower ids.
+  Row<T> copies;  ///< 1 if a child holds only copies of triangles with lower ids, or else 0.
 };
 
+/// Triangles are stored in the order of the leaves, so a subtree's are one run. Those with no area
+/// are left out.
+///
+///                      float   double
+///     nodes             224     416     bytes for each node; the root is first
+///     slabs             288     576     for each node, or none at all
+///     coordinates        36      72     for each triangle
+///     ids                 4       4     for each triangle: its place in the input
+///     tags                4       4     for each triangle, or none at all
+///
+/// A leaf of n triangles is a packet of nine rows of n numbers, a structure of arrays with no
+/// padding. It starts at `coordinates[9 * first]`. For n = 3:
+///
+///     | a.x a.x a.x | a.y a.y a.y | a.z a.z a.z | b.x b.x b.x | ... | c.z c.z c.z | next leaf
+///
+/// A row is read a register at a time, so spare lanes hold the next rows' numbers and their results
+/// are masked off. Eight zeros after the last leaf keep those reads inside the array.
 template <Scalar T>
 struct SurfaceData {
   MemoryResource* memory;
   BasicAabb<T> bounds{};
-  T reach = 0;                    ///< The largest magnitude of a coordinate.
+  T magnitude = 0;                ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.
   Array<BvhNode<T>> nodes{memory};
-  Array<SlabNode<T>> slabs{memory};  ///< For each node, or none.
-  /// A leaf of n triangles is nine rows of n: by corner, then by axis. Rows are read eight wide.
+  Array<SlabNode<T>> slabs{memory};
   Array<T> coordinates{memory};
   Array<std::uint32_t> ids{memory};
-  Array<std::uint32_t> tags{memory};  ///< In the same order, or none.
+  Array<std::uint32_t> tags{memory};
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
     return bytes_of(nodes, slabs, coordinates, ids, tags);
@@ -34,6 +54,7 @@ struct SurfaceData {
 
 inline namespace FOOTING_ISA {
 
+/// Reads one leaf's packet.
 template <Scalar T>
 struct SurfaceLeaf : LeafRange {
   using V = Lanes<T>;
@@ -45,11 +66,13 @@ struct SurfaceLeaf : LeafRange {
         data(surface),
         rows(surface.coordinates.data() + 9 * first) {}
 
+  /// One coordinate of a register of triangles, from `lane` on.
   [[nodiscard]] FOOTING_INLINE V lanes(std::size_t lane, std::size_t corner,
                                        std::size_t axis) const noexcept {
     return V::load(rows + (3 * corner + axis) * count + lane);
   }
 
+  /// The boxes of a register of triangles.
   [[nodiscard]] FOOTING_INLINE LaneBox<V> boxes(std::size_t lane) const noexcept {
     const auto corner = [&](std::size_t c) {
       return each_axis([&](std::size_t a) { return lanes(lane, c, a); });
@@ -60,27 +83,22 @@ struct SurfaceLeaf : LeafRange {
     return box;
   }
 
-  /// The triangles for which `test(lane)`, the bits of a register, is set.
-  template <class Test>
-  [[nodiscard]] FOOTING_INLINE unsigned choose(Test test) const noexcept {
-    prefetch(&data.ids[first]);
-    unsigned bits = test(std::size_t{0});
-    for (std::size_t lane = V::width; lane < min_of(count, row_size); lane += V::width)
-      bits |= test(lane) << lane;
-    return bits & ((1U << count) - 1);
-  }
-
   [[nodiscard]] FOOTING_INLINE BasicTriangle<T> triangle(std::size_t i) const noexcept {
     const T* p = rows + i;
     const std::size_t n = count;
     return {{p[0], p[n], p[2 * n]}, {p[3 * n], p[4 * n], p[5 * n]}, {p[6 * n], p[7 * n], p[8 * n]}};
   }
 
-  /// Calls `visit(triangle, id, tag)` for each of `chosen`, until it returns false.
-  template <class Visit>
-  FOOTING_INLINE bool visit_each(unsigned chosen, Visit&& visit) const {
-    while (chosen != 0) {
-      const std::size_t i = take_lowest(chosen);
+  /// Calls `visit(triangle, id, tag)` for each triangle that passes, until it returns false.
+  /// `test(leaf, lane)` gives a bit for each triangle in the register that starts at `lane`.
+  template <class Test, class Visit>
+  FOOTING_INLINE bool for_each_passing(Test test, Visit&& visit) const {
+    prefetch(&data.ids[first]);
+    unsigned passed = test(*this, std::size_t{0});
+    for (std::size_t lane = V::width; lane < min_of(count, row_size); lane += V::width)
+      passed |= test(*this, lane) << lane;
+    for (passed &= (1U << count) - 1; passed != 0;) {
+      const std::size_t i = take_lowest(passed);
       if (!visit(triangle(i), data.ids[first + i], tag_of(data.tags, first + i))) return false;
     }
     return true;
