@@ -1,12 +1,13 @@
 // A random-access range whose elements come from a function of their place.
 #pragma once
 
-#include "config.hpp"
+#include "../../core/error.hpp"
 
 namespace footing::detail {
 
 /// What `view` returns: element i is `read(i)`. Its iterators point into it.
-template <class Read>
+/// What `view` returns. The last argument lets argument-dependent lookup find the public functions.
+template <class Read, class = Error>
 class ComputedRange {
  public:
   using Element = std::remove_cvref_t<std::invoke_result_t<const Read&, std::size_t>>;
