@@ -41,7 +41,7 @@ FOOTING_NOINLINE inline bool line_exactly_meets_disc(Point2 a, Point2 b, Point2 
 
 /// Whether a <= b, for sizes that are nearly right; `exact()` settles what is too close to call.
 template <class Exact>
-FOOTING_INLINE bool at_most(double a, double b, Exact exact) noexcept {
+FOOTING_INLINE bool filtered_at_most(double a, double b, Exact exact) noexcept {
   return abs_of(a - b) > rounded(0x1p-22 * b) + 0x1p-600 ? a < b : exact();
 }
 
@@ -50,12 +50,12 @@ template <Scalar T>
 std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 center,
                                                   double radius) noexcept {
   const double square = rounded(radius * radius);
-  const auto holds = [&](Point2 p) {
-    return at_most(lockstep_dot(p - center, p - center), square,
-                   [&] { return exactly_in_disc(p, center, radius); });
+  const auto in_disc = [&](Point2 p) {
+    return filtered_at_most(lockstep_dot(p - center, p - center), square,
+                            [&] { return exactly_in_disc(p, center, radius); });
   };
-  const bool from_inside = holds(a);
-  const bool to_inside = holds(b);
+  const bool from_inside = in_disc(a);
+  const bool to_inside = in_disc(b);
   if (from_inside && to_inside) return std::array{0.0, 1.0};
   const Point2 along = b - a;
   const double length2 = lockstep_dot(along, along);
@@ -63,15 +63,16 @@ std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 cen
   const bool outside = !from_inside && !to_inside;
   if (outside && (nearest <= 0 || nearest >= length2)) return std::nullopt;
   const double cross = value_of(signed_area<T>(a, b, center));
-  const double room = rounded(square * length2);
-  if (outside && !at_most(rounded(cross * cross), room,
-                          [&] { return line_exactly_meets_disc(a, b, center, radius); }))
+  const double limit = rounded(square * length2);
+  if (outside && !filtered_at_most(rounded(cross * cross), limit,
+                                   [&] { return line_exactly_meets_disc(a, b, center, radius); }))
     return std::nullopt;
-  const double half = sqrt_of(max_of(room - rounded(cross * cross), 0.0));
-  const auto place = [&](double reach) {
-    return reach <= 0 ? 0 : reach >= length2 ? 1 : reach / length2;
+  const double half = sqrt_of(max_of(limit - rounded(cross * cross), 0.0));
+  const auto parameter = [&](double scaled) {
+    return scaled <= 0 ? 0 : scaled >= length2 ? 1 : scaled / length2;
   };
-  return std::array{from_inside ? 0 : place(nearest - half), to_inside ? 1 : place(nearest + half)};
+  return std::array{from_inside ? 0 : parameter(nearest - half),
+                    to_inside ? 1 : parameter(nearest + half)};
 }
 
 /// The lowest and the highest place of a facet under a disc.
@@ -92,17 +93,18 @@ std::optional<Point3> weights_at(const Triple<Point2>& corners, Point2 p) noexce
 /// Each extreme is on the rim straight up or down the slope, or where an edge enters the disc or
 /// ends in it. On a level facet both are the place nearest the centre.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<DiscExtremes> contacts_under(const ProjectedTriangle<T>& f,
-                                                            Point2 center, double radius) noexcept {
-  const Triple<Point2> corners{level_part(f.a), level_part(f.b), level_part(f.c)};
-  const bool level = lowest_height(f) == highest_height(f);
+FOOTING_NOINLINE std::optional<DiscExtremes> extremes_in_disc(const ProjectedTriangle<T>& t,
+                                                              Point2 center,
+                                                              double radius) noexcept {
+  const Triple<Point2> corners{level_part(t.a), level_part(t.b), level_part(t.c)};
+  const bool horizontal = lowest_height(t) == highest_height(t);
   DiscExtremes found{{unlimited_v<double>, Point3(0)}, {-unlimited_v<double>, Point3(0)}};
-  double least_gap = unlimited_v<double>;
-  const auto offer = [&](const Point3& weights, double gap) {
+  double least_distance = unlimited_v<double>;
+  const auto offer = [&](const Point3& weights, double distance) {
     const double height =
-        clamp_to<double>(weighted_height(f, weights), lowest_height(f), highest_height(f));
-    const bool nearer = level && gap < least_gap;
-    least_gap = min_of(least_gap, gap);
+        clamp_to<double>(weighted_height(t, weights), lowest_height(t), highest_height(t));
+    const bool nearer = horizontal && distance < least_distance;
+    least_distance = min_of(least_distance, distance);
     if (nearer || height < found.lowest.height) found.lowest = {height, weights};
     if (nearer || height > found.highest.height) found.highest = {height, weights};
   };
@@ -115,16 +117,16 @@ FOOTING_NOINLINE std::optional<DiscExtremes> contacts_under(const ProjectedTrian
     const Point2 start = from - center;
     const double nearest = nearest_on_segment(Point3(start, 0), Point3(to - from, 0));
     const Point2 offset = lockstep_step(start, to - from, nearest);
-    for (const double place : *part) {
+    for (const double parameter : *part) {
       Point3 weights(0);
-      weights[(i + 1) % 3] = level ? nearest : place;
+      weights[(i + 1) % 3] = horizontal ? nearest : parameter;
       weights[i] = 1 - weights[(i + 1) % 3];
       offer(weights, lockstep_dot(offset, offset));
     }
   }
-  if (least_gap == unlimited_v<double>) return std::nullopt;
-  if (level) return found;
-  const Point3 normal = projected_normal(f);
+  if (least_distance == unlimited_v<double>) return std::nullopt;
+  if (horizontal) return found;
+  const Point3 normal = projected_normal(t);
   const Point2 downhill(unit_or_zero(Point3(normal.x, normal.y, 0)));
   // Measured from the centre, so that far coordinates do not round the rim.
   const Triple<Point2> around = each_axis([&](std::size_t i) { return corners[i] - center; });

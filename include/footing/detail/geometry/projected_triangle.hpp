@@ -44,19 +44,19 @@ constexpr GroundPoint<T> to_ground_space(const Vec3<T>& p, Up up) noexcept {
 }
 
 template <Scalar T>
-constexpr Vec3<T> to_world_space(const GroundPoint<T>& s, Up up) noexcept {
-  return up == Up::y ? Vec3<T>(s.v, s.h, s.u) : Vec3<T>(s.u, s.v, s.h);
+constexpr Vec3<T> to_world_space(const GroundPoint<T>& p, Up up) noexcept {
+  return up == Up::y ? Vec3<T>(p.v, p.h, p.u) : Vec3<T>(p.u, p.v, p.h);
 }
 
 template <Scalar T>
-constexpr Vec3<T> as_vector(const GroundPoint<T>& s) noexcept {
-  return {s.u, s.v, s.h};
+constexpr Vec3<T> as_vector(const GroundPoint<T>& p) noexcept {
+  return {p.u, p.v, p.h};
 }
 
 /// The facet as a triangle in (u, v, h).
 template <Scalar T>
-constexpr BasicTriangle<T> as_triangle(const ProjectedTriangle<T>& f) noexcept {
-  return {as_vector(f.a), as_vector(f.b), as_vector(f.c)};
+constexpr BasicTriangle<T> as_triangle(const ProjectedTriangle<T>& t) noexcept {
+  return {as_vector(t.a), as_vector(t.b), as_vector(t.c)};
 }
 
 /// A box in (u, v, h), and back.
@@ -77,36 +77,36 @@ constexpr ProjectedTriangle<T> project_triangle(const BasicTriangle<T>& t, Up up
 }
 
 template <Scalar T>
-constexpr Point2 level_part(const GroundPoint<T>& s) noexcept {
-  return {s.u, s.v};
+constexpr Point2 level_part(const GroundPoint<T>& p) noexcept {
+  return {p.u, p.v};
 }
 
 /// Positive if the front faces up, zero for a wall or a triangle with no area.
 template <Scalar T>
-FOOTING_INLINE Scaled projected_area(const ProjectedTriangle<T>& f) noexcept {
-  return signed_area<T>(level_part(f.a), level_part(f.b), level_part(f.c));
+FOOTING_INLINE Scaled projected_area(const ProjectedTriangle<T>& t) noexcept {
+  return signed_area<T>(level_part(t.a), level_part(t.b), level_part(t.c));
 }
 
 template <class V>
-FOOTING_INLINE V lowest_height(const ProjectedTriangle<V>& f) noexcept {
-  return min_of(min_of(f.a.h, f.b.h), f.c.h);
+FOOTING_INLINE V lowest_height(const ProjectedTriangle<V>& t) noexcept {
+  return min_of(min_of(t.a.h, t.b.h), t.c.h);
 }
 
 template <class V>
-FOOTING_INLINE V highest_height(const ProjectedTriangle<V>& f) noexcept {
-  return max_of(max_of(f.a.h, f.b.h), f.c.h);
+FOOTING_INLINE V highest_height(const ProjectedTriangle<V>& t) noexcept {
+  return max_of(max_of(t.a.h, t.b.h), t.c.h);
 }
 
 /// Along the front normal, in (u, v, h).
 template <Scalar T>
-Point3 projected_normal(const ProjectedTriangle<T>& f) noexcept {
-  return normal_direction(as_triangle(f));
+Point3 projected_normal(const ProjectedTriangle<T>& t) noexcept {
+  return normal_direction(as_triangle(t));
 }
 
 /// The rise over the run of a facet that faces up, along its steepest line.
 template <Scalar T>
-double slope_of(const ProjectedTriangle<T>& f) noexcept {
-  Point3 normal = projected_normal(f);
+double slope_of(const ProjectedTriangle<T>& t) noexcept {
+  Point3 normal = projected_normal(t);
   if (largest_magnitude(normal) < 0x1p-400) normal = unit_or_zero(normal);
   const double rise = sqrt_of(lockstep_dot(Point2(normal), Point2(normal)));
   return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
@@ -118,9 +118,9 @@ inline constexpr T weight_error_bound = 160 * roundoff<T>;
 
 /// Two facets that share an edge give heights on it that are nearer than this.
 template <Scalar T>
-T height_error_bound(const ProjectedTriangle<T>& f) noexcept {
-  const T rise = highest_height(f) - lowest_height(f);
-  const T size = max_of(abs_of(lowest_height(f)), abs_of(highest_height(f)));
+T height_error_bound(const ProjectedTriangle<T>& t) noexcept {
+  const T rise = highest_height(t) - lowest_height(t);
+  const T size = max_of(abs_of(lowest_height(t)), abs_of(highest_height(t)));
   return rise == 0 ? 0
                    : rounded(16 * roundoff<T> * size) + rounded(2 * weight_error_bound<T> * rise);
 }
@@ -178,8 +178,8 @@ struct FilteredWeights {
                           FOOTING_LAMBDA { return rounded(weight * rounded(top - base)); };
     return base + rounded(rise(a, at_a) + rise(b, at_b) + rise(c, at_c));
   }
-  [[nodiscard]] FOOTING_INLINE V height(const ProjectedTriangle<V>& f) const noexcept {
-    return height(f.a.h, f.b.h, f.c.h);
+  [[nodiscard]] FOOTING_INLINE V height(const ProjectedTriangle<V>& t) const noexcept {
+    return height(t.a.h, t.b.h, t.c.h);
   }
 };
 
@@ -190,27 +190,27 @@ struct FilteredWeights {
 /// up to at most three rectangles, and each takes three roundings. With a rectangle of at most 16
 /// times `projected_area`, the weights are off by under 155u between them.
 template <Scalar T>
-FOOTING_INLINE T filter_scale(const ProjectedTriangle<T>& f, Scaled area) noexcept {
-  const Point2 ab = level_part(f.b) - level_part(f.a);
-  const Point2 ac = level_part(f.c) - level_part(f.a);
+FOOTING_INLINE T filter_scale(const ProjectedTriangle<T>& t, Scaled area) noexcept {
+  const Point2 ab = level_part(t.b) - level_part(t.a);
+  const Point2 ac = level_part(t.c) - level_part(t.a);
   const auto width = [](double p, double q) {
     return max_of(max_of(abs_of(p), abs_of(q)), abs_of(p - q));
   };
-  const double twice = value_of(area);
+  const double doubled_area = value_of(area);
   // The least area keeps weights finite for the farthest point. In double, the area has errors too.
-  if (twice <= 0x1p-36 ||
-      width(ab.x, ac.x) * width(ab.y, ac.y) > (std::same_as<T, float> ? 16 : 8) * twice)
+  if (doubled_area <= 0x1p-36 ||
+      width(ab.x, ac.x) * width(ab.y, ac.y) > (std::same_as<T, float> ? 16 : 8) * doubled_area)
     return 0;
   // Half a grid cell takes a form that a heightfield can work out as it goes.
-  if (ab.y == 0 && ac.x == 0) return 1 / rounded((f.b.u - f.a.u) * (f.c.v - f.a.v));
-  if (ab.x == 0 && ac.y == 0) return 1 / rounded((f.a.v - f.b.v) * (f.c.u - f.a.u));
-  return static_cast<T>(1 / twice);
+  if (ab.y == 0 && ac.x == 0) return 1 / rounded((t.b.u - t.a.u) * (t.c.v - t.a.v));
+  if (ab.x == 0 && ac.y == 0) return 1 / rounded((t.a.v - t.b.v) * (t.c.u - t.a.u));
+  return static_cast<T>(1 / doubled_area);
 }
 
 /// The height that `weights` give. It starts from the heaviest corner, so a corner gives its own.
 template <Scalar T>
-double weighted_height(const ProjectedTriangle<T>& f, const Point3& weights) noexcept {
-  const Point3 heights(f.a.h, f.b.h, f.c.h);
+double weighted_height(const ProjectedTriangle<T>& t, const Point3& weights) noexcept {
+  const Point3 heights(t.a.h, t.b.h, t.c.h);
   const int heavier = weights.y > weights.x ? 1 : 0;
   const double base = heights[weights.z > weights[heavier] ? 2 : heavier];
   return base + lockstep_dot(weights, heights - base);
@@ -218,14 +218,14 @@ double weighted_height(const ProjectedTriangle<T>& f, const Point3& weights) noe
 
 /// The exact test of an up-facing facet, for points near an edge and for slivers.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<TriangleSample<T>> exact_sample(const ProjectedTriangle<T>& f, T u,
+FOOTING_NOINLINE std::optional<TriangleSample<T>> exact_sample(const ProjectedTriangle<T>& t, T u,
                                                                T v) noexcept {
-  const auto areas = corner_areas<T>(level_part(f.a), level_part(f.b), level_part(f.c), {u, v});
+  const auto areas = corner_areas<T>(level_part(t.a), level_part(t.b), level_part(t.c), {u, v});
   if (!signs_agree(areas)) return std::nullopt;
   const Point3 parts = common_scale(areas);
   const Point3 weights = parts / (parts.x + parts.y + parts.z);
-  const auto height = static_cast<T>(weighted_height(f, weights));
-  return TriangleSample<T>{clamp_to(height, lowest_height(f), highest_height(f)), Vec3<T>(weights)};
+  const auto height = static_cast<T>(weighted_height(t, weights));
+  return TriangleSample<T>{clamp_to(height, lowest_height(t), highest_height(t)), Vec3<T>(weights)};
 }
 
 /// Where a triangle is under or over (u, v), which must be within `max_coordinate`.
@@ -254,9 +254,9 @@ FOOTING_INLINE std::optional<GroundTriangle<T>> face_up(const ProjectedTriangle<
 
 /// Whether (u, v) is in the rectangle round a facet.
 template <Scalar T>
-FOOTING_INLINE bool spans(const ProjectedTriangle<T>& f, T u, T v) noexcept {
-  return u >= min_of(min_of(f.a.u, f.b.u), f.c.u) && u <= max_of(max_of(f.a.u, f.b.u), f.c.u) &&
-         v >= min_of(min_of(f.a.v, f.b.v), f.c.v) && v <= max_of(max_of(f.a.v, f.b.v), f.c.v);
+FOOTING_INLINE bool in_bounding_rectangle(const ProjectedTriangle<T>& t, T u, T v) noexcept {
+  return u >= min_of(min_of(t.a.u, t.b.u), t.c.u) && u <= max_of(max_of(t.a.u, t.b.u), t.c.u) &&
+         v >= min_of(min_of(t.a.v, t.b.v), t.c.v) && v <= max_of(max_of(t.a.v, t.b.v), t.c.v);
 }
 
 /// The triangle as it was given.

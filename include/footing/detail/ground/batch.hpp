@@ -19,7 +19,7 @@ class GroundBatch {
   FOOTING_NOINLINE void run() noexcept {
     const std::size_t count = block_.lanes;
     prepare(count);
-    data_.packets.size() > far_words ? locate<true>(count) : locate<false>(count);
+    data_.packets.size() > cached_words ? locate<true>(count) : locate<false>(count);
     block_.masked ? filter<true>(count) : filter<false>(count);
     auto [hits, unsettled] = test(count);
     for (unsettled &= block_.open; unsettled != 0;) {
@@ -34,64 +34,65 @@ class GroundBatch {
 
  private:
   using V = Lanes<T>;
-  static constexpr std::size_t far_words = 100'000;
+  static constexpr std::size_t cached_words = 100'000;
 
   /// Moves each point and its reach into the frame, and onto the grid.
   FOOTING_NOINLINE void prepare(std::size_t count) noexcept {
     const GridFrame<T> frame = data_.frame;
     std::array<Column<T>, 2> inside;
-    Column<T> ceiling;
+    Column<T> scaled_high;
     for (std::size_t i = 0; i < count; i += V::width) {
       clamp_to<V>(V::load(&block_.u[i]), frame.low.u, frame.high.u).store(&inside[0][i]);
       clamp_to<V>(V::load(&block_.v[i]), frame.low.v, frame.high.v).store(&inside[1][i]);
-      level_place(frame, clamp_to<V>(V::load(&block_.high[i]), frame.low.h, frame.high.h))
-          .store(&ceiling[i]);
+      scaled_height(frame, clamp_to<V>(V::load(&block_.high[i]), frame.low.h, frame.high.h))
+          .store(&scaled_high[i]);
     }
     for (std::size_t i = 0; i < count; ++i) {
-      ceilings_[i] = static_cast<std::int16_t>(ceiling[i]);
-      places_[0][i] = inside[0][i];
-      places_[1][i] = inside[1][i];
+      highs_[i] = static_cast<std::int16_t>(scaled_high[i]);
+      coordinates_[0][i] = inside[0][i];
+      coordinates_[1][i] = inside[1][i];
     }
     using Wide = Lanes<double>;
     for (std::size_t i = 0; i < count; i += Wide::width) {
-      grid_place(frame.map, 0, Wide::load(&places_[0][i])).store(&places_[0][i]);
-      grid_place(frame.map, 1, Wide::load(&places_[1][i])).store(&places_[1][i]);
+      grid_coordinate(frame.map, 0, Wide::load(&coordinates_[0][i])).store(&coordinates_[0][i]);
+      grid_coordinate(frame.map, 1, Wide::load(&coordinates_[1][i])).store(&coordinates_[1][i]);
     }
   }
 
-  /// `Far` is for a ground that is too large for the nearer caches.
-  template <bool Far>
+  /// `Prefetch` is for a ground that is too large for the nearer caches.
+  template <bool Prefetch>
   FOOTING_NOINLINE void locate(std::size_t count) noexcept {
     const Grid grid(data_);
     Column<const GridEntry*> entries;
     for (std::size_t i = 0; i < count; ++i) {
-      entries[i] = grid.root_entry(grid_integer(places_[0][i]), grid_integer(places_[1][i]));
-      if (Far) prefetch(entries[i]);
+      entries[i] =
+          grid.root_entry(grid_integer(coordinates_[0][i]), grid_integer(coordinates_[1][i]));
+      if (Prefetch) prefetch(entries[i]);
     }
     for (std::size_t i = 0; i < count; ++i) {
       // These steps read only the low bits.
-      const auto u = bit_cast<std::uint64_t>(places_[0][i]);
-      const auto v = bit_cast<std::uint64_t>(places_[1][i]);
+      const auto u = bit_cast<std::uint64_t>(coordinates_[0][i]);
+      const auto v = bit_cast<std::uint64_t>(coordinates_[1][i]);
       const CellPosition at = grid.position(grid.cell(entries[i], u, v), u, v);
       words_[i] = at.packet.words;
       counts_[i] = static_cast<std::uint32_t>(at.packet.count);
       pixels_[i] = static_cast<std::uint16_t>(at.pixel);
-      if (Far) prefetch_lines<6>(reinterpret_cast<std::uintptr_t>(at.packet.words));
+      if (Prefetch) prefetch_lines<6>(reinterpret_cast<std::uintptr_t>(at.packet.words));
     }
   }
 
   /// Picks each point's first candidate, and notes how high the next one could be.
   template <bool Masked>
   FOOTING_NOINLINE void filter(std::size_t count) noexcept {
-    const TrianglePair<T>* pairs = data_.floors.pairs.data();
+    const TrianglePair<T>* pairs = data_.upward.pairs.data();
     for (std::size_t i = 0; i < count; ++i) {
       const Packet packet{words_[i], counts_[i]};
       const std::uint64_t candidates =
-          skip_masked(data_, packet, packet.candidates(pixels_[i], ceilings_[i]),
+          skip_masked(data_, packet, packet.candidates(pixels_[i], highs_[i]),
                       Masked ? block_.masks[i] : all_tags);
-      pairs_[i] = pairs[packet.slot(first_place(candidates))].numbers.data();
+      pairs_[i] = pairs[packet.slot(first_candidate(candidates))].numbers.data();
       prefetch_lines<sizeof(TrianglePair<T>) / 64>(reinterpret_cast<std::uintptr_t>(pairs_[i]));
-      next_level_[i] = packet.top(first_place((candidates & (candidates - 1)) | packet.ends()));
+      next_tops_[i] = packet.top(first_candidate((candidates & (candidates - 1)) | packet.ends()));
     }
   }
 
@@ -99,7 +100,7 @@ class GroundBatch {
   FOOTING_NOINLINE std::array<PointSet, 2> test(std::size_t count) noexcept {
     const GridFrame<T> frame = data_.frame;
     Column<T> above_next;
-    for (std::size_t i = 0; i < count; ++i) above_next[i] = static_cast<T>(next_level_[i] + 1);
+    for (std::size_t i = 0; i < count; ++i) above_next[i] = static_cast<T>(next_tops_[i] + 1);
     PointSet hits = 0;
     PointSet settled = 0;
     for (std::size_t i = 0; i < count; i += V::width) {
@@ -110,12 +111,12 @@ class GroundBatch {
       const auto none = corners.a.u > static_cast<T>(max_coordinate);
       const auto hit =
           both(weights.inside(), both(height >= low, height <= V::load(&block_.high[i])));
-      const V floor =
-          level_place(frame, clamp_to<V>(select(hit, height, low), frame.low.h, frame.high.h));
+      const V to_beat =
+          scaled_height(frame, clamp_to<V>(select(hit, height, low), frame.low.h, frame.high.h));
       height.store(&block_.h[i]);
       hits |= PointSet{hit.bits()} << i;
       settled |=
-          PointSet{both(either(weights.inside(), none), V::load(&above_next[i]) <= floor).bits()}
+          PointSet{both(either(weights.inside(), none), V::load(&above_next[i]) <= to_beat).bits()}
           << i;
     }
     return {hits, ~settled};
@@ -123,10 +124,10 @@ class GroundBatch {
 
   const GroundData<T>& data_;
   PointBlock<T>& block_;
-  std::array<Column<double>, 2> places_;
-  Column<std::int16_t> ceilings_;
+  std::array<Column<double>, 2> coordinates_;
+  Column<std::int16_t> highs_;
   Column<std::uint16_t> pixels_;
-  Column<int> next_level_;
+  Column<int> next_tops_;
   Column<const std::int16_t*> words_;
   Column<std::uint32_t> counts_;
   Column<const T*> pairs_;

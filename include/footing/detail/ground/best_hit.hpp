@@ -26,12 +26,12 @@ FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
 }
 
 /// Up to this height, adding any finite limit cannot overflow.
-inline constexpr float usual_height = 0x1p100F;
+inline constexpr float no_overflow_height = 0x1p100F;
 
 /// height + limit for any finite height, rounded once and held within the finite values.
 template <Scalar T>
-FOOTING_INLINE T reach_from(T height, T limit) noexcept {
-  if (is_within(height, usual_height)) [[likely]]
+FOOTING_INLINE T saturating_add(T height, T limit) noexcept {
+  if (is_within(height, no_overflow_height)) [[likely]]
     return rounded(height + limit);
   if (limit == unlimited_v<T>) return limit;
   const T half = unlimited_v<T> / 2;
@@ -49,18 +49,19 @@ struct HeightSearch {
   /// Gives no value for a query that must miss.
   static std::optional<HeightSearch> of(const Vec3<T>& point, const BasicProbe<T>& probe,
                                         Up up) noexcept {
-    const GroundPoint<T> spot = to_ground_space(point, up);
-    if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(spot.u) || !in_range(spot.v) ||
-        !is_finite(spot.h))
+    const GroundPoint<T> projected = to_ground_space(point, up);
+    if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(projected.u) ||
+        !in_range(projected.v) || !is_finite(projected.h))
       return std::nullopt;
-    return HeightSearch{spot.u, spot.v, -reach_from(-spot.h, finite_limit(probe.max_drop)),
-                        reach_from(spot.h, finite_limit(probe.step_up))};
+    return HeightSearch{projected.u, projected.v,
+                        -saturating_add(-projected.h, finite_limit(probe.max_drop)),
+                        saturating_add(projected.h, finite_limit(probe.step_up))};
   }
 
   /// The same for a point that is `in_range` and a probe that `is_simple`.
-  static FOOTING_INLINE HeightSearch simple(const GroundPoint<T>& spot,
+  static FOOTING_INLINE HeightSearch simple(const GroundPoint<T>& projected,
                                             const BasicProbe<T>& probe) noexcept {
-    return {spot.u, spot.v, spot.h - probe.max_drop, spot.h + probe.step_up};
+    return {projected.u, projected.v, projected.h - probe.max_drop, projected.h + probe.step_up};
   }
 
   [[nodiscard]] bool found() const noexcept { return rank != no_rank; }

@@ -17,15 +17,15 @@ struct PixelBox {
   int across, down;  ///< The steps to its last pixel.
 
   /// Returns false for a wider box.
-  FOOTING_INLINE bool land(const GroundData<T>& data) noexcept {
+  FOOTING_INLINE bool locate(const GroundData<T>& data) noexcept {
     const GridFrame<T>& frame = data.frame;
     const Grid grid(data);
-    const auto place = [&](const Point3& p) FOOTING_LAMBDA {
-      return grid.place(clamp_to<double>(p.x, frame.low.u, frame.high.u),
-                        clamp_to<double>(p.y, frame.low.v, frame.high.v));
+    const auto on_grid = [&](const Point3& p) FOOTING_LAMBDA {
+      return grid.coordinates(clamp_to<double>(p.x, frame.low.u, frame.high.u),
+                              clamp_to<double>(p.y, frame.low.v, frame.high.v));
     };
-    const auto [u, v] = place(box.min);
-    const auto [last_u, last_v] = place(box.max);
+    const auto [u, v] = on_grid(box.min);
+    const auto [last_u, last_v] = on_grid(box.max);
     const GridEntry& cell = grid.cell(grid.root_entry(u, v), u, v);
     at = grid.position(cell, u, v);
     prefetch(at.packet.words);
@@ -39,11 +39,11 @@ struct PixelBox {
   /// Calls `visit(slot)` for each pair that may touch it.
   template <class Visit>
   FOOTING_INLINE void for_each_pair(const GroundData<T>& data, const Visit& visit) const noexcept {
-    const auto level = [&frame = data.frame](double height) {
-      return height_level(frame,
-                          static_cast<T>(clamp_to<double>(height, frame.low.h, frame.high.h)));
+    const auto quantized = [&frame = data.frame](double height) {
+      return quantize_height(frame,
+                             static_cast<T>(clamp_to<double>(height, frame.low.h, frame.high.h)));
     };
-    const int high = level(box.max.z);
+    const int high = quantized(box.max.z);
     const auto candidates_in = [&](const Packet& packet) FOOTING_LAMBDA {
       std::uint64_t candidates = packet.candidates(at.pixel, high);
       if ((across | down) != 0) {
@@ -52,7 +52,7 @@ struct PixelBox {
       }
       return candidates;
     };
-    if (for_each_candidate(at.packet, level(box.min.z), candidates_in, visit))
+    if (for_each_candidate(at.packet, quantized(box.min.z), candidates_in, visit))
       for_each_crowded(data, visit);
   }
 
@@ -60,7 +60,7 @@ struct PixelBox {
   template <class Visit>
   FOOTING_INLINE void for_each_triangle(const GroundData<T>& data, std::uint32_t slot,
                                         const Visit& visit) const noexcept {
-    const TrianglePair<T>& pair = data.floors.pairs[slot];
+    const TrianglePair<T>& pair = data.upward.pairs[slot];
     const Point2 along = level_part(corner_of(pair, 1)) - level_part(corner_of(pair, 0));
     const Point2 offset = Point2(box.min) - level_part(corner_of(pair, 0));
     const double side = along.x * offset.y - along.y * offset.x;
@@ -70,7 +70,7 @@ struct PixelBox {
         2 * size * (abs_of(along.x) + abs_of(along.y)) + underflow_guard<double>;
     const std::size_t end = side > error_bound ? 1 : halves_of(pair);
     for (std::size_t half = side < -error_bound ? 1 : 0; half < end; ++half)
-      visit(stored_triangle(data.floors, slot, half));
+      visit(stored_triangle(data.upward, slot, half));
   }
 
  private:
@@ -87,8 +87,8 @@ struct PixelBox {
 
 /// Calls `visit(triangle)` for each triangle of a store whose box meets `box`, through its BVH.
 template <Scalar T>
-FOOTING_NOINLINE void search_store(const PairStore<T>& store, const BasicAabb<double>& box,
-                                   std::type_identity_t<GroundCallback<T>> visit) noexcept {
+FOOTING_NOINLINE void for_each_in_bvh(const PairStore<T>& store, const BasicAabb<double>& box,
+                                      std::type_identity_t<GroundCallback<T>> visit) noexcept {
   for_each_stored(store, BasicAabb<T>{narrowed<T>(box.min), narrowed<T>(box.max)}, visit);
 }
 
@@ -97,13 +97,13 @@ FOOTING_NOINLINE void search_store(const PairStore<T>& store, const BasicAabb<do
 template <Scalar T, std::invocable<const GroundTriangle<T>&> Visit>
 FOOTING_INLINE void for_each_in_box(const GroundData<T>& data, const BasicAabb<double>& box,
                                     Sides sides, const Visit& visit) noexcept {
-  if (PixelBox<T> tiny{box, {}, 0, 0}; tiny.land(data)) {
-    tiny.for_each_pair(data,
-                       [&](std::uint32_t slot) { tiny.for_each_triangle(data, slot, visit); });
+  if (PixelBox<T> pixels{box, {}, 0, 0}; pixels.locate(data)) {
+    pixels.for_each_pair(data,
+                         [&](std::uint32_t slot) { pixels.for_each_triangle(data, slot, visit); });
   } else {
-    search_store(data.floors, box, visit);
+    for_each_in_bvh(data.upward, box, visit);
   }
-  if (sides == Sides::with_undersides) search_store(data.undersides, box, visit);
+  if (sides == Sides::with_undersides) for_each_in_bvh(data.undersides, box, visit);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

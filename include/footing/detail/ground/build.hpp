@@ -27,11 +27,11 @@ GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
 
 /// The bytes that cells may take: what is left of 78 an input triangle, but no more than is useful,
 /// and no less than is needed where few triangles pair up.
-inline std::size_t cell_budget(std::size_t input, std::size_t floors, std::size_t undersides,
+inline std::size_t cell_budget(std::size_t input, std::size_t ground_pairs, std::size_t undersides,
                                bool tagged) noexcept {
   const std::size_t stored =
-      (floors + undersides) * (sizeof(TrianglePair<float>) + (tagged ? 10 : 6));
-  return clamp_to(78 * input - stored, 48 * floors, 300 * floors);
+      (ground_pairs + undersides) * (sizeof(TrianglePair<float>) + (tagged ? 10 : 6));
+  return clamp_to(78 * input - stored, 48 * ground_pairs, 300 * ground_pairs);
 }
 
 template <Scalar T>
@@ -47,20 +47,20 @@ std::vector<std::uint32_t> spatial_order(std::span<const TrianglePair<T>> pairs)
 
 /// Builds the tree over the slots from 1 on.
 template <Scalar T>
-void add_runs(PairStore<T>& store) {
+void build_bvh(PairStore<T>& store) {
   const std::size_t count = store.pairs.size();
-  std::vector<BvhItem<T>> runs;
+  std::vector<BvhItem<T>> leaves;
   for (std::uint32_t slot = 1; slot < count; ++slot) {
-    if (slot % row_size == 1) runs.push_back({{}, slot});
-    runs.back().box = enclose(runs.back().box, box_of(store.pairs[slot]));
+    if (slot % row_size == 1) leaves.push_back({{}, slot});
+    leaves.back().box = enclose(leaves.back().box, box_of(store.pairs[slot]));
   }
-  if (runs.empty()) return;
-  const SahBuilder<T> tree(runs, 1);
-  store.runs.assign(tree.nodes.begin(), tree.nodes.end());
-  for (BvhNode<T>& node : store.runs) {
+  if (leaves.empty()) return;
+  const SahBuilder<T> tree(leaves, 1);
+  store.bvh.assign(tree.nodes.begin(), tree.nodes.end());
+  for (BvhNode<T>& node : store.bvh) {
     for (std::uint32_t& code : node.children) {
       if ((code & leaf_flag) == 0 || code == no_child) continue;
-      const std::size_t first = runs[LeafRange::of(code).first].item;
+      const std::size_t first = leaves[LeafRange::of(code).first].item;
       code = LeafRange{first, min_of(row_size, count - first)}.code();
     }
   }
@@ -80,7 +80,7 @@ void fill_store(PairStore<T>& store, const Paired<T>& from, std::span<const std:
     store.pairs.push_back(from.pairs[i]);
     if (tagged) store.tags.push_back(from.tags[i]);
   }
-  add_runs(store);
+  build_bvh(store);
   store.pairs.resize(order.size() + row_size);  // Pairs are read a row at a time.
 }
 
@@ -96,11 +96,11 @@ Result<GroundHandle<T>> GroundSetup<T, Isa>::build(const Source<BasicTriangle<T>
   std::vector<GroundTriangle<T>> facing_down;
   facing_up.reserve(input.size());
   BasicAabb<T> box;
-  std::uint64_t print = 0;
+  std::uint64_t hash = 0;
   for (std::uint32_t id = 0; id < input.size(); ++id) {
     const BasicTriangle<T> triangle = input[id];
     if (const Fault fault = triangle_fault(triangle, id)) return *fault;
-    print = fingerprint(print, triangle, tag_of(options.tags, id));
+    hash = fingerprint(hash, triangle, tag_of(options.tags, id));
     const auto upward =
         face_up(project_triangle(triangle, options.up), true, id, tag_of(options.tags, id));
     if (!upward) continue;
@@ -110,15 +110,15 @@ Result<GroundHandle<T>> GroundSetup<T, Isa>::build(const Source<BasicTriangle<T>
   }
   GroundHandle<T> ground;
   if (facing_up.empty() && facing_down.empty()) return ground;
-  const Paired<T> floors = PairFinder<T>(std::exchange(facing_up, {})).pair_up();
+  const Paired<T> ground_pairs = PairFinder<T>(std::exchange(facing_up, {})).pair_up();
   const Paired<T> undersides = PairFinder<T>(facing_down).pair_up();
   const bool tagged = !options.tags.empty();
 
   const GridFrame<T> frame =
       grid_frame(box.empty() ? BasicAabb<T>{Vec3<T>(0), Vec3<T>(1)} : box, options.up);
   const std::size_t budget =
-      cell_budget(input.size(), floors.pairs.size(), undersides.pairs.size(), tagged);
-  const CellTree tree = CellBuilder<T>(floors.pairs, frame).build(budget);
+      cell_budget(input.size(), ground_pairs.pairs.size(), undersides.pairs.size(), tagged);
+  const CellTree tree = CellBuilder<T>(ground_pairs.pairs, frame).build(budget);
   const TableBuilder tables(tree.nodes,
                             budget - min_of(budget, tree.packets.size() * sizeof(std::int16_t)));
 
@@ -128,11 +128,11 @@ Result<GroundHandle<T>> GroundSetup<T, Isa>::build(const Source<BasicTriangle<T>
   data.up = options.up;
   data.two_sided = options.two_sided;
   data.bounds = box;
-  data.fingerprint = print;
+  data.fingerprint = hash;
   data.entries.assign(tables.entries.begin(), tables.entries.end());
   data.packets.assign(tree.packets.begin(), tree.packets.end());
-  fill_store(data.floors, floors, tree.by_slot, tagged);
-  CrowdedTreeBuilder<T>(data.floors).build(tree.crowded, data.crowded);
+  fill_store(data.upward, ground_pairs, tree.by_slot, tagged);
+  CrowdedTreeBuilder<T>(data.upward).build(tree.crowded, data.crowded);
   fill_store(data.undersides, undersides, spatial_order<T>(undersides.pairs), tagged);
   return ground;
 }

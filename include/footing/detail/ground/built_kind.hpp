@@ -24,16 +24,16 @@ struct GroundKind<GroundHandle<T>> {
                                  const BasicProbe<T>& probe) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return no_height<T>;
-    const GroundPoint<T> spot = to_ground_space(point, data->up);
-    if (!in_range(spot.h)) [[unlikely]]
+    const GroundPoint<T> projected = to_ground_space(point, data->up);
+    if (!in_range(projected.h)) [[unlikely]]
       return find_height(ground, point, probe);
-    const auto [u, v, low, high, rank] = HeightSearch<T>::simple(spot, probe);
+    const auto [u, v, low, high, rank] = HeightSearch<T>::simple(projected, probe);
     return probe.mask == all_tags ? filtered_height<false>(*data, all_tags, u, v, low, high)
                                   : filtered_height<true>(*data, probe.mask, u, v, low, high);
   }
 
-  static std::optional<FoundGround<T>> find(const GroundHandle<T>& ground, const Vec3<T>& point,
-                                            const BasicProbe<T>& probe) noexcept {
+  static std::optional<GroundSample<T>> find(const GroundHandle<T>& ground, const Vec3<T>& point,
+                                             const BasicProbe<T>& probe) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return std::nullopt;
     return find_ground(*data, HeightSearch<T>::simple(to_ground_space(point, data->up), probe),
@@ -54,7 +54,7 @@ FOOTING_HOT_ENTRY void BuiltGroundQueries<T, Isa>::for_each_near(const GroundHan
   const GroundData<T>* data = Access::data(ground);
   if (data == nullptr || has_nan(box) || box.empty()) return;
   const Up up = data->up;
-  for_each_stored(data->floors, box_to_ground_space(box, up),
+  for_each_stored(data->upward, box_to_ground_space(box, up),
                   [&](const GroundTriangle<T>& triangle) FOOTING_LAMBDA {
                     visit(to_triangle(triangle, up), triangle_of(triangle.rank), triangle.tag);
                   });

@@ -44,9 +44,10 @@ class CellBuilder {
   }
 
  private:
-  static constexpr std::size_t crowd = 8 * packet_size;  ///< A cell with more gets no packets.
+  static constexpr std::size_t max_cell_pairs =
+      8 * packet_size;  ///< A cell with more gets no packets.
   static constexpr double member_bytes = 2 * (row_count + 3) + 0.75;
-  static constexpr double cut_bytes = 6 * sizeof(GridEntry);
+  static constexpr double split_bytes = 6 * sizeof(GridEntry);
 
   /// A pair in a cell, with its rectangle in units of the smallest cell.
   struct Member {
@@ -66,26 +67,26 @@ class CellBuilder {
       low = {min_of(low.x, p.x), min_of(low.y, p.y)};
       high = {max_of(high.x, p.x), max_of(high.y, p.y)};
     }
-    const auto coarse = [](double place) {
-      return static_cast<std::uint32_t>(static_cast<std::int64_t>(place) >> min_cell_bits);
+    const auto coarse = [](double coordinate) {
+      return static_cast<std::uint32_t>(static_cast<std::int64_t>(coordinate) >> min_cell_bits);
     };
     return {{coarse(low.x), coarse(low.y)}, {coarse(high.x), coarse(high.y)}, pair};
   }
 
-  static std::uint32_t cut_place(const GridCell& cell, std::size_t axis) noexcept {
+  static std::uint32_t split_position(const GridCell& cell, std::size_t axis) noexcept {
     return static_cast<std::uint32_t>(cell.half(axis, 1).low[axis] >> min_cell_bits);
   }
 
   /// Across the longer side, unless the other way cuts far fewer pairs.
   [[nodiscard]] std::size_t choose_axis(const GridCell& cell,
                                         std::span<const Member> members) const noexcept {
-    const std::array cuts{cut_place(cell, 0), cut_place(cell, 1)};
+    const std::array splits{split_position(cell, 0), split_position(cell, 1)};
     std::array<std::size_t, 2> crossing{};
     for (const Member& m : members) {
-      crossing[0] += static_cast<std::size_t>(m.low[0] < cuts[0]) &
-                     static_cast<std::size_t>(m.high[0] >= cuts[0]);
-      crossing[1] += static_cast<std::size_t>(m.low[1] < cuts[1]) &
-                     static_cast<std::size_t>(m.high[1] >= cuts[1]);
+      crossing[0] += static_cast<std::size_t>(m.low[0] < splits[0]) &
+                     static_cast<std::size_t>(m.high[0] >= splits[0]);
+      crossing[1] += static_cast<std::size_t>(m.low[1] < splits[1]) &
+                     static_cast<std::size_t>(m.high[1] >= splits[1]);
     }
     const std::size_t longer =
         cell.size().x / frame_.map.scale[0] < cell.size().y / frame_.map.scale[1] ? 1 : 0;
@@ -96,10 +97,10 @@ class CellBuilder {
   }
 
   /// Copies the members of each half to `out[0]` and `out[1]`, and counts them.
-  std::array<std::size_t, 2> share_out(const GridCell& cell, std::size_t axis,
+  std::array<std::size_t, 2> partition(const GridCell& cell, std::size_t axis,
                                        std::span<const Member> members,
                                        std::array<Member*, 2> out) const noexcept {
-    const std::uint32_t cut = cut_place(cell, axis);
+    const std::uint32_t split = split_position(cell, axis);
     const std::array middles{cell.half(axis, 0).middle(), cell.half(axis, 1).middle()};
     const Point2 half_size = cell.half(axis, 0).size() * 0.5;
     const std::uint64_t side_low = cell.low[1 - axis] >> min_cell_bits;
@@ -107,8 +108,8 @@ class CellBuilder {
         side_low + (std::uint64_t{1} << (cell.bits[1 - axis] - min_cell_bits));
     std::array<std::size_t, 2> counts{};
     for (const Member& m : members) {
-      bool lower = m.low[axis] < cut;
-      bool upper = m.high[axis] >= cut;
+      bool lower = m.low[axis] < split;
+      bool upper = m.high[axis] >= split;
       // A pair that crosses the cut, and stays between the cell's sides, is in both halves.
       if (lower && upper && (m.low[1 - axis] < side_low || m.high[1 - axis] >= side_end)) {
         const GridQuad pair = on_grid(m.pair);
@@ -136,9 +137,9 @@ class CellBuilder {
       const std::size_t axis = choose_axis(cell, members);
       const std::array firsts{top, top + count};
       const auto counts =
-          share_out(cell, axis, members, {&members_[firsts[0]], &members_[firsts[1]]});
+          partition(cell, axis, members, {&members_[firsts[0]], &members_[firsts[1]]});
       const auto total = static_cast<double>(counts[0] + counts[1]);
-      if (total * member_bytes + cut_bytes <= budget) {
+      if (total * member_bytes + split_bytes <= budget) {
         const std::size_t halves = tree_.nodes.size();
         tree_.nodes.resize(halves + 2);
         tree_.nodes[node] = {
@@ -146,10 +147,10 @@ class CellBuilder {
         const std::size_t smaller = counts[1] < counts[0] ? 1 : 0;
         const std::size_t larger = 1 - smaller;
         const double share =
-            (budget - cut_bytes) * static_cast<double>(counts[smaller]) / max_of(total, 1.0);
+            (budget - split_bytes) * static_cast<double>(counts[smaller]) / max_of(total, 1.0);
         members_top_ = top + 2 * count;
-        double spent = cut_bytes + divide(halves + smaller, cell.half(axis, smaller),
-                                          firsts[smaller], counts[smaller], share);
+        double spent = split_bytes + divide(halves + smaller, cell.half(axis, smaller),
+                                            firsts[smaller], counts[smaller], share);
         // The larger half takes its parent's place, which keeps the stack of members short.
         std::copy_n(&members_[firsts[larger]], counts[larger], &members_[first]);
         members_top_ = top;
@@ -158,7 +159,7 @@ class CellBuilder {
         return spent;
       }
     }
-    if (count > crowd) {
+    if (count > max_cell_pairs) {
       for (const Member& m : std::span(members_).subspan(first, count)) {
         slot_of(m.pair);
         crowded_[m.pair] = true;
@@ -180,7 +181,7 @@ class CellBuilder {
   GridEntry write_cell(const GridCell& cell, std::span<const Member> members) {
     order_.clear();
     for (const Member& m : members) {
-      const int top = height_level(frame_, box_of(pairs_[m.pair]).max.z);
+      const int top = quantize_height(frame_, box_of(pairs_[m.pair]).max.z);
       order_.push_back(static_cast<std::uint64_t>(0x7FFF - top) << 32 | m.pair);
     }
     std::sort(order_.begin(), order_.end());
@@ -216,8 +217,8 @@ class CellBuilder {
         rows[row++ * count + i] = outline.slopes;
         rows[row++ * count + i] = outline.threshold;
       }
-      rows[under_row * count + i] =
-          static_cast<std::int16_t>(height_level(frame_, box_of(pairs_[pair]).min.z) - 1);
+      rows[bottom_row * count + i] =
+          static_cast<std::int16_t>(quantize_height(frame_, box_of(pairs_[pair]).min.z) - 1);
       words[i] = top_of(i);
       const std::uint32_t slot = slot_of(pair);
       std::memcpy(words + first_slot_word(count) + 2 * i, &slot, sizeof slot);

@@ -53,7 +53,9 @@ FOOTING_INLINE void traverse_crowded(const CrowdedTree<T>& crowded, const BasicA
                                      const Visit& visit) noexcept {
   traverse_nearest<T>(crowded.nodes.data(), CrowdedNodeTest<T>{box}, [&](std::uint32_t code) {
     const LeafRange leaf = LeafRange::of(code);
-    for (std::size_t i = 0; i < leaf.count; ++i) visit(leaf.count == 1 ? static_cast<std::uint32_t>(leaf.first) : crowded.slots[leaf.first + i]);
+    for (std::size_t i = 0; i < leaf.count; ++i)
+      visit(leaf.count == 1 ? static_cast<std::uint32_t>(leaf.first)
+                            : crowded.slots[leaf.first + i]);
     return true;
   });
 }
@@ -96,7 +98,7 @@ class CrowdedTreeBuilder {
     const auto key = [this](std::uint32_t slot) {
       auto bits = bit_cast<std::array<Bits<T>, 16>>(store_.pairs[slot].numbers);
       const auto kind = [&bits](std::size_t half) {
-        return bits[TrianglePair<T>::codes + half] & (no_code | 7);
+        return bits[TrianglePair<T>::codes + half] & (no_half | 7);
       };
       bits[TrianglePair<T>::codes] = kind(0) << 3 | kind(1);
       bits[TrianglePair<T>::codes + 1] = tag_of(store_.tags, slot);

@@ -19,38 +19,39 @@ inline double lockstep_atan(double slope) noexcept {
 }
 
 /// Over (right, ahead), the height is z + x * right + y * ahead.
-using RestPlane = Point3;
+using Plane = Point3;
 
-inline double height_on(const RestPlane& plane, const Point3& p) noexcept {
+inline double height_on(const Plane& plane, const Point3& p) noexcept {
   return lockstep_dot(plane, Point3(p.x, p.y, 1));
 }
 
 /// Finds the plane that no support is above and that is lowest at the origin. Supports are (right,
 /// ahead, height).
-class Rest {
+class RestingPlane {
  public:
   /// `error_bound` is how far rounding may have moved a height.
-  Rest(std::span<const Point3> supports, double error_bound) noexcept : supports_(supports) {
+  RestingPlane(std::span<const Point3> supports, double error_bound) noexcept
+      : supports_(supports) {
     // Where the origin is on a line between two supports, the body could rock: it takes the mean.
     double lowest = unlimited_v<double>;
     for_each_face(error_bound,
-                  [&](const RestPlane& face, bool /*around*/) { lowest = min_of(lowest, face.z); });
+                  [&](const Plane& face, bool /*around*/) { lowest = min_of(lowest, face.z); });
     double count = 0;
-    for_each_face(error_bound, [&](const RestPlane& face, bool around) {
+    for_each_face(error_bound, [&](const Plane& face, bool around) {
       if (face.z > lowest + error_bound) return;
       plane += face;
       ++count;
       stable = stable || around;
     });
     plane = count > 0 ? plane / count : along_line();
-    plane.z += lift(plane);
+    plane.z += penetration(plane);
   }
 
-  RestPlane plane{0};
+  Plane plane{0};
   bool stable = false;
 
  private:
-  [[nodiscard]] double lift(const RestPlane& face) const noexcept {
+  [[nodiscard]] double penetration(const Plane& face) const noexcept {
     double most = -unlimited_v<double>;
     for (const Point3& p : supports_) most = max_of(most, p.z - height_on(face, p));
     return most;
@@ -69,9 +70,9 @@ class Rest {
           const Point2 second(p[2] - p[0]);
           const double size = lockstep_dot(first, first) + lockstep_dot(second, second);
           if (abs_of(normal.z) <= rounded(1e-6 * size) + 1e-100) continue;
-          RestPlane face(-normal.x / normal.z, -normal.y / normal.z, 0);
+          Plane face(-normal.x / normal.z, -normal.y / normal.z, 0);
           face.z = p[0].z - height_on(face, p[0]);
-          if (lift(face) > error_bound) continue;
+          if (penetration(face) > error_bound) continue;
           const auto weight = [&](std::size_t c) {
             return lockstep_cross(p[(c + 1) % 3], p[(c + 2) % 3]).z / normal.z;
           };
@@ -82,8 +83,8 @@ class Rest {
   }
 
   /// For supports in a line: tilted as from one end of it to the other, and level across it.
-  [[nodiscard]] RestPlane along_line() const noexcept {
-    RestPlane tilt(0);
+  [[nodiscard]] Plane along_line() const noexcept {
+    Plane tilt(0);
     double longest = 1e-100;
     for (const Point3& from : supports_) {
       for (const Point3& to : supports_) {
@@ -101,7 +102,7 @@ class Rest {
 };
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
+FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
     FunctionRef<std::optional<T>(const Vec3<T>&)> height_at, Up up, const Vec3<T>& position,
     const Vec3<T>& heading, std::span<const Vec2<T>> contacts, T travel) noexcept {
   if (!expect(contacts.size() >= 3 && contacts.size() <= max_contacts,
@@ -128,9 +129,9 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
     size = max_of(size, largest_magnitude(supports[count++]));
   }
   if (count == 0) return std::nullopt;
-  const Rest rest({supports.data(), count}, rounded(16 * roundoff<T> * size));
+  const RestingPlane rest({supports.data(), count}, rounded(16 * roundoff<T> * size));
 
-  const RestPlane& plane = rest.plane;
+  const Plane& plane = rest.plane;
   const Point2 downhill = lockstep_step(lockstep_step(Point2(0), right, -plane.x), ahead, -plane.y);
   const Vec3<T> normal(unit_or_zero(Point3(downhill, 1)));
   BasicFootprint<T> out{

@@ -11,31 +11,32 @@ inline namespace FOOTING_ISA {
 template <Scalar T>
 class GapMeter {
  public:
-  GapMeter(const GroundRef<T>& floors, double max_gap) noexcept
-      : floors_(floors), max_gap_(max_gap) {}
+  GapMeter(const GroundRef<T>& ground, double max_gap) noexcept
+      : ground_(ground), max_gap_(max_gap) {}
 
   void add(const ProjectedTriangle<T>& drawn) {
     origin_ = level_part(drawn.a);
     drawn_ = plane_of(drawn);
     BasicAabb<T> box = bounds(as_triangle(drawn));
-    const auto level_size = [](const Vec3<T>& p) {
+    const auto horizontal_size = [](const Vec3<T>& p) {
       return max_of<double>(abs_of(p.x), abs_of(p.y));
     };
     // Narrower than this, the coordinates' rounding or that of the cuts could have made a piece.
-    resolution_ = roundoff<T> / 16 * max_of(level_size(box.min), level_size(box.max)) +
-                  0x1p-36 * level_size(box.max - box.min);
+    resolution_ = roundoff<T> / 16 * max_of(horizontal_size(box.min), horizontal_size(box.max)) +
+                  0x1p-36 * horizontal_size(box.max - box.min);
     box.min.z -= static_cast<T>(max_gap_);
     box.max.z += static_cast<T>(max_gap_);
-    Piece whole;
+    Region whole;
     for (const Point2& corner : corners_of(drawn)) whole.outline.add(corner);
-    floors_.for_each(box, Sides::ground,
-                     [&](const GroundTriangle<T>& floor) { whole.floors.push_back(floor); });
-    for (pieces_.push_back(std::move(whole)); !pieces_.empty();) {
-      Piece piece = std::move(pieces_.back());
-      pieces_.pop_back();
-      std::erase_if(piece.floors,
-                    [&](const ProjectedTriangle<T>& f) { return !meets(piece.outline, f); });
-      piece.floors.empty() ? measure(piece) : cut(piece);
+    ground_.for_each(box, Sides::ground, [&](const GroundTriangle<T>& candidate) {
+      whole.candidates.push_back(candidate);
+    });
+    for (regions_.push_back(std::move(whole)); !regions_.empty();) {
+      Region region = std::move(regions_.back());
+      regions_.pop_back();
+      std::erase_if(region.candidates,
+                    [&](const ProjectedTriangle<T>& t) { return !meets(region.outline, t); });
+      region.candidates.empty() ? measure(region) : cut(region);
     }
   }
 
@@ -50,35 +51,35 @@ class GapMeter {
   /// x * u + y * v + z, with (u, v) measured from `origin_`.
   using Linear = Point3;
 
-  struct Piece {
+  struct Region {
     Outline outline;
     std::optional<Linear> gap;  ///< To the nearest floor so far; not negative on the piece.
-    std::vector<ProjectedTriangle<T>> floors;  ///< Those that are still to be tried.
+    std::vector<ProjectedTriangle<T>> candidates;  ///< Those that are still to be tried.
   };
 
   static auto as_function(const Linear& f) noexcept {
     return [f](Point2 p) { return lockstep_dot(f, Point3(p, 1)); };
   }
 
-  [[nodiscard]] Triple<Point2> corners_of(const ProjectedTriangle<T>& f) const noexcept {
-    return {level_part(f.a) - origin_, level_part(f.b) - origin_, level_part(f.c) - origin_};
+  [[nodiscard]] Triple<Point2> corners_of(const ProjectedTriangle<T>& t) const noexcept {
+    return {level_part(t.a) - origin_, level_part(t.b) - origin_, level_part(t.c) - origin_};
   }
 
-  [[nodiscard]] Linear plane_of(const ProjectedTriangle<T>& f) const noexcept {
-    const Point3 normal = unit_or_zero(projected_normal(f));
+  [[nodiscard]] Linear plane_of(const ProjectedTriangle<T>& t) const noexcept {
+    const Point3 normal = unit_or_zero(projected_normal(t));
     const Point2 slope = Point2(normal) / -max_of(normal.z, 1e-100);
-    return {slope, f.a.h - lockstep_dot(slope, level_part(f.a) - origin_)};
+    return {slope, t.a.h - lockstep_dot(slope, level_part(t.a) - origin_)};
   }
 
   /// Each is not negative on the inner side of an edge.
-  [[nodiscard]] Triple<Linear> edges_of(const ProjectedTriangle<T>& f) const noexcept {
-    const Triple<Point2> p = corners_of(f);
+  [[nodiscard]] Triple<Linear> edges_of(const ProjectedTriangle<T>& t) const noexcept {
+    const Triple<Point2> p = corners_of(t);
     return each_axis(
         [&](std::size_t i) { return lockstep_cross(Point3(p[i], 1), Point3(p[(i + 1) % 3], 1)); });
   }
 
-  [[nodiscard]] bool meets(Outline outline, const ProjectedTriangle<T>& f) const noexcept {
-    for (const Linear& edge : edges_of(f)) outline.keep(as_function(edge));
+  [[nodiscard]] bool meets(Outline outline, const ProjectedTriangle<T>& t) const noexcept {
+    for (const Linear& edge : edges_of(t)) outline.keep(as_function(edge));
     return area_of(outline) > 0;
   }
 
@@ -96,36 +97,36 @@ class GapMeter {
   }
 
   /// Tries one floor, on each side of the drawn facet in turn.
-  void cut(Piece& piece) {
-    std::swap(piece.floors[piece.floors.size() / 2], piece.floors.back());
-    const ProjectedTriangle<T> floor = piece.floors.back();
-    piece.floors.pop_back();
+  void cut(Region& region) {
+    std::swap(region.candidates[region.candidates.size() / 2], region.candidates.back());
+    const ProjectedTriangle<T> candidate = region.candidates.back();
+    region.candidates.pop_back();
     const auto set_aside = [&](Outline& outline, const Linear& kept_side) {
       Outline rest;
       outline.clip(as_function(-kept_side), rest);
       // Where the function is zero all over, both sides would get the whole.
       if (outline.highest(as_function(-kept_side)) <= 0) return;
-      if (area_of(rest) > 0) pieces_.push_back({rest, piece.gap, piece.floors});
+      if (area_of(rest) > 0) regions_.push_back({rest, region.gap, region.candidates});
       outline.keep(as_function(kept_side));
     };
-    for (const Linear& edge : edges_of(floor)) set_aside(piece.outline, edge);
-    const Linear above = plane_of(floor) - drawn_;
+    for (const Linear& edge : edges_of(candidate)) set_aside(region.outline, edge);
+    const Linear above = plane_of(candidate) - drawn_;
     for (const Linear& gap : {above, -above}) {
-      Outline side = piece.outline;
+      Outline side = region.outline;
       side.keep(as_function(gap));
-      set_aside(side, piece.gap.value_or(Linear(0, 0, max_gap_)) - gap);
-      if (area_of(side) > 0) pieces_.push_back({side, gap, piece.floors});
-      if (piece.outline.highest(as_function(-gap)) <= 0) break;
+      set_aside(side, region.gap.value_or(Linear(0, 0, max_gap_)) - gap);
+      if (area_of(side) > 0) regions_.push_back({side, gap, region.candidates});
+      if (region.outline.highest(as_function(-gap)) <= 0) break;
     }
   }
 
-  void measure(const Piece& piece) noexcept {
-    const auto corners = std::span(piece.outline.corners).first(piece.outline.size);
+  void measure(const Region& region) noexcept {
+    const auto corners = std::span(region.outline.corners).first(region.outline.size);
     const auto drawn_point = [this](Point2 p) {
-      const Vec3<T> spot(Point3(p + origin_, as_function(drawn_)(p)));
-      return to_world_space(GroundPoint<T>{spot.x, spot.y, spot.z}, floors_.up);
+      const Vec3<T> point(Point3(p + origin_, as_function(drawn_)(p)));
+      return to_world_space(GroundPoint<T>{point.x, point.y, point.z}, ground_.up);
     };
-    const double area = area_of(piece.outline);
+    const double area = area_of(region.outline);
     if (area == 0) return;
     out_.area += area;
     Point2 middle(0);
@@ -136,27 +137,27 @@ class GapMeter {
           2;
       middle += (corners[0] + corners[i - 1] + corners[i]) * (part / area / 3);
     }
-    if (!piece.gap) {
+    if (!region.gap) {
       out_.hole_area += area;
       if (area > largest_hole_) out_.hole = drawn_point(middle);
       largest_hole_ = max_of(largest_hole_, area);
       return;
     }
-    volume_ += area * as_function(*piece.gap)(middle);
+    volume_ += area * as_function(*region.gap)(middle);
     for (const Point2& corner : corners) {
-      const auto gap = static_cast<T>(min_of(as_function(*piece.gap)(corner), max_gap_));
+      const auto gap = static_cast<T>(min_of(as_function(*region.gap)(corner), max_gap_));
       if (gap <= out_.largest) continue;
       out_.largest = gap;
       out_.largest_at = drawn_point(corner);
     }
   }
 
-  const GroundRef<T>& floors_;
+  const GroundRef<T>& ground_;
   double max_gap_;
   Point2 origin_{0};
   Linear drawn_{0};
   double resolution_ = 0;
-  std::vector<Piece> pieces_;
+  std::vector<Region> regions_;
   BasicHeightGap<T> out_;
   double volume_ = 0;
   double largest_hole_ = 0;
@@ -167,18 +168,20 @@ class GapMeter {
 template <class Level, class Isa>
 auto GapSetup<Level, Isa>::measure(const Source<BasicTriangle<T>>& drawn, const Level& level,
                                    const BasicGapOptions<T>& options) -> Result<BasicHeightGap<T>> {
-  const GroundRef<T> floors(level);
-  const auto foot = Foot<T>::of({.radius = options.max_gap, .max_slope = options.max_slope});
-  if (!foot) {
+  const GroundRef<T> ground(level);
+  const auto filter =
+      ProbeFilter<T>::of({.radius = options.max_gap, .max_slope = options.max_slope});
+  if (!filter) {
     return Error{ErrorCode::bad_options, 0, 0, 0,
                  "max_gap and max_slope must be zero or more (leave them out for no limit)"};
   }
   if (const Fault fault = count_fault(drawn.size())) return *fault;
-  GapMeter<T> meter(floors, foot->radius);
+  GapMeter<T> meter(ground, filter->radius);
   for (std::size_t id = 0; id < drawn.size(); ++id) {
     if (const Fault fault = triangle_fault(drawn[id], id)) return *fault;
-    const ProjectedTriangle<T> facet = project_triangle(drawn[id], floors.up);
-    if (projected_area(facet).fraction > 0 && !foot->slips_on(facet)) meter.add(facet);
+    const ProjectedTriangle<T> triangle = project_triangle(drawn[id], ground.up);
+    if (projected_area(triangle).fraction > 0 && !filter->is_too_steep(triangle))
+      meter.add(triangle);
   }
   return meter.result();
 }

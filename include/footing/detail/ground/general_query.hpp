@@ -9,22 +9,22 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// What a probe says beside its reach, made finite.
 template <Scalar T>
-struct Foot {
+struct ProbeFilter {
   T radius = 0;
   T max_slope = unlimited_v<T>;
   std::uint32_t mask = all_tags;
 
   /// Gives no value for a probe with a NaN, or with a radius or slope below zero.
-  static std::optional<Foot> of(const BasicProbe<T>& probe) noexcept {
+  static std::optional<ProbeFilter> of(const BasicProbe<T>& probe) noexcept {
     if (is_nan(probe.radius) || is_nan(probe.max_slope)) return std::nullopt;
     // A disc this wide covers everything, from anywhere.
-    const Foot foot{min_of(finite_limit(probe.radius), static_cast<T>(4 * max_coordinate)),
-                    finite_limit(probe.max_slope), probe.mask};
-    return foot.radius >= 0 && foot.max_slope >= 0 ? std::optional(foot) : std::nullopt;
+    const ProbeFilter filter{min_of(finite_limit(probe.radius), static_cast<T>(4 * max_coordinate)),
+                             finite_limit(probe.max_slope), probe.mask};
+    return filter.radius >= 0 && filter.max_slope >= 0 ? std::optional(filter) : std::nullopt;
   }
 
-  [[nodiscard]] bool slips_on(const ProjectedTriangle<T>& facet) const noexcept {
-    return max_slope < T{unlimited} && slope_of(facet) > max_slope;
+  [[nodiscard]] bool is_too_steep(const ProjectedTriangle<T>& triangle) const noexcept {
+    return max_slope < T{unlimited} && slope_of(triangle) > max_slope;
   }
 
   /// A box that holds the foot on its way from one point to another, between two heights.
@@ -41,14 +41,14 @@ struct Foot {
 
 /// A place on a floor.
 template <Scalar T>
-struct FoundGround {
+struct GroundSample {
   GroundTriangle<T> triangle;
   GroundPoint<T> point;
   Vec3<T> weights;
 };
 
 template <Scalar T>
-BasicGroundHit<T> describe(const FoundGround<T>& found, Up up) noexcept {
+BasicGroundHit<T> describe(const GroundSample<T>& found, Up up) noexcept {
   const Vec3<T>& w = found.weights;
   const Point3 normal = projected_normal(found.triangle);
   const Vec3<T> unit = to_unit<T>(normal);
@@ -62,12 +62,11 @@ BasicGroundHit<T> describe(const FoundGround<T>& found, Up up) noexcept {
 
 /// The highest place of a floor under a disc that is not above `search.high`.
 template <Scalar T>
-std::optional<FoundGround<T>> highest_under(const GroundTriangle<T>& floor,
-                                            const HeightSearch<T>& search, T radius) noexcept {
-  const ProjectedTriangle<T>& f = floor;
-  const auto contacts = contacts_under(f, {search.u, search.v}, radius);
-  if (!contacts || static_cast<T>(contacts->lowest.height) > search.high) return std::nullopt;
-  const auto [lowest, highest] = *contacts;
+std::optional<GroundSample<T>> highest_under(const GroundTriangle<T>& triangle,
+                                             const HeightSearch<T>& search, T radius) noexcept {
+  const auto extremes = extremes_in_disc(triangle, {search.u, search.v}, radius);
+  if (!extremes || static_cast<T>(extremes->lowest.height) > search.high) return std::nullopt;
+  const auto [lowest, highest] = *extremes;
   Point3 weights = highest.weights;
   if (static_cast<T>(highest.height) > search.high) {
     // The slope runs up through the top of the reach.
@@ -75,68 +74,67 @@ std::optional<FoundGround<T>> highest_under(const GroundTriangle<T>& floor,
         max_of(search.high - lowest.height, 0.0) / (highest.height - lowest.height);
     weights = lockstep_step(lowest.weights, highest.weights - lowest.weights, share);
   }
-  const Vec3<T> place = point_at(as_triangle(f), weights);
-  return FoundGround<T>{floor,
-                        {place.x, place.y, min_of(static_cast<T>(highest.height), search.high)},
-                        Vec3<T>(weights)};
+  const Vec3<T> point = point_at(as_triangle(triangle), weights);
+  return GroundSample<T>{triangle,
+                         {point.x, point.y, min_of(static_cast<T>(highest.height), search.high)},
+                         Vec3<T>(weights)};
 }
 
 /// Offers a search the place where a floor covers its point.
 template <Scalar T>
-FOOTING_INLINE void offer_point(HeightSearch<T>& search, const GroundTriangle<T>& floor,
-                                FoundGround<T>& best) noexcept {
-  const auto sample = sample_at(floor, search.u, search.v);
-  if (sample && search.offer(sample->height, floor.rank))
-    best = {floor, {search.u, search.v, sample->height}, sample->weights};
+FOOTING_INLINE void offer_point(HeightSearch<T>& search, const GroundTriangle<T>& triangle,
+                                GroundSample<T>& best) noexcept {
+  const auto sample = sample_at(triangle, search.u, search.v);
+  if (sample && search.offer(sample->height, triangle.rank))
+    best = {triangle, {search.u, search.v, sample->height}, sample->weights};
 }
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundRef<T>& floors,
-                                                           HeightSearch<T> search,
-                                                           const Foot<T>& foot) noexcept {
+FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& ground,
+                                                            HeightSearch<T> search,
+                                                            const ProbeFilter<T>& filter) noexcept {
   if (search.low > search.high) return std::nullopt;
-  FoundGround<T> best{};
+  GroundSample<T> best{};
   const Point2 center(search.u, search.v);
-  floors.for_each(foot.box(center, center, search.low, search.high), Sides::ground,
-                  [&](const GroundTriangle<T>& floor) {
-                    const ProjectedTriangle<T>& facet = floor;
-                    if (!mask_takes(foot.mask, floor.tag) || highest_height(facet) < search.low ||
-                        foot.slips_on(facet))
+  ground.for_each(filter.box(center, center, search.low, search.high), Sides::ground,
+                  [&](const GroundTriangle<T>& triangle) {
+                    if (!mask_takes(filter.mask, triangle.tag) ||
+                        highest_height(triangle) < search.low || filter.is_too_steep(triangle))
                       return;
                     // The centre is tried as a point is, so a foot never finds less than a point
                     // does.
-                    offer_point(search, floor, best);
-                    if (foot.radius == 0) return;
-                    const auto found = highest_under(floor, search, foot.radius);
-                    if (found && search.offer(found->point.h, floor.rank)) best = *found;
+                    offer_point(search, triangle, best);
+                    if (filter.radius == 0) return;
+                    const auto found = highest_under(triangle, search, filter.radius);
+                    if (found && search.offer(found->point.h, triangle.rank)) best = *found;
                   });
   return search.found() ? std::optional(best) : std::nullopt;
 }
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundRef<T>& floors,
-                                                           const Vec3<T>& point,
-                                                           const BasicProbe<T>& probe) noexcept {
-  const auto search = HeightSearch<T>::of(point, probe, floors.up);
-  const auto foot = Foot<T>::of(probe);
-  return search && foot ? find_ground(floors, *search, *foot) : std::nullopt;
+FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& ground,
+                                                            const Vec3<T>& point,
+                                                            const BasicProbe<T>& probe) noexcept {
+  const auto search = HeightSearch<T>::of(point, probe, ground.up);
+  const auto filter = ProbeFilter<T>::of(probe);
+  return search && filter ? find_ground(ground, *search, *filter) : std::nullopt;
 }
 
 /// The lowest triangle above a point, whichever way it faces.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<FoundGround<T>> find_ceiling(
-    const GroundRef<T>& floors, const Vec3<T>& point, const BasicCeilingProbe<T>& probe) noexcept {
-  const auto reach = HeightSearch<T>::of(point, {probe.max_height, -probe.min_height}, floors.up);
+FOOTING_NOINLINE std::optional<GroundSample<T>> find_ceiling(
+    const GroundRef<T>& ground, const Vec3<T>& point, const BasicCeilingProbe<T>& probe) noexcept {
+  const auto reach = HeightSearch<T>::of(point, {probe.max_height, -probe.min_height}, ground.up);
   if (!reach || reach->low >= reach->high) return std::nullopt;
   // Upside down, the lowest is the highest.
   HeightSearch<T> search{reach->u, reach->v, -reach->high, next_below(-reach->low)};
-  FoundGround<T> best{};
-  floors.for_each({{search.u, search.v, reach->low}, {search.u, search.v, reach->high}},
-                  Sides::with_undersides, [&](const GroundTriangle<T>& floor) {
-                    if (!mask_takes(probe.mask, floor.tag)) return;
-                    const auto sample = sample_at(floor, search.u, search.v);
-                    if (sample && search.offer(-sample->height, floor.rank))
-                      best = {floor, {search.u, search.v, sample->height}, sample->weights};
+  GroundSample<T> best{};
+  ground.for_each({{search.u, search.v, reach->low}, {search.u, search.v, reach->high}},
+                  Sides::with_undersides, [&](const GroundTriangle<T>& triangle) {
+                    if (!mask_takes(probe.mask, triangle.tag)) return;
+                    const auto sample = sample_at(triangle, search.u, search.v);
+                    if (sample && search.offer(-sample->height, triangle.rank))
+                      best = {triangle, {search.u, search.v, sample->height}, sample->weights};
                   });
   return search.found() ? std::optional(best) : std::nullopt;
 }
@@ -144,7 +142,7 @@ FOOTING_NOINLINE std::optional<FoundGround<T>> find_ceiling(
 /// The hit that a kind of ground gives for what was found on it.
 template <class Level, Scalar T>
 std::optional<HitOn<Level, BasicGroundHit>> hit_on(
-    const Level& level, const std::optional<FoundGround<T>>& found) noexcept {
+    const Level& level, const std::optional<GroundSample<T>>& found) noexcept {
   if (!found) return std::nullopt;
   return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
 }

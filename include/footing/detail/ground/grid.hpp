@@ -35,8 +35,8 @@ struct GridEntry {
 /// - n 32-bit slots. Then slot zero, where a pair lies beyond every point.
 /// - These rows of n words.
 enum PacketRow : std::size_t {
-  under_row = 0,  // The level under the bottom.
-  edge_rows = 1,  // For each edge, bytes (a, b) and a word c: pixels inside have a*i + b*j > c.
+  bottom_row = 0,  // The level under the bottom.
+  edge_rows = 1,   // For each edge, bytes (a, b) and a word c: pixels inside have a*i + b*j > c.
   row_count = 9,
 };
 
@@ -67,14 +67,14 @@ struct GroundData {
   bool two_sided = false;
   Array<GridEntry> entries{memory};
   Array<std::int16_t> packets{memory};
-  PairStore<T> floors{memory};
+  PairStore<T> upward{memory};
   CrowdedTree<T> crowded{memory};   ///< The floors of the cells that are too crowded for packets.
   PairStore<T> undersides{memory};  ///< What faces down and is not ground, for ceilings.
   BasicAabb<T> bounds{};
   std::uint64_t fingerprint = 0;  ///< Of the input.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(entries, packets, crowded.nodes, crowded.slots) + floors.array_bytes() +
+    return bytes_of(entries, packets, crowded.nodes, crowded.slots) + upward.array_bytes() +
            undersides.array_bytes();
   }
 };
@@ -82,32 +82,32 @@ struct GroundData {
 inline namespace FOOTING_ISA {
 
 /// Added to a place on the grid, this rounds it to the integer in the sum's low bits.
-inline constexpr double grid_rounder = 0x1p52;
+inline constexpr double rounding_bias = 0x1p52;
 
-/// For a coordinate inside the frame, or a register of them: `grid_rounder` plus its place on the
+/// For a coordinate inside the frame, or a register of them: `rounding_bias` plus its place on the
 /// grid, off by less than 2/3.
 template <class V>
-FOOTING_INLINE V grid_place(const GridMap& map, std::size_t axis, V x) noexcept {
-  return rounded(rounded(rounded(x - map.low[axis]) * map.scale[axis]) + grid_rounder);
+FOOTING_INLINE V grid_coordinate(const GridMap& map, std::size_t axis, V x) noexcept {
+  return rounded(rounded(rounded(x - map.low[axis]) * map.scale[axis]) + rounding_bias);
 }
 
 /// It has more than `grid_bits` for a place beyond the grid.
-FOOTING_INLINE std::uint64_t grid_integer(double place) noexcept {
-  return bit_cast<std::uint64_t>(place) ^ bit_cast<std::uint64_t>(grid_rounder);
+FOOTING_INLINE std::uint64_t grid_integer(double biased) noexcept {
+  return bit_cast<std::uint64_t>(biased) ^ bit_cast<std::uint64_t>(rounding_bias);
 }
 
 /// The level of a height inside the frame, or of a register of them, before its fraction is cut.
 template <Scalar T, class V>
-FOOTING_INLINE V level_place(const GridFrame<T>& frame, V height) noexcept {
+FOOTING_INLINE V scaled_height(const GridFrame<T>& frame, V height) noexcept {
   return rounded(height - V(frame.low.h)) * V(frame.scale_h);
 }
 
 template <Scalar T>
-FOOTING_INLINE int height_level(const GridFrame<T>& frame, T height) noexcept {
-  return static_cast<int>(level_place(frame, clamp_to(height, frame.low.h, frame.high.h)));
+FOOTING_INLINE int quantize_height(const GridFrame<T>& frame, T height) noexcept {
+  return static_cast<int>(scaled_height(frame, clamp_to(height, frame.low.h, frame.high.h)));
 }
 
-/// Reads one packet. Pairs are named by `place`: twice their position, as `Int16Lanes::bits`
+/// Reads one packet. Pairs are named by `bit`: twice their position, as `Int16Lanes::bits`
 /// counts.
 struct Packet {
   const std::int16_t* words;
@@ -137,7 +137,7 @@ struct Packet {
         return S::above(S::dot_bytes(row(edge_rows + 2 * edge), pixel),
                         row(edge_rows + 2 * edge + 1));
       };
-      const auto reached = S::above(S::splat(high), row(under_row));
+      const auto reached = S::above(S::splat(high), row(bottom_row));
       passed |= S::bits(S::both(S::both(S::both(reached, inside(0)), inside(1)),
                                 S::both(inside(2), inside(3))))
                 << (2 * lane);
@@ -150,26 +150,26 @@ struct Packet {
     return ~std::uint64_t{0} << (2 * count);
   }
 
-  [[nodiscard]] FOOTING_INLINE int top(unsigned place) const noexcept {
+  [[nodiscard]] FOOTING_INLINE int top(unsigned bit) const noexcept {
     std::int16_t level = 0;
-    std::memcpy(&level, reinterpret_cast<const char*>(words) + place, sizeof level);
+    std::memcpy(&level, reinterpret_cast<const char*>(words) + bit, sizeof level);
     return level;
   }
 
-  [[nodiscard]] FOOTING_INLINE std::uint32_t slot(unsigned place) const noexcept {
+  [[nodiscard]] FOOTING_INLINE std::uint32_t slot(unsigned bit) const noexcept {
     std::uint32_t value = 0;
-    std::memcpy(&value, words + first_slot_word(count) + place, sizeof value);
+    std::memcpy(&value, words + first_slot_word(count) + bit, sizeof value);
     return value;
   }
 
-  [[nodiscard]] bool is_end(unsigned place) const noexcept { return place == 2 * count; }
+  [[nodiscard]] bool is_end(unsigned bit) const noexcept { return bit == 2 * count; }
 
   [[nodiscard]] Packet next() const noexcept {
     return {words + packet_words(count), static_cast<std::size_t>(words[count + 1])};
   }
 };
 
-FOOTING_INLINE unsigned first_place(std::uint64_t candidates) noexcept {
+FOOTING_INLINE unsigned first_candidate(std::uint64_t candidates) noexcept {
   return static_cast<unsigned>(std::countr_zero(candidates));
 }
 
@@ -182,10 +182,10 @@ FOOTING_INLINE bool for_each_candidate(Packet packet, const int& low,
                                        const Visit& visit) noexcept {
   do {
     for (std::uint64_t candidates = candidates_in(packet);; candidates &= candidates - 1) {
-      const unsigned place = first_place(candidates);
-      if (packet.top(place) < low) return false;
-      if (packet.is_end(place)) break;
-      visit(packet.slot(place));
+      const unsigned bit = first_candidate(candidates);
+      if (packet.top(bit) < low) return false;
+      if (packet.is_end(bit)) break;
+      visit(packet.slot(bit));
     }
     packet = packet.next();
   } while (packet.count != 0);
@@ -210,9 +210,9 @@ class Grid {
         shift_v_(data.root.shift_v),
         pitch_bits_(data.root.count) {}
 
-  [[nodiscard]] FOOTING_INLINE std::array<std::uint64_t, 2> place(double u,
-                                                                  double v) const noexcept {
-    return {grid_integer(grid_place(*map_, 0, u)), grid_integer(grid_place(*map_, 1, v))};
+  [[nodiscard]] FOOTING_INLINE std::array<std::uint64_t, 2> coordinates(double u,
+                                                                        double v) const noexcept {
+    return {grid_integer(grid_coordinate(*map_, 0, u)), grid_integer(grid_coordinate(*map_, 1, v))};
   }
 
   [[nodiscard]] FOOTING_INLINE const GridEntry* root_entry(std::uint64_t u,

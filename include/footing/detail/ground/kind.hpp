@@ -24,7 +24,7 @@ using GroundCallback = FunctionRef<void(const GroundTriangle<T>&)>;
 /// It may add fast paths for probes that are `is_simple`, which must give the same bits:
 ///
 /// - `height(level, point, probe)` gives the height, or `no_height`.
-/// - `find(level, point, probe)` gives an optional `FoundGround`, for a point that is `in_range`.
+/// - `find(level, point, probe)` gives an optional `GroundSample`, for a point that is `in_range`.
 /// - `heights(level, block)` answers what it can of a `PointBlock`.
 template <class Level>
 struct GroundKind;

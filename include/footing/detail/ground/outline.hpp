@@ -37,12 +37,12 @@ struct GridQuad {
 
   template <Scalar T>
   static FOOTING_INLINE GridQuad of(const TrianglePair<T>& pair, const GridMap& map) noexcept {
-    const auto place = [&](std::size_t corner) FOOTING_LAMBDA {
-      const GroundPoint<T> s = corner_of(pair, corner);
-      return Point2(grid_place<double>(map, 0, s.u), grid_place<double>(map, 1, s.v)) -
-             grid_rounder;
+    const auto on_grid = [&](std::size_t corner) FOOTING_LAMBDA {
+      const GroundPoint<T> p = corner_of(pair, corner);
+      return Point2(grid_coordinate<double>(map, 0, p.u), grid_coordinate<double>(map, 1, p.v)) -
+             rounding_bias;
     };
-    return {{place(0), place(halves_of(pair) == 2 ? 3 : 0), place(1), place(2)}};
+    return {{on_grid(0), on_grid(halves_of(pair) == 2 ? 3 : 0), on_grid(1), on_grid(2)}};
   }
 
   [[nodiscard]] FOOTING_INLINE std::array<HalfPlane, 4> edges(Point2 origin) const noexcept {
@@ -87,9 +87,9 @@ FOOTING_INLINE OutlineEdge outline_edge(const HalfPlane& edge, Point2 pixel) noe
   const double scale = total / max_of(abs_of(slope.x) + abs_of(slope.y), 1.0);
   const int a = static_cast<int>(slope.x * scale + 128.5) - 128;
   const int b = static_cast<int>(slope.y * scale + 128.5) - 128;
-  const double turned = center * (abs_of(slope.x * scale - a) + abs_of(slope.y * scale - b));
+  const double slope_error = center * (abs_of(slope.x * scale - a) + abs_of(slope.y * scale - b));
   const double within_pixel = total / 2;
-  const double threshold = center * (a + b) - edge.value * scale - turned - within_pixel - 3;
+  const double threshold = center * (a + b) - edge.value * scale - slope_error - within_pixel - 3;
   return {static_cast<std::int16_t>(b * 256 + (a & 255)),
           static_cast<std::int16_t>(clamp_to(threshold, -32767.0, 32767.0))};
 }

@@ -15,17 +15,18 @@ struct Paired {
 template <Scalar T>
 class PairFinder {
  public:
-  explicit PairFinder(std::span<const GroundTriangle<T>> floors) noexcept : floors_(floors) {}
+  explicit PairFinder(std::span<const GroundTriangle<T>> triangles) noexcept
+      : triangles_(triangles) {}
 
   /// Longest edges are tried first, since they make the most compact pairs.
   Paired<T> pair_up() && {
-    std::vector<Edge> edges(floors_.size());
+    std::vector<Edge> edges(triangles_.size());
     for (std::uint32_t i = 0; i < edges.size(); ++i) edges[i] = longest_edge(i);
-    paired_.assign(floors_.size(), false);
-    out_.pairs.reserve(floors_.size() * 2 / 3);
+    paired_.assign(triangles_.size(), false);
+    out_.pairs.reserve(triangles_.size() * 2 / 3);
     match(edges);
     edges.clear();
-    for (std::uint32_t i = 0; i < floors_.size(); ++i) {
+    for (std::uint32_t i = 0; i < triangles_.size(); ++i) {
       if (!paired_[i]) edges.insert(edges.end(), {4 * i, 4 * i + 1, 4 * i + 2});
     }
     match(edges);
@@ -46,22 +47,22 @@ class PairFinder {
     static constexpr std::array corners{&ProjectedTriangle<T>::a, &ProjectedTriangle<T>::b,
                                         &ProjectedTriangle<T>::c, &ProjectedTriangle<T>::a,
                                         &ProjectedTriangle<T>::b};
-    return floors_[edge / 4].*corners[edge % 4 + step];
+    return triangles_[edge / 4].*corners[edge % 4 + step];
   }
 
   [[nodiscard]] FOOTING_INLINE auto corner_bits(Edge edge, std::uint32_t step) const noexcept {
     return bit_cast<Triple<Bits<T>>>(corner(edge, step));
   }
 
-  [[nodiscard]] Edge longest_edge(std::uint32_t floor) const noexcept {
+  [[nodiscard]] Edge longest_edge(std::uint32_t triangle) const noexcept {
     const Triple<T> lengths = each_axis([&](std::size_t i) FOOTING_LAMBDA {
-      const GroundPoint<T>& from = corner(4 * floor, static_cast<std::uint32_t>(i));
-      const GroundPoint<T>& to = corner(4 * floor + 1, static_cast<std::uint32_t>(i));
+      const GroundPoint<T>& from = corner(4 * triangle, static_cast<std::uint32_t>(i));
+      const GroundPoint<T>& to = corner(4 * triangle + 1, static_cast<std::uint32_t>(i));
       const Vec2<T> along(to.u - from.u, to.v - from.v);
       return lockstep_dot(along, along);
     });
     const std::uint32_t longer = lengths[1] > lengths[0] ? 1 : 0;
-    return 4 * floor + (lengths[2] > lengths[longer] ? 2 : longer);
+    return 4 * triangle + (lengths[2] > lengths[longer] ? 2 : longer);
   }
 
   /// The same from both ends.
@@ -75,10 +76,10 @@ class PairFinder {
     return (end(0) + end(1)) * 0xBF58476D1CE4E5B9;
   }
 
-  [[nodiscard]] bool fit(Edge one, Edge other) const noexcept {
+  [[nodiscard]] bool can_pair(Edge one, Edge other) const noexcept {
     if (paired_[one / 4] || corner_bits(one, 0) != corner_bits(other, 1) ||
         corner_bits(one, 1) != corner_bits(other, 0) ||
-        floors_[one / 4].tag != floors_[other / 4].tag)
+        triangles_[one / 4].tag != triangles_[other / 4].tag)
       return false;
     return projected_area<T>({corner(one, 2), corner(one, 0), corner(other, 2)}).fraction >= 0 &&
            projected_area<T>({corner(other, 2), corner(one, 1), corner(one, 2)}).fraction >= 0;
@@ -91,7 +92,7 @@ class PairFinder {
     for (const Edge edge : edges) {
       if (paired_[edge / 4]) continue;
       Edge& twin = waiting[static_cast<std::size_t>(hash(edge) >> (64 - bits))];
-      if (twin != no_edge && fit(twin, edge)) {
+      if (twin != no_edge && can_pair(twin, edge)) {
         add(twin, edge);
       } else {
         twin = edge;
@@ -101,19 +102,19 @@ class PairFinder {
 
   void add(Edge first, Edge second) {
     TrianglePair<T>& pair = out_.pairs.emplace_back();
-    out_.tags.push_back(floors_[first / 4].tag);
-    const auto set_corner = [&pair](std::size_t i, const GroundPoint<T>& spot) {
-      pair.numbers[pair.u + i] = spot.u;
-      pair.numbers[pair.v + i] = spot.v;
-      pair.numbers[pair.h + i] = spot.h;
+    out_.tags.push_back(triangles_[first / 4].tag);
+    const auto set_corner = [&pair](std::size_t i, const GroundPoint<T>& point) {
+      pair.numbers[pair.u + i] = point.u;
+      pair.numbers[pair.v + i] = point.v;
+      pair.numbers[pair.h + i] = point.h;
     };
     const auto set_half = [&](std::size_t half, Edge edge, T sign) {
-      const GroundTriangle<T>& floor = floors_[edge / 4];
+      const GroundTriangle<T>& triangle = triangles_[edge / 4];
       paired_[edge / 4] = true;
       set_corner(2 + half, corner(edge, 2));
-      pair.numbers[pair.scales + half] = sign * floor.scale;
+      pair.numbers[pair.scales + half] = sign * triangle.scale;
       const Bits<T> code =
-          triangle_of(floor.rank) << 3 | (floor.flipped ? 4U : 0U) | (3 - edge % 4) % 3;
+          triangle_of(triangle.rank) << 3 | (triangle.flipped ? 4U : 0U) | (3 - edge % 4) % 3;
       pair.numbers[pair.codes + half] = bit_cast<T>(code);
     };
     set_corner(0, corner(first, 0));
@@ -121,10 +122,10 @@ class PairFinder {
     set_half(0, first, 1);
     if (second != no_edge) return set_half(1, second, -1);
     set_half(1, first, 1);
-    pair.numbers[pair.codes + 1] = bit_cast<T>(Bits<T>{no_code});
+    pair.numbers[pair.codes + 1] = bit_cast<T>(Bits<T>{no_half});
   }
 
-  std::span<const GroundTriangle<T>> floors_;
+  std::span<const GroundTriangle<T>> triangles_;
   std::vector<bool> paired_;
   Paired<T> out_;
 };

@@ -20,7 +20,7 @@ struct alignas(64) TrianglePair {
 
 /// A half's code is its triangle's id over three bits: whether b and c changed places, and which of
 /// its corners, counted anticlockwise from the shared edge, is a.
-inline constexpr std::uint32_t no_code = 1U << 30;
+inline constexpr std::uint32_t no_half = 1U << 30;
 
 /// A pair's place here is its slot. Neighbours are together.
 template <Scalar T>
@@ -28,9 +28,9 @@ struct PairStore {
   MemoryResource* memory;
   Array<TrianglePair<T>> pairs{memory};
   Array<std::uint32_t> tags{memory};  ///< Or none.
-  Array<BvhNode<T>> runs{memory};     ///< Over runs of slots, in (u, v, h).
+  Array<BvhNode<T>> bvh{memory};      ///< Over runs of slots, in (u, v, h).
 
-  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(pairs, tags, runs); }
+  [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(pairs, tags, bvh); }
 };
 
 inline namespace FOOTING_ISA {
@@ -48,7 +48,7 @@ FOOTING_INLINE std::uint32_t code_of(const TrianglePair<T>& pair, std::size_t ha
 
 template <Scalar T>
 FOOTING_INLINE std::size_t halves_of(const TrianglePair<T>& pair) noexcept {
-  return code_of(pair, 1) == no_code ? 1 : 2;
+  return code_of(pair, 1) == no_half ? 1 : 2;
 }
 
 /// In (u, v, h).
@@ -122,9 +122,9 @@ template <Scalar T, class Visit>
 FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T>& box,
                                     const Visit& visit) {
   using V = Lanes<T>;
-  if (store.runs.empty()) return;
+  if (store.bvh.empty()) return;
   const auto wanted = LaneBox<V>::of(box);
-  traverse_box(store.runs.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
+  traverse_box(store.bvh.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
     const LeafRange run = LeafRange::of(code);
     unsigned halves = 0;
     for (std::size_t lane = 0; lane < run.count; lane += V::width) {
@@ -145,10 +145,10 @@ FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T
       }
     }
     for (halves &= ((1U << run.count) - 1) * 0x101; halves != 0;) {
-      const std::size_t place = take_lowest(halves);
-      const std::size_t slot = run.first + place % row_size;
-      if (code_of(store.pairs[slot], place / row_size) != no_code)
-        visit(stored_triangle(store, slot, place / row_size));
+      const std::size_t bit = take_lowest(halves);
+      const std::size_t slot = run.first + bit % row_size;
+      if (code_of(store.pairs[slot], bit / row_size) != no_half)
+        visit(stored_triangle(store, slot, bit / row_size));
     }
   });
 }

@@ -7,8 +7,8 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// The part of a path where the foot is on one floor.
 template <Scalar T>
-struct Stretch {
-  ProjectedTriangle<T> facet;
+struct PathInterval {
+  ProjectedTriangle<T> triangle;
   double enter, leave;  ///< They may lie beyond the path's ends.
   double enter_height, leave_height;
   double error_bound;  ///< How far rounding may have moved a height.
@@ -18,21 +18,21 @@ struct Stretch {
 template <Scalar T>
 class Path {
  public:
-  Path(const GroundRef<T>& floors, const Foot<T>& foot, Point2 from, Point2 to) noexcept
-      : floors_(floors), foot_(foot), from_(from), to_(to) {
-    way_ = Point2(unit_or_zero(Point3(to - from, 0)));
-    length_ = lockstep_dot(way_, to - from);
+  Path(const GroundRef<T>& ground, const ProbeFilter<T>& filter, Point2 from, Point2 to) noexcept
+      : ground_(ground), filter_(filter), from_(from), to_(to) {
+    direction_ = Point2(unit_or_zero(Point3(to - from, 0)));
+    length_ = lockstep_dot(direction_, to - from);
     const double size =
         max_of(largest_magnitude(Point3(from, 0)), largest_magnitude(Point3(to, 0)));
     resolution_ = rounded(2 * roundoff<T> * size) + underflow_guard<double>;
     // A frame's step meets few floors, so they are looked up once.
-    visit_floors(
+    query_ground(
         0, 1, -unlimited_v<T>,
-        [this](const Stretch<T>& stretch) {
-          if (count_ < kept_.size()) kept_[count_] = stretch;
+        [this](const PathInterval<T>& interval) {
+          if (count_ < cache_.size()) cache_[count_] = interval;
           ++count_;
         },
-        [this] { return count_ <= kept_.size(); });
+        [this] { return count_ <= cache_.size(); });
   }
 
   /// The rounding of a coordinate, as a part of the path. A crack this narrow is none.
@@ -40,62 +40,62 @@ class Path {
     return resolution_ / max_of(length_, resolution_);
   }
 
-  [[nodiscard]] Point2 at(double place) const noexcept {
-    return place >= 1 ? to_ : lockstep_step(from_, to_ - from_, place);
+  [[nodiscard]] Point2 at(double t) const noexcept {
+    return t >= 1 ? to_ : lockstep_step(from_, to_ - from_, t);
   }
 
   /// Visits each stretch between two places that reaches up to `lowest`, and maybe others.
   void for_each(double first, double last, double lowest,
-                FunctionRef<void(const Stretch<T>&)> visit) const noexcept {
-    if (count_ > kept_.size()) {
+                FunctionRef<void(const PathInterval<T>&)> visit) const noexcept {
+    if (count_ > cache_.size()) {
       const double margin = 2 * resolution();
       const T low = static_cast<T>(max_of(lowest, -2 * max_coordinate));
-      return visit_floors(first - margin, last + margin, next_below(low), visit,
+      return query_ground(first - margin, last + margin, next_below(low), visit,
                           [] { return true; });
     }
-    for (std::size_t i = 0; i < count_; ++i) visit(kept_[i]);
+    for (std::size_t i = 0; i < count_; ++i) visit(cache_[i]);
   }
 
-  /// The height of the foot on a stretch, at the place on it that is nearest `place`.
-  [[nodiscard]] double height(const Stretch<T>& s, double place) const noexcept {
-    if (place <= s.enter) return s.enter_height;
-    if (place >= s.leave) return s.leave_height;
-    if (foot_.radius > 0 && lowest_height(s.facet) < highest_height(s.facet)) {
-      if (const auto contacts = contacts_under(s.facet, at(place), foot_.radius))
-        return contacts->highest.height;
+  /// The height of the foot on a stretch, at the place on it that is nearest `t`.
+  [[nodiscard]] double height(const PathInterval<T>& s, double t) const noexcept {
+    if (t <= s.enter) return s.enter_height;
+    if (t >= s.leave) return s.leave_height;
+    if (filter_.radius > 0 && lowest_height(s.triangle) < highest_height(s.triangle)) {
+      if (const auto extremes = extremes_in_disc(s.triangle, at(t), filter_.radius))
+        return extremes->highest.height;
       // Rounding took the disc off the floor, so this is one of the ends.
-      return place - s.enter < s.leave - place ? s.enter_height : s.leave_height;
+      return t - s.enter < s.leave - t ? s.enter_height : s.leave_height;
     }
     return s.enter_height +
-           rounded((s.leave_height - s.enter_height) * ((place - s.enter) / (s.leave - s.enter)));
+           rounded((s.leave_height - s.enter_height) * ((t - s.enter) / (s.leave - s.enter)));
   }
 
  private:
   template <class Visit, class Wanted>
-  void visit_floors(double first, double last, T lowest, Visit visit,
+  void query_ground(double first, double last, T lowest, Visit visit,
                     Wanted wanted) const noexcept {
-    Foot<T> wider = foot_;
+    ProbeFilter<T> wider = filter_;
     wider.radius += static_cast<T>(4 * resolution_);
-    floors_.for_each(wider.box(at(max_of(first, 0.0)), at(last), lowest, unlimited_v<T>),
-                     Sides::ground, [&](const GroundTriangle<T>& floor) {
-                       if (!wanted() || !mask_takes(foot_.mask, floor.tag)) return;
-                       if (const auto stretch = stretch_on(floor)) visit(*stretch);
+    ground_.for_each(wider.box(at(max_of(first, 0.0)), at(last), lowest, unlimited_v<T>),
+                     Sides::ground, [&](const GroundTriangle<T>& triangle) {
+                       if (!wanted() || !mask_takes(filter_.mask, triangle.tag)) return;
+                       if (const auto interval = interval_on(triangle)) visit(*interval);
                      });
   }
 
   /// A corner as (along, across, height) from the start of the path.
-  [[nodiscard]] Point3 seen(const GroundPoint<T>& corner) const noexcept {
+  [[nodiscard]] Point3 to_path_space(const GroundPoint<T>& corner) const noexcept {
     const Point2 p = level_part(corner);
-    return {lockstep_dot(p - from_, way_), ratio(signed_area<T>(from_, to_, p), {length_, 0}),
+    return {lockstep_dot(p - from_, direction_), ratio(signed_area<T>(from_, to_, p), {length_, 0}),
             corner.h};
   }
 
   /// The foot first and last touches a facet with its rim: at a corner, or on an edge.
-  [[nodiscard]] FOOTING_NOINLINE std::optional<Stretch<T>> stretch_on(
+  [[nodiscard]] FOOTING_NOINLINE std::optional<PathInterval<T>> interval_on(
       const ProjectedTriangle<T>& f) const noexcept {
-    const Triple<Point3> corners{seen(f.a), seen(f.b), seen(f.c)};
-    const double radius = foot_.radius;
-    Stretch<T> s{f, unlimited_v<double>, -unlimited_v<double>, 0, 0, 0, false};
+    const Triple<Point3> corners{to_path_space(f.a), to_path_space(f.b), to_path_space(f.c)};
+    const double radius = filter_.radius;
+    PathInterval<T> s{f, unlimited_v<double>, -unlimited_v<double>, 0, 0, 0, false};
     const auto touch = [&s](double along, double height) {
       if (std::pair(along, -height) < std::pair(s.enter, -s.enter_height))
         std::tie(s.enter, s.enter_height) = std::pair(along, height);
@@ -128,15 +128,15 @@ class Path {
     s.leave = ratio({s.leave, 0}, {length_, 0});
     s.error_bound = min_of(
         rise, rounded(2 * resolution_ * slope) + rounded(0x1p-46 * (abs_of(double{f.a.h}) + rise)));
-    s.steep = slope > foot_.max_slope;
+    s.steep = slope > filter_.max_slope;
     return s.leave >= 0 && s.enter <= 1 + resolution() ? std::optional(s) : std::nullopt;
   }
 
-  const GroundRef<T>& floors_;
-  Foot<T> foot_;
-  Point2 from_, to_, way_;
+  const GroundRef<T>& ground_;
+  ProbeFilter<T> filter_;
+  Point2 from_, to_, direction_;
   double length_, resolution_;
-  std::array<Stretch<T>, 24> kept_;
+  std::array<PathInterval<T>, 24> cache_;
   std::size_t count_ = 0;  ///< More than fit means that they are looked up each time.
 };
 

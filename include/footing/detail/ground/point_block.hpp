@@ -45,7 +45,7 @@ struct PointBlock {
     open = wanted = ~PointSet{0} >> (block_size - count);
     answered = hits = 0;
     probes.each != nullptr ? read_probes(*probes.each, first, count) : read_probe(probes.shared);
-    find_reaches();
+    find_intervals();
   }
 
   /// Writes what was answered, and counts the hits.
@@ -85,7 +85,7 @@ struct PointBlock {
     }
   }
 
-  FOOTING_NOINLINE void find_reaches() noexcept {
+  FOOTING_NOINLINE void find_intervals() noexcept {
     for (std::size_t i = 0; i < lanes; i += V::width) {
       const auto beyond = [i](const Column<T>& column) {
         return is_beyond(V::load(&column[i]), static_cast<T>(max_coordinate));

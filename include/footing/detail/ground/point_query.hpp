@@ -10,8 +10,8 @@ namespace footing::detail::inline FOOTING_ISA {
 template <Scalar T>
 FOOTING_INLINE std::uint64_t skip_masked(const GroundData<T>& data, const Packet& packet,
                                          std::uint64_t candidates, std::uint32_t mask) noexcept {
-  while (mask != all_tags && !packet.is_end(first_place(candidates)) &&
-         !mask_takes(mask, tag_of(data.floors.tags, packet.slot(first_place(candidates))))) {
+  while (mask != all_tags && !packet.is_end(first_candidate(candidates)) &&
+         !mask_takes(mask, tag_of(data.upward.tags, packet.slot(first_candidate(candidates))))) {
     candidates &= candidates - 1;
   }
   return candidates;
@@ -33,7 +33,7 @@ FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, st
   if (side.weights.inside()) return offer(own, side.weights.height(side.corners));
   // Well to one side of the shared edge, the other half is out as well.
   if (side.weights.outside() && side.weights.c > 2 * weight_error_bound<T> &&
-      spans(side.corners, search.u, search.v))
+      in_bounding_rectangle(side.corners, search.u, search.v))
     return;
   for (std::size_t half = 0; half < halves_of(pair); ++half) {
     if (const auto sample = sample_at(stored_triangle(store, slot, half), search.u, search.v))
@@ -48,19 +48,19 @@ FOOTING_NOINLINE void search_crowded(const GroundData<T>& data, std::uint32_t ma
                    {search.u, search.v, min_of(search.high, data.frame.high.h)}};
   if (box.empty()) return;
   traverse_crowded(data.crowded, box, [&](std::uint32_t slot) {
-    offer_pair(data.floors, slot, mask, search, winner);
+    offer_pair(data.upward, slot, mask, search, winner);
     box.min.z = max_of(box.min.z, search.low);
   });
 }
 
 /// Finds the cell under a point, unless that is beside the ground or not finite.
 template <Scalar T>
-FOOTING_INLINE bool land(const GroundData<T>& data, T point_u, T point_v,
-                         CellPosition& at) noexcept {
+FOOTING_INLINE bool locate(const GroundData<T>& data, T point_u, T point_v,
+                           CellPosition& at) noexcept {
   // Any float goes onto the grid with no overflow, and NaN lands beside it.
   if (std::same_as<T, double> && (!in_range(point_u) || !in_range(point_v))) return false;
   const Grid grid(data);
-  const auto [u, v] = grid.place(point_u, point_v);
+  const auto [u, v] = grid.coordinates(point_u, point_v);
   if ((u | v) >> grid_bits != 0) [[unlikely]]
     return false;
   at = grid.position(grid.cell(grid.root_entry(u, v), u, v), u, v);
@@ -77,15 +77,15 @@ FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, HeightSearch
                                          std::uint32_t mask) noexcept {
   std::uint32_t winner = 0;
   CellPosition at;
-  if (!land(data, search.u, search.v, at)) return winner;
-  const int high = height_level(data.frame, search.high);
-  int low = height_level(data.frame, search.low);
+  if (!locate(data, search.u, search.v, at)) return winner;
+  const int high = quantize_height(data.frame, search.high);
+  int low = quantize_height(data.frame, search.low);
   if (for_each_candidate(
           at.packet, low,
           [&](const Packet& packet) FOOTING_LAMBDA { return packet.candidates(at.pixel, high); },
           [&](std::uint32_t slot) FOOTING_LAMBDA {
-            offer_pair(data.floors, slot, mask, search, winner);
-            low = height_level(data.frame, search.low);
+            offer_pair(data.upward, slot, mask, search, winner);
+            low = quantize_height(data.frame, search.low);
           }))
     search_crowded(data, mask, search, winner);
   return winner;
@@ -93,15 +93,15 @@ FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, HeightSearch
 
 /// The whole search, for a point that is `in_range` and a probe that `is_simple`.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<FoundGround<T>> find_ground(const GroundData<T>& data,
-                                                           HeightSearch<T> search,
-                                                           std::uint32_t mask) noexcept {
+FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundData<T>& data,
+                                                            HeightSearch<T> search,
+                                                            std::uint32_t mask) noexcept {
   const std::uint32_t winner = search_cell(data, search, mask);
   if (!search.found()) return std::nullopt;
-  const GroundTriangle<T> floor = stored_triangle(data.floors, winner / 2, winner % 2);
-  const auto sample = sample_at(floor, search.u, search.v);
-  return FoundGround<T>{
-      floor, {search.u, search.v, search.low}, sample.value_or(TriangleSample<T>{}).weights};
+  const GroundTriangle<T> triangle = stored_triangle(data.upward, winner / 2, winner % 2);
+  const auto sample = sample_at(triangle, search.u, search.v);
+  return GroundSample<T>{
+      triangle, {search.u, search.v, search.low}, sample.value_or(TriangleSample<T>{}).weights};
 }
 
 /// The same for the height alone, or `no_height`.
@@ -120,22 +120,22 @@ FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, std::uint32_t mask
                                    T high) noexcept {
   if (!Masked) mask = all_tags;
   CellPosition at;
-  if (!land(data, u, v, at)) return no_height<T>;
+  if (!locate(data, u, v, at)) return no_height<T>;
   const Packet packet = at.packet;
-  const std::uint64_t candidates =
-      skip_masked(data, packet, packet.candidates(at.pixel, height_level(data.frame, high)), mask);
-  const unsigned place = first_place(candidates);
-  if (!packet.is_end(place)) [[likely]] {
+  const std::uint64_t candidates = skip_masked(
+      data, packet, packet.candidates(at.pixel, quantize_height(data.frame, high)), mask);
+  const unsigned bit = first_candidate(candidates);
+  if (!packet.is_end(bit)) [[likely]] {
     std::size_t half = 0;
-    const PairHalf<T, T> side = half_at(data.floors.pairs[packet.slot(place)], u, v, half);
+    const PairHalf<T, T> side = half_at(data.upward.pairs[packet.slot(bit)], u, v, half);
     if (side.weights.inside()) [[likely]] {
       const T height = side.weights.height(side.corners);
       if (height >= low && height <= high &&
-          packet.top(first_place(candidates & (candidates - 1))) <
-              static_cast<int>(level_place(*opaque(&data.frame), height))) [[likely]]
+          packet.top(first_candidate(candidates & (candidates - 1))) <
+              static_cast<int>(scaled_height(*opaque(&data.frame), height))) [[likely]]
         return height;
     }
-  } else if (packet.top(place) < 0) {
+  } else if (packet.top(bit) < 0) {
     return no_height<T>;
   }
   return searched_height(data, mask, u, v, low, high);

@@ -85,10 +85,10 @@ Filled GroundQueries<Level, Isa>::floors(const Level& level, const Vec3<T>& poin
                                          std::span<Hit> out, const BasicProbe<T>& probe) noexcept {
   const GroundRef<T> ground(level);
   auto search = HeightSearch<T>::of(point, probe, ground.up);
-  const auto foot = Foot<T>::of({.mask = probe.mask, .max_slope = probe.max_slope});
+  const auto filter = ProbeFilter<T>::of({.mask = probe.mask, .max_slope = probe.max_slope});
   Filled filled;
-  if (!search || !foot) return filled;
-  while (const auto found = find_ground(ground, *search, *foot)) {
+  if (!search || !filter) return filled;
+  while (const auto found = find_ground(ground, *search, *filter)) {
     filled.truncated = filled.count == out.size();
     if (filled.truncated) break;
     out[filled.count++] = *hit_on(level, found);
@@ -121,7 +121,7 @@ auto GroundQueries<Level, Isa>::step(const Level& level, const Vec3<T>& from, co
   const GroundRef<T> ground(level);
   const auto taken = take_step(ground, from, to, probe, body_height);
   if (!taken) return std::nullopt;
-  const GroundPoint<T> feet{taken->place.x, taken->place.y, taken->found.point.h};
+  const GroundPoint<T> feet{taken->position.x, taken->position.y, taken->found.point.h};
   return BasicStep<T, Hit>{to_world_space(feet, ground.up), taken->end,
                            *hit_on(level, std::optional(taken->found))};
 }
@@ -131,8 +131,8 @@ auto GroundQueries<Level, Isa>::footprint(const Level& level, const Vec3<T>& pos
                                           const Vec3<T>& heading, std::span<const Vec2<T>> contacts,
                                           const BasicProbe<T>& probe, T travel) noexcept
     -> std::optional<BasicFootprint<T>> {
-  return rest_on<T>([&](const Vec3<T>& p) { return height(level, p, probe); },
-                    GroundKind<Level>::up(level), position, heading, contacts, travel);
+  return find_footprint<T>([&](const Vec3<T>& p) { return height(level, p, probe); },
+                           GroundKind<Level>::up(level), position, heading, contacts, travel);
 }
 
 }  // namespace footing::detail

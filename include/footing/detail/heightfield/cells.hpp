@@ -134,8 +134,8 @@ Cell cells_between(const GridAxis<T>& axis, T low, T high) noexcept {
     };
     std::uint32_t first = 0;
     std::uint32_t end = axis.cells + 1;
-    const double place = (sign * clamp_to<double>(x, -1e13, 1e13) - axis.origin) * axis.inverse;
-    std::uint32_t middle = static_cast<std::uint32_t>(clamp_to<double>(place, 0, axis.cells));
+    const double guess = (sign * clamp_to<double>(x, -1e13, 1e13) - axis.origin) * axis.inverse;
+    std::uint32_t middle = static_cast<std::uint32_t>(clamp_to<double>(guess, 0, axis.cells));
     for (int step = 0; first < end; ++step) {
       const bool later = before(middle);
       (later ? first : end) = later ? middle + 1 : middle;

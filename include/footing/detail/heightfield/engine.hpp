@@ -36,9 +36,9 @@ void HeightfieldQueries<T, Isa>::refresh(HeightfieldHandle<T>& field,
   const auto last = [](std::size_t first, std::size_t count, std::size_t cells) {
     return static_cast<std::uint32_t>(min_of(first + min_of(count - 1, cells), cells - 1));
   };
-  refresh_ranges(*data, {before(edited.column), before(edited.row)},
-                 {last(edited.column, edited.columns, data->axes[0].cells),
-                  last(edited.row, edited.rows, data->axes[1].cells)});
+  refresh_pyramid(*data, {before(edited.column), before(edited.row)},
+                  {last(edited.column, edited.columns, data->axes[0].cells),
+                   last(edited.row, edited.rows, data->axes[1].cells)});
 }
 
 }  // namespace footing::detail

@@ -22,7 +22,7 @@ struct HeightRanges {
 };
 
 /// One depth of the tree of ranges. A node has 4 by 2 children, or 2 by 4, or 8 in a line.
-struct RangeLevel {
+struct PyramidLevel {
   std::array<int, 2> child_bits;  ///< A child's size in cells, as powers of two.
   std::array<int, 2> bits;        ///< A node's.
   std::size_t first, pitch;       ///< Where its nodes start, and how many make a row.
@@ -42,7 +42,7 @@ struct HeightfieldData {
   BasicHeightfieldLayout<T> layout{};
   BasicAabb<T> bounds{};
   /// From the root down. The nodes of the last are worked out from the samples, and not stored.
-  Array<RangeLevel> levels{memory};
+  Array<PyramidLevel> levels{memory};
   Array<HeightRanges<T>> ranges{memory};
 
   [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(levels, ranges); }

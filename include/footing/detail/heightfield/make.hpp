@@ -61,14 +61,14 @@ void set_layout(HeightfieldData<T>& data, const BasicHeightfieldLayout<T>& layou
   const Triple<T> scale = space_to_grid(layout.scale, layout.up);
   const std::array sides{layout.columns, layout.rows};
   // The quick test needs cells that rounding leaves most of, and that `filter_scale` takes.
-  bool quick = abs_of(double{scale[0]} * scale[1]) > 0x1p-33;
+  bool filterable = abs_of(double{scale[0]} * scale[1]) > 0x1p-33;
   for (std::size_t a = 0; a < 2; ++a) {
     const auto cells = static_cast<std::uint32_t>(sides[a] - 1);
     data.axes[a] = {origin[a], scale[a], 0, static_cast<T>(cells - 1), cells};
-    const double reach = abs_of(origin[a]) + rounded(abs_of(double{scale[a]}) * cells);
-    quick = quick && abs_of(scale[a]) > max_of(8 * roundoff<T> * reach, 0x1p-60);
+    const double extent = abs_of(origin[a]) + rounded(abs_of(double{scale[a]}) * cells);
+    filterable = filterable && abs_of(scale[a]) > max_of(8 * roundoff<T> * extent, 0x1p-60);
   }
-  for (GridAxis<T>& axis : data.axes) axis.inverse = quick ? 1 / axis.scale : 0;
+  for (GridAxis<T>& axis : data.axes) axis.inverse = filterable ? 1 / axis.scale : 0;
   data.stride = layout.row_stride == 0 ? layout.columns : layout.row_stride;
   data.height_origin = origin[2];
   data.height_scale = scale[2];
@@ -116,8 +116,8 @@ Result<HeightfieldHandle<T>> HeightfieldSetup<T, Isa>::make(
   if (const Fault fault =
           with_samples(data, [&data](const auto* typed) { return samples_fault(data, typed); }))
     return *fault;
-  plan_ranges(data);
-  refresh_ranges(data, {0, 0}, {data.axes[0].cells - 1, data.axes[1].cells - 1});
+  plan_pyramid(data);
+  refresh_pyramid(data, {0, 0}, {data.axes[0].cells - 1, data.axes[1].cells - 1});
   return field;
 }
 

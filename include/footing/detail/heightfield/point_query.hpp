@@ -12,14 +12,14 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// Where a point, or a register of them, is along one axis of the grid.
 template <Scalar T, class V>
-struct GridPlace {
+struct AxisPosition {
   V cell;
-  V part;  ///< Of the way through the cell.
+  V fraction;  ///< Of the way through the cell.
 
-  FOOTING_INLINE GridPlace(const GridAxis<T>& axis, V x) noexcept {
-    const V place = (x - axis.origin) * axis.inverse;
-    cell = whole_part(clamp_to<V>(place, T{0}, axis.last_cell));
-    part = place - cell;
+  FOOTING_INLINE AxisPosition(const GridAxis<T>& axis, V x) noexcept {
+    const V in_cells = (x - axis.origin) * axis.inverse;
+    cell = whole_part(clamp_to<V>(in_cells, T{0}, axis.last_cell));
+    fraction = in_cells - cell;
   }
 };
 
@@ -55,13 +55,13 @@ FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T
   const HeightfieldData<T>* data = Access::data(field);
   if (data != nullptr && data->axes[0].inverse != 0 && in_range(point)) [[likely]] {
     const auto [x, y, height_from] = space_to_grid(point, data->layout.up);
-    const GridPlace<T, T> column(data->axes[0], x);
-    const GridPlace<T, T> row(data->axes[1], y);
+    const AxisPosition<T, T> column(data->axes[0], x);
+    const AxisPosition<T, T> row(data->axes[1], y);
     const Cell cell{static_cast<std::uint32_t>(static_cast<int>(column.cell)),
                     static_cast<std::uint32_t>(static_cast<int>(row.cell))};
     const std::uint32_t anti = anti_bit(*data, cell);
-    const std::uint32_t half = (anti & (column.part + row.part > 1 ? 1U : 0U)) |
-                               (~anti & (row.part > column.part ? 1U : 0U));
+    const std::uint32_t half = (anti & (column.fraction + row.fraction > 1 ? 1U : 0U)) |
+                               (~anti & (row.fraction > column.fraction ? 1U : 0U));
     const std::uint32_t right = half ^ anti ^ 1;
     const Triple<T> heights = with_samples(*data, [&](const auto* samples) FOOTING_LAMBDA {
       const auto values = corner_values(*data, samples, cell, right, half);
@@ -95,16 +95,17 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
   const Column<T>& ys = y_up ? block.u : block.v;
   std::array<Column<T>, 2> corners;
   std::array<Column<T>, 2> others;
-  Triple<Column<T>> shares;
+  Triple<Column<T>> corner_weights;
   PointSet inside = 0;
   for (std::size_t i = 0; i < count; i += V::width) {
     const std::array point{V::load(&xs[i]), V::load(&ys[i])};
-    const GridPlace<T, V> column(data.axes[0], point[0]);
-    const GridPlace<T, V> row(data.axes[1], point[1]);
+    const AxisPosition<T, V> column(data.axes[0], point[0]);
+    const AxisPosition<T, V> row(data.axes[1], point[1]);
     const V turns = mul_add(column.cell + row.cell, V(T{0.5} * static_cast<T>(data.chequer)),
                             V(T{0.5} * static_cast<T>(data.anti)));
     const auto anti = turns > whole_part(turns);
-    const V half = select(row.part > select(anti, V(1) - column.part, column.part), V(1), V(0));
+    const V half =
+        select(row.fraction > select(anti, V(1) - column.fraction, column.fraction), V(1), V(0));
     const V right = select(anti, half, V(1) - half);
     const std::array corner{column.cell + right, row.cell + half};
     const std::array other{column.cell + (V(1) - right), row.cell + (V(1) - half)};
@@ -116,9 +117,9 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
       other[a].store(&others[a][i]);
     }
     const auto [a, b, c] = weights.clamped_to_inside();
-    a.store(&shares[0][i]);
-    b.store(&shares[1][i]);
-    c.store(&shares[2][i]);
+    a.store(&corner_weights[0][i]);
+    b.store(&corner_weights[1][i]);
+    c.store(&corner_weights[2][i]);
   }
   std::array<Column<int>, 4> lines;
   for (std::size_t i = 0; i < count; ++i) {
@@ -154,9 +155,10 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
     const Triple<V> h = each_axis([&](std::size_t c) FOOTING_LAMBDA {
       return scaled_from(data.height_origin, data.height_scale, V::load(&heights[c][i]));
     });
-    const V height = FilteredWeights<T, V>{V::load(&shares[0][i]), V::load(&shares[1][i]),
-                                           V::load(&shares[2][i])}
-                         .height(h[0], h[1], h[2]);
+    const V height =
+        FilteredWeights<T, V>{V::load(&corner_weights[0][i]), V::load(&corner_weights[1][i]),
+                              V::load(&corner_weights[2][i])}
+            .height(h[0], h[1], h[2]);
     height.store(&block.h[i]);
     hits |=
         PointSet{both(height >= V::load(&block.low[i]), height <= V::load(&block.high[i])).bits()}

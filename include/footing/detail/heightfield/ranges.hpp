@@ -7,27 +7,27 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 /// The first cell of a node's child.
-FOOTING_INLINE Cell child_cell(const RangeLevel& level, Cell node, std::uint32_t lane) noexcept {
+FOOTING_INLINE Cell child_cell(const PyramidLevel& level, Cell node, std::uint32_t lane) noexcept {
   const int across = level.bits[0] - level.child_bits[0];
   return {node[0] + ((lane & ((1U << across) - 1)) << level.child_bits[0]),
           node[1] + (lane >> across << level.child_bits[1])};
 }
 
-FOOTING_INLINE std::size_t node_place(const RangeLevel& level, Cell node) noexcept {
+FOOTING_INLINE std::size_t node_index(const PyramidLevel& level, Cell node) noexcept {
   return level.first + (node[1] >> level.bits[1]) * level.pitch + (node[0] >> level.bits[0]);
 }
 
 /// Lays out the levels, and makes room for the ranges.
 template <Scalar T>
-void plan_ranges(HeightfieldData<T>& data) {
+void plan_pyramid(HeightfieldData<T>& data) {
   const auto nodes_along = [&data](std::size_t axis, int bits) {
     return (std::size_t{data.axes[axis].cells - 1} >> bits) + 1;
   };
-  std::array<RangeLevel, 16> levels{{{{0, 0}, {2, 1}, 0, 0}}};
+  std::array<PyramidLevel, 16> levels{{{{0, 0}, {2, 1}, 0, 0}}};
   std::size_t count = 1;
   std::size_t stored = 0;
   do {
-    RangeLevel level{levels[count - 1].bits, levels[count - 1].bits, stored, 0};
+    PyramidLevel level{levels[count - 1].bits, levels[count - 1].bits, stored, 0};
     for (int doubling = 0; doubling < 3; ++doubling) {
       const bool rows_first = level.bits[1] < level.bits[0] || nodes_along(0, level.bits[0]) == 1;
       ++level.bits[rows_first && nodes_along(1, level.bits[1]) > 1 ? 1 : 0];
@@ -88,9 +88,9 @@ std::array<T, 2> whole_range(const HeightRanges<T>& ranges) noexcept {
 
 /// Works out again the ranges over the cells from `first` to `last`, ends included.
 template <Scalar T>
-void refresh_ranges(HeightfieldData<T>& data, Cell first, Cell last) noexcept {
+void refresh_pyramid(HeightfieldData<T>& data, Cell first, Cell last) noexcept {
   for (std::size_t depth = data.levels.size() - 1; depth-- > 0;) {
-    const RangeLevel& level = data.levels[depth];
+    const PyramidLevel& level = data.levels[depth];
     const auto [shift_x, shift_y] = level.child_bits;
     const int across = level.bits[0] - shift_x;
     for (std::uint32_t y = first[1] >> shift_y; y <= last[1] >> shift_y; ++y) {
@@ -99,10 +99,10 @@ void refresh_ranges(HeightfieldData<T>& data, Cell first, Cell last) noexcept {
         const auto [low, high] =
             whole_range(depth + 2 == data.levels.size()
                             ? cell_ranges(data, child)
-                            : data.ranges[node_place(data.levels[depth + 1], child)]);
+                            : data.ranges[node_index(data.levels[depth + 1], child)]);
         const std::size_t lane = (x & ((1U << across) - 1)) | ((y << across) & 7);
-        data.ranges[node_place(level, child)].low[lane] = low;
-        data.ranges[node_place(level, child)].high[lane] = high;
+        data.ranges[node_index(level, child)].low[lane] = low;
+        data.ranges[node_index(level, child)].high[lane] = high;
       }
     }
   }
@@ -116,9 +116,9 @@ void refresh_ranges(HeightfieldData<T>& data, Cell first, Cell last) noexcept {
 /// The tree as `traverse_nearest` reads it. A leaf is a cell, and its code is its row over its
 /// column. Another node's code has its depth over its first cell's, less two bits that are zero.
 template <Scalar T>
-class RangeTree {
+class PyramidNodes {
  public:
-  explicit RangeTree(const HeightfieldData<T>& data) noexcept
+  explicit PyramidNodes(const HeightfieldData<T>& data) noexcept
       : data_(data),
         column_bits_(max_of(static_cast<int>(std::bit_width(data.axes[0].cells - 1)), 2)) {}
 
@@ -128,20 +128,20 @@ class RangeTree {
 
   FOOTING_INLINE BvhNode<T> operator[](std::uint32_t code) const noexcept {
     const std::uint32_t depth = code >> depth_shift;
-    const RangeLevel& level = data_.levels[depth];
+    const PyramidLevel& level = data_.levels[depth];
     const bool last = depth + 1 == data_.levels.size();
     const Cell first = cell_of((code & ((1U << depth_shift) - 1)) << 2);
     const HeightRanges<T> ranges =
-        last ? cell_ranges(data_, first) : data_.ranges[node_place(level, first)];
+        last ? cell_ranges(data_, first) : data_.ranges[node_index(level, first)];
     const Cell cells{data_.axes[0].cells, data_.axes[1].cells};
     BvhNode<T> node;
     std::array<Row<T>, 2> starts;
     for (std::uint32_t lane = 0; lane < row_size; ++lane) {
       const Cell child = child_cell(level, first, lane);
-      const std::uint32_t place = child[1] << column_bits_ | child[0];
+      const std::uint32_t index = child[1] << column_bits_ | child[0];
       const std::uint32_t absent = child[0] >= cells[0] || child[1] >= cells[1] ? no_child : 0;
       node.children[lane] =
-          absent | (last ? leaf_flag | place : (depth + 1) << depth_shift | place >> 2);
+          absent | (last ? leaf_flag | index : (depth + 1) << depth_shift | index >> 2);
       starts[0][lane] = static_cast<T>(static_cast<int>(child[0]));
       starts[1][lane] = static_cast<T>(static_cast<int>(child[1]));
     }
@@ -175,7 +175,7 @@ class RangeTree {
 template <Scalar T, class Visit>
 FOOTING_INLINE void traverse_cells(const HeightfieldData<T>& data, const RayFilter<T>& filter,
                                    const Visit& visit) noexcept {
-  const RangeTree<T> tree(data);
+  const PyramidNodes<T> tree(data);
   traverse_nearest<T>(tree, RayNodeTest<T>{filter}, [&](std::uint32_t code) {
     return visit_cell(data, tree.cell_of(code), visit);
   });

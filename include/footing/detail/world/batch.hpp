@@ -25,21 +25,21 @@ class WorldBatch {
     for (PointSet left = block_.open; left != 0;) {
       const auto i = static_cast<std::uint32_t>(take_lowest(left));
       searches_[i] = {block_.u[i], block_.v[i], block_.low[i], block_.high[i]};
-      boxes_[i] = reach_box(searches_[i], up_);
+      boxes_[i] = search_box(searches_[i], up_);
       visits->push_back({i, 0});
     }
     for (std::size_t depth = 0; depth <= data_.tree.links[0].height; ++depth) {
       Queue<Visit>* next = &visits_[(depth + 1) % 2];
       descend(*visits, *next);
       // The upper levels stay in the cache.
-      if (depth + 1 == data_.tree.links[0].height) fetch(*next, data_.tree.nodes.data());
+      if (depth + 1 == data_.tree.links[0].height) prefetch_targets(*next, data_.tree.nodes.data());
       visits = next;
     }
-    fetch(*visits, data_.pieces.data());
-    for (std::size_t first = 0; first < visits->size; first += patches_.size()) {
-      enter(visits->all().subspan(first, min_of(visits->size - first, patches_.size())));
-      choose();
-      place();
+    prefetch_targets(*visits, data_.pieces.data());
+    for (std::size_t first = 0; first < visits->size; first += local_boxes_.size()) {
+      locate_cells(visits->all().subspan(first, min_of(visits->size - first, local_boxes_.size())));
+      list_candidates();
+      test_candidates();
     }
     for (PointSet left = block_.answered; left != 0;) {
       const std::size_t i = take_lowest(left);
@@ -55,23 +55,23 @@ class WorldBatch {
   };
   /// A pair of a piece that a patch may touch.
   struct Candidate {
-    std::uint32_t patch, pair;
+    std::uint32_t visit, pair;
   };
 
   /// A point that finds a queue full is left for a single query.
   template <class E>
   using Queue = StaticVector<E, 6 * block_size + row_size>;
 
-  void give_up(std::uint32_t point) noexcept { block_.answered &= ~(PointSet{1} << point); }
+  void defer(std::uint32_t point) noexcept { block_.answered &= ~(PointSet{1} << point); }
 
   [[nodiscard]] TrianglePlacer<T, Local> placer(const Visit& visit) const noexcept {
     return {data_.pieces[visit.code], visit.code, up_, two_sided_};
   }
 
   [[nodiscard]] auto offer_to(std::uint32_t point) noexcept {
-    return [&search = searches_[point],
-            mask = block_.masked ? block_.masks[point] : all_tags](const GroundTriangle<T>& floor)
-               FOOTING_LAMBDA { offer_height(search, mask, floor); };
+    return [&search = searches_[point], mask = block_.masked ? block_.masks[point] : all_tags](
+               const GroundTriangle<T>& triangle)
+               FOOTING_LAMBDA { offer_height(search, mask, triangle); };
   }
 
   /// Places a triangle of the visit's piece, and offers it to the visit's point.
@@ -87,7 +87,7 @@ class WorldBatch {
     std::size_t size = 0;
     for (const auto [point, code] : from.all()) {
       if (size + row_size >= to.items.size()) [[unlikely]] {
-        give_up(point);
+        defer(point);
         continue;
       }
       const BvhNode<T>& node = nodes[code];
@@ -108,31 +108,31 @@ class WorldBatch {
   }
 
   template <class E>
-  static void fetch(const Queue<Visit>& visits, const E* targets) noexcept {
+  static void prefetch_targets(const Queue<Visit>& visits, const E* targets) noexcept {
     for (const Visit& visit : visits.all())
       prefetch_lines<min_of<std::size_t>(sizeof(E) / 64 + 1, 5)>(
           reinterpret_cast<std::uintptr_t>(targets + visit.code));
   }
 
   /// Takes each point into its piece's cell. Other kinds of piece are searched at once.
-  FOOTING_NOINLINE void enter(std::span<const Visit> visits) noexcept {
-    landed_.size = 0;
+  FOOTING_NOINLINE void locate_cells(std::span<const Visit> visits) noexcept {
+    located_.size = 0;
     for (const Visit& visit : visits) {
       const PieceView<T, Local> view{data_.pieces[visit.code]};
       const BasicAabb<T> part = intersection(view.box, boxes_[visit.point]);
       if (part.empty()) continue;
-      const GroundData<Local>* ground = view.piece.quick;
+      const GroundData<Local>* ground = view.piece.upright_ground;
       if (ground == nullptr || two_sided_) [[unlikely]] {
         search(visit, view, part);
         continue;
       }
-      PixelBox<Local>& patch = patches_[landed_.size];
-      patch.box = box_to_ground_space(view.own_box(part), ground->up);
-      if (patch.land(*ground)) [[likely]] {
-        prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(patch.at.packet.words + 32));
-        landed_.push_back(visit);
+      PixelBox<Local>& local = local_boxes_[located_.size];
+      local.box = box_to_ground_space(view.local_box(part), ground->up);
+      if (local.locate(*ground)) [[likely]] {
+        prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(local.at.packet.words + 32));
+        located_.push_back(visit);
       } else {
-        search_store(ground->floors, patch.box, offer_placed(visit));
+        for_each_in_bvh(ground->upward, local.box, offer_placed(visit));
       }
     }
   }
@@ -142,23 +142,23 @@ class WorldBatch {
     for_each_ground_triangle(placer(visit), view, part, offer_to(visit.point));
   }
 
-  FOOTING_NOINLINE void choose() noexcept {
+  FOOTING_NOINLINE void list_candidates() noexcept {
     candidates_.size = 0;
-    for (std::uint32_t i = 0; i < landed_.size; ++i) {
-      const GroundData<Local>& ground = *data_.pieces[landed_.items[i].code].quick;
-      patches_[i].for_each_pair(ground, [&](std::uint32_t pair) FOOTING_LAMBDA {
-        if (candidates_.full()) return give_up(landed_.items[i].point);
-        prefetch(&ground.floors.pairs[pair]);
+    for (std::uint32_t i = 0; i < located_.size; ++i) {
+      const GroundData<Local>& ground = *data_.pieces[located_.items[i].code].upright_ground;
+      local_boxes_[i].for_each_pair(ground, [&](std::uint32_t pair) FOOTING_LAMBDA {
+        if (candidates_.full()) return defer(located_.items[i].point);
+        prefetch(&ground.upward.pairs[pair]);
         candidates_.push_back({i, pair});
       });
     }
   }
 
-  FOOTING_NOINLINE void place() noexcept {
+  FOOTING_NOINLINE void test_candidates() noexcept {
     for (const Candidate& candidate : candidates_.all()) {
-      const Visit& visit = landed_.items[candidate.patch];
-      const GroundData<Local>& ground = *data_.pieces[visit.code].quick;
-      patches_[candidate.patch].for_each_triangle(ground, candidate.pair, offer_placed(visit));
+      const Visit& visit = located_.items[candidate.visit];
+      const GroundData<Local>& ground = *data_.pieces[visit.code].upright_ground;
+      local_boxes_[candidate.visit].for_each_triangle(ground, candidate.pair, offer_placed(visit));
     }
   }
 
@@ -169,8 +169,8 @@ class WorldBatch {
   Column<HeightSearch<T>> searches_;
   Column<BasicAabb<T>> boxes_;
   std::array<Queue<Visit>, 2> visits_;
-  StaticVector<Visit, block_size> landed_;
-  Column<PixelBox<Local>> patches_;
+  StaticVector<Visit, block_size> located_;
+  Column<PixelBox<Local>> local_boxes_;
   Queue<Candidate> candidates_;
 };
 

@@ -23,10 +23,11 @@ Result<BasicAabb<T>> set_transform(PlacedPiece<T, Local>& piece, const Mat4<T>& 
   }
   piece.placement = *placement;
   piece.box = box;
-  piece.reach = own.empty() ? 0 : largest_magnitude(own);
+  piece.magnitude = own.empty() ? 0 : largest_magnitude(own);
   piece.upright_axis = upright_axis_of(transform, up);
   const GroundData<Local>* ground = Access::data(piece.ground);
-  piece.quick = ground != nullptr && axis_of(ground->up) == piece.upright_axis ? ground : nullptr;
+  piece.upright_ground =
+      ground != nullptr && axis_of(ground->up) == piece.upright_axis ? ground : nullptr;
   if (field == nullptr) return box.empty() ? BasicAabb<T>{Vec3<T>(0), Vec3<T>(0)} : box;
   // A refresh does not tell the world, so the tree allows for any heights.
   const auto tall = static_cast<Local>(max_coordinate);

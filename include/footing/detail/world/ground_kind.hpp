@@ -28,8 +28,9 @@ struct GroundKind<WorldHandle<T, Local>> {
                                    const BasicProbe<T>& probe) noexcept {
     if (!in_range(point)) return find_height(world, point, probe);
     auto search = HeightSearch<T>::simple(to_ground_space(point, options_of(world).up), probe);
-    for_each(world, reach_box(search, Up::z), Sides::ground,
-             [&](const GroundTriangle<T>& floor) { offer_height(search, probe.mask, floor); });
+    for_each(
+        world, search_box(search, Up::z), Sides::ground,
+        [&](const GroundTriangle<T>& triangle) { offer_height(search, probe.mask, triangle); });
     return search.height();
   }
 

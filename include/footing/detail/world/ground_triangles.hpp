@@ -52,9 +52,10 @@ struct TrianglePlacer {
   }
 
   template <class Visit>
-  FOOTING_INLINE void offer(const GroundTriangle<Local>& floor, const Visit& visit) const noexcept {
-    offer(to_triangle(floor, piece.quick->up), triangle_of(floor.rank), floor.tag, floor.flipped,
-          visit);
+  FOOTING_INLINE void offer(const GroundTriangle<Local>& triangle,
+                            const Visit& visit) const noexcept {
+    offer(to_triangle(triangle, piece.upright_ground->up), triangle_of(triangle.rank), triangle.tag,
+          triangle.flipped, visit);
   }
 };
 
@@ -64,9 +65,9 @@ FOOTING_INLINE void for_each_ground_triangle(const TrianglePlacer<T, Local>& pla
                                              const PieceView<T, Local>& view,
                                              const BasicAabb<T>& part,
                                              const Visit& visit) noexcept {
-  const GroundData<Local>* ground = view.piece.quick;
+  const GroundData<Local>* ground = view.piece.upright_ground;
   if (ground == nullptr) return placer.search(view, part, visit);
-  for_each_in_box(*ground, box_to_ground_space(view.own_box(part), ground->up),
+  for_each_in_box(*ground, box_to_ground_space(view.local_box(part), ground->up),
                   placer.undersides ? Sides::with_undersides : Sides::ground,
                   [&](const GroundTriangle<Local>& own)
                       FOOTING_LAMBDA { placer.offer(own, visit); });
@@ -74,17 +75,17 @@ FOOTING_INLINE void for_each_ground_triangle(const TrianglePlacer<T, Local>& pla
 
 /// The box in world space of all that a search can reach.
 template <Scalar T>
-FOOTING_INLINE BasicAabb<T> reach_box(const HeightSearch<T>& search, Up up) noexcept {
+FOOTING_INLINE BasicAabb<T> search_box(const HeightSearch<T>& search, Up up) noexcept {
   return box_to_world_space<T>(
       {{search.u, search.v, search.low}, {search.u, search.v, search.high}}, up);
 }
 
 template <Scalar T>
 FOOTING_INLINE void offer_height(HeightSearch<T>& search, std::uint32_t mask,
-                                 const GroundTriangle<T>& floor) noexcept {
-  if (!mask_takes(mask, floor.tag)) return;
-  if (const auto sample = sample_at(floor, search.u, search.v))
-    search.offer(sample->height, floor.rank);
+                                 const GroundTriangle<T>& triangle) noexcept {
+  if (!mask_takes(mask, triangle.tag)) return;
+  if (const auto sample = sample_at(triangle, search.u, search.v))
+    search.offer(sample->height, triangle.rank);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

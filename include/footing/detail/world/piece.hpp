@@ -18,10 +18,10 @@ struct PlacedPiece {
   Placement<T> placement{};
   /// The piece's axis that is placed straight up, with the other two level; or -1.
   int upright_axis = -1;
-  std::uint32_t generation = 0;              ///< Odd while the slot is in use.
-  const GroundData<Local>* quick = nullptr;  ///< `ground`, if its up axis is that one.
-  BasicAabb<T> box{};                        ///< Of a surface; a heightfield's may change.
-  double reach = 0;                          ///< Likewise; before it is placed.
+  std::uint32_t generation = 0;                       ///< Odd while the slot is in use.
+  const GroundData<Local>* upright_ground = nullptr;  ///< `ground`, if its up axis is that one.
+  BasicAabb<T> box{};                                 ///< Of a surface; a heightfield's may change.
+  double magnitude = 0;                               ///< Likewise; before it is placed.
   SurfaceHandle<Local> surface{};
   GroundHandle<Local> ground{};
   HeightfieldHandle<Local> field{};
@@ -49,17 +49,19 @@ struct PieceView {
   const PlacedPiece<T, Local>& piece;
   const HeightfieldData<Local>* field = Access::data(piece.field);
   BasicAabb<T> box = field != nullptr ? box_to_world(piece.placement, field->bounds) : piece.box;
-  double reach = field != nullptr && !box.empty() ? largest_magnitude(field->bounds) : piece.reach;
+  double magnitude =
+      field != nullptr && !box.empty() ? largest_magnitude(field->bounds) : piece.magnitude;
 
-  [[nodiscard]] FOOTING_INLINE BasicAabb<double> own_box(const BasicAabb<T>& part) const noexcept {
-    return box_to_local(piece.placement, part, placement_error_bound(piece.placement, reach));
+  [[nodiscard]] FOOTING_INLINE BasicAabb<double> local_box(
+      const BasicAabb<T>& part) const noexcept {
+    return box_to_local(piece.placement, part, placement_error_bound(piece.placement, magnitude));
   }
 
   /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, may
   /// touch a part of its box that is not empty.
   template <class Visit>
   void for_each_in(const BasicAabb<T>& part, const Visit& visit) const {
-    const auto [low, high] = own_box(part);
+    const auto [low, high] = local_box(part);
     const BasicAabb<Local> own{narrowed<Local>(low), narrowed<Local>(high)};
     field != nullptr ? for_each_in_box(*field, own, visit)
                      : for_each_in_box(*Access::data(piece.surface), own, visit);
@@ -77,35 +79,35 @@ struct PieceView {
     if (box.empty()) return true;
     const Placement<T>& placement = piece.placement;
     const double step = largest_magnitude(ray.direction);
-    const Point3 way = direction_to_local(placement, Point3(ray.direction) / step);
-    const double gain = largest_magnitude(way);
+    const Point3 direction = direction_to_local(placement, Point3(ray.direction) / step);
+    const double local_step = largest_magnitude(direction);
     const Point3 origin = point_to_local(placement, Point3(ray.origin));
     // The ray is rounded too, at its start and all along its way.
-    const double far_end = 2 * (largest_magnitude(origin) + reach);
+    const double travel_bound = 2 * (largest_magnitude(origin) + magnitude);
     const Point3 padding = extent_to_local(placement, Point3(half_size)) * (1 + 0x1p-20) +
-                           placement_error_bound(placement, far_end) +
-                           8 * roundoff<Local> * far_end;
-    RayFilter<Local> filter(narrowed<Local>(origin), Vec3<Local>(way / gain),
-                            static_cast<Local>(reach));
+                           placement_error_bound(placement, travel_bound) +
+                           8 * roundoff<Local> * travel_bound;
+    RayFilter<Local> filter(narrowed<Local>(origin), Vec3<Local>(direction / local_step),
+                            static_cast<Local>(magnitude));
     filter.pad(narrowed<Local>(padding));
-    T most = unlimited_v<T>;
+    T max_distance = unlimited_v<T>;
     const auto shorten = [&](T distance) {
-      if (distance < 0 || distance >= min_of(most, T{unlimited})) return;
-      const double own = (distance + double{(std::numeric_limits<T>::min)()}) * step * gain;
+      if (distance < 0 || distance >= min_of(max_distance, T{unlimited})) return;
+      const double own = (distance + double{(std::numeric_limits<T>::min)()}) * step * local_step;
       if (own < 1e30) filter.shorten(static_cast<Local>(own * (1 + 0x1p-20)));
     };
     shorten(ray.max_distance);
-    most = ray.max_distance;
+    max_distance = ray.max_distance;
     const auto each = [&](const BasicTriangle<Local>& triangle, std::uint32_t id,
                           std::uint32_t tag) {
       const T distance = visit(triangle, id, tag);
       shorten(distance);
-      most = distance;
+      max_distance = distance;
       return distance >= 0;
     };
     field != nullptr ? traverse_cells(*field, filter, each)
                      : traverse_boxes(*surface, RayNodeTest<Local>{filter}, each);
-    return most >= 0;
+    return max_distance >= 0;
   }
 };
 

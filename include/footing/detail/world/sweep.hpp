@@ -44,10 +44,10 @@ void for_each_along(const WorldHandle<T, Local>& world, const BasicRay<T>& ray, 
                     Copies /*copies*/, Visit visit) noexcept {
   sweep_world(world, ray, Vec3<T>(0), mask,
               [&visit](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) {
-                T most = unlimited_v<T>;
+                T limit = unlimited_v<T>;
                 const bool go_on =
-                    visit(triangle, rank, tag, [&most](T distance) { most = distance; });
-                return go_on ? most : -1;
+                    visit(triangle, rank, tag, [&limit](T distance) { limit = distance; });
+                return go_on ? limit : -1;
               });
 }
 
@@ -59,8 +59,8 @@ std::optional<BasicWorldCastHit<T>> WorldQueries<T, Local, Isa>::capsule_cast(
     const CastOptions& options) noexcept {
   auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
   if (!search || placement_count(world) == 0) return std::nullopt;
-  const T reach = largest_magnitude(node_box(Access::data(world)->tree.nodes[0]));
-  sweep_world(world, {search->middle(), direction, search->most()}, search->half_size(reach),
+  const T magnitude = largest_magnitude(node_box(Access::data(world)->tree.nodes[0]));
+  sweep_world(world, {search->middle(), direction, search->most()}, search->half_size(magnitude),
               options.mask, [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) {
                 search->offer(triangle, rank, tag);
                 return search->most();
