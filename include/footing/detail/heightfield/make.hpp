@@ -1,7 +1,7 @@
 // The checks and the set-up that make a heightfield.
 #pragma once
 
-#include "ranges.hpp"
+#include "pyramid.hpp"
 
 namespace footing::detail {
 inline namespace FOOTING_ISA {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../geometry/ray_queries.hpp"
-#include "ranges.hpp"
+#include "pyramid.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

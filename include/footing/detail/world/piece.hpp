@@ -7,7 +7,7 @@
 
 #include "../geometry/placement.hpp"
 #include "../ground/box_query.hpp"
-#include "../heightfield/ranges.hpp"
+#include "../heightfield/pyramid.hpp"
 #include "../surface/traverse.hpp"
 #include "entry.hpp"
 
