@@ -1,14 +1,68 @@
 // Defines the entry points of `ground`, or includes the files that do.
 #pragma once
 
+#include "batch.hpp"
+#include "box_query.hpp"
 #include "build.hpp"
-#include "built_kind.hpp"
 #include "gap.hpp"
-#include "plain.hpp"
 #include "queries.hpp"
 #include "stance.hpp"
 
 namespace footing::detail {
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+struct GroundKind<GroundHandle<T>> {
+  static Up up(const GroundHandle<T>& ground) noexcept {
+    return Access::data(ground) != nullptr ? Access::data(ground)->up : Up::y;
+  }
+
+  static void for_each(const GroundHandle<T>& ground, const BasicAabb<T>& box, Sides sides,
+                       const auto& visit) noexcept {
+    if (const GroundData<T>* data = Access::data(ground))
+      for_each_in_box(*data, {Point3(box.min), Point3(box.max)}, sides, visit);
+  }
+
+  static FOOTING_INLINE T height(const GroundHandle<T>& ground, const Vec3<T>& point,
+                                 const BasicProbe<T>& probe) noexcept {
+    const GroundData<T>* data = Access::data(ground);
+    if (data == nullptr) return no_height<T>;
+    const GroundPoint<T> projected = to_ground_space(point, data->up);
+    if (!in_range(projected.h)) [[unlikely]]
+      return find_height(ground, point, probe);
+    const auto [u, v, low, high, rank] = HeightSearch<T>::simple(projected, probe);
+    return probe.mask == all_tags ? filtered_height<false>(*data, all_tags, u, v, low, high)
+                                  : filtered_height<true>(*data, probe.mask, u, v, low, high);
+  }
+
+  static std::optional<GroundSample<T>> find(const GroundHandle<T>& ground, const Vec3<T>& point,
+                                             const BasicProbe<T>& probe) noexcept {
+    const GroundData<T>* data = Access::data(ground);
+    if (data == nullptr) return std::nullopt;
+    return find_ground(*data, HeightSearch<T>::simple(to_ground_space(point, data->up), probe),
+                       probe.mask);
+  }
+
+  static void heights(const GroundHandle<T>& ground, PointBlock<T>& block) noexcept {
+    if (const GroundData<T>* data = Access::data(ground)) GroundBatch<T>(*data, block).run();
+  }
+};
+
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY void BuiltGroundQueries<T, Isa>::for_each_near(const GroundHandle<T>& ground,
+                                                                 const BasicAabb<T>& box,
+                                                                 TriangleCallback<T> visit) {
+  const GroundData<T>* data = Access::data(ground);
+  if (data == nullptr || has_nan(box) || box.empty()) return;
+  const Up up = data->up;
+  for_each_stored(data->upward, box_to_ground_space(box, up),
+                  [&](const GroundTriangle<T>& triangle) FOOTING_LAMBDA {
+                    visit(to_triangle(triangle, up), triangle_of(triangle.rank), triangle.tag);
+                  });
+}
 
 template <Scalar T, class Isa>
 BasicAabb<T> GroundSetup<T, Isa>::bounds(const GroundHandle<T>& ground) noexcept {

@@ -1,6 +1,7 @@
 // What every kind of ground offers, so that each query is written once for all of them.
 #pragma once
 
+#include "../../core/boxes.hpp"
 #include "../geometry/projected_triangle.hpp"
 #include "entry.hpp"
 
@@ -51,6 +52,25 @@ class GroundRef {
  private:
   const void* level_;
   void (*for_each_)(const void*, const BasicAabb<T>&, Sides, GroundCallback<T>);
+};
+
+/// A buffer of triangles has no structure to search, so each query looks at every triangle.
+template <Scalar T>
+struct GroundKind<PlainLevel<T>> {
+  static Up up(const PlainLevel<T>& level) noexcept { return level.up; }
+
+  static void for_each(const PlainLevel<T>& level, const BasicAabb<T>& box, Sides sides,
+                       GroundCallback<T> visit) noexcept {
+    const bool two_sided = level.two_sided || sides == Sides::with_undersides;
+    const BasicAabb<T> wanted = box_to_world_space(box, level.up);
+    for_each_triangle(level, [&](const BasicTriangle<T>& triangle, std::uint32_t id,
+                                 std::uint32_t tag) FOOTING_LAMBDA {
+      if (!overlaps(bounds(triangle), wanted)) return true;
+      if (const auto upward = face_up(project_triangle(triangle, level.up), two_sided, id, tag))
+        visit(*upward);
+      return true;
+    });
+  }
 };
 
 }  // namespace FOOTING_ISA

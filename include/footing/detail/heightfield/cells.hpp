@@ -122,6 +122,31 @@ FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const 
   return true;
 }
 
+/// From the slope between a sample's neighbours; at the border, or beside a bad sample, from its
+/// own.
+template <Scalar T>
+Vec3<T> normal_at(const HeightfieldData<T>& data, Cell sample) noexcept {
+  const T own = height_at(data, sample);
+  const auto slope = [&](std::size_t axis) {
+    std::array ends{sample, sample};
+    ends[0][axis] -= sample[axis] > 0 ? 1U : 0U;
+    ends[1][axis] += sample[axis] < data.axes[axis].cells ? 1U : 0U;
+    for (Cell& end : ends) end = height_at(data, end) < bad_height<T> ? end : sample;
+    if (ends[0] == ends[1] || own == bad_height<T>) return 0.0;
+    return ratio({double{height_at(data, ends[1])} - height_at(data, ends[0]), 0},
+                 {double{data.axes[axis].scale} * (ends[1][axis] - ends[0][axis]), 0});
+  };
+  return Vec3<T>(unit_or_zero(to_vec3(grid_to_space(-slope(0), -slope(1), 1.0, data.layout.up))));
+}
+
+/// The normal at corner `corner % 3` of triangle `corner / 3`.
+template <Scalar T>
+Vec3<T> normal_at_corner(const HeightfieldData<T>& data, std::size_t corner) noexcept {
+  const auto id = static_cast<std::uint32_t>(corner / 3);
+  const Cell cell{id / 2 % data.axes[0].cells, id / 2 / data.axes[0].cells};
+  return normal_at(data, corner_samples(data, cell, id % 2)[corner % 3]);
+}
+
 /// The first cell that meets low..high, and the one after the last.
 template <Scalar T>
 Cell cells_between(const GridAxis<T>& axis, T low, T high) noexcept {

@@ -1,9 +1,9 @@
 // Defines the entry points of heightfields, or includes the files that do.
 #pragma once
 
+#include "../ground/queries.hpp"
 #include "make.hpp"
-#include "rays.hpp"
-#include "triangles.hpp"
+#include "point_query.hpp"
 
 namespace footing::detail {
 
@@ -39,6 +39,64 @@ void HeightfieldQueries<T, Isa>::refresh(HeightfieldHandle<T>& field,
   refresh_pyramid(*data, {before(edited.column), before(edited.row)},
                   {last(edited.column, edited.columns, data->axes[0].cells),
                    last(edited.row, edited.rows, data->axes[1].cells)});
+}
+
+template <Scalar T, class Isa>
+std::size_t HeightfieldSetup<T, Isa>::triangle_count(const HeightfieldHandle<T>& field) noexcept {
+  const auto axes = Access::field(field, &HeightfieldData<T>::axes);
+  return std::size_t{2} * axes[0].cells * axes[1].cells;
+}
+
+template <Scalar T, class Isa>
+std::vector<BasicTriangle<T>> HeightfieldSetup<T, Isa>::triangles(
+    const HeightfieldHandle<T>& field) {
+  const HeightfieldData<T>* data = Access::data(field);
+  if (data == nullptr) return {};
+  const Vec3<T> nowhere = data->bounds.empty() ? data->layout.origin : data->bounds.min;
+  std::vector<BasicTriangle<T>> all(triangle_count(field), {nowhere, nowhere, nowhere});
+  for_each_in_box(*data, {Vec3<T>(-unlimited_v<T>), Vec3<T>(unlimited_v<T>)},
+                  [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t /*tag*/) {
+                    all[id] = triangle;
+                  });
+  return all;
+}
+
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY void HeightfieldQueries<T, Isa>::for_each_near(const HeightfieldHandle<T>& field,
+                                                                 const BasicAabb<T>& box,
+                                                                 TriangleCallback<T> visit) {
+  if (const HeightfieldData<T>* data = Access::data(field); data != nullptr && !has_nan(box))
+    for_each_in_box(*data, box, visit);
+}
+
+template <Scalar T, class Isa>
+std::optional<Vec3<T>> HeightfieldSetup<T, Isa>::sample_normal(const HeightfieldHandle<T>& field,
+                                                               std::size_t column,
+                                                               std::size_t row) noexcept {
+  const HeightfieldData<T>* data = Access::data(field);
+  if (data == nullptr || column >= data->layout.columns || row >= data->layout.rows)
+    return std::nullopt;
+  return normal_at(*data, {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(row)});
+}
+
+template <Scalar T, class Isa>
+Vec3<T> HeightfieldSetup<T, Isa>::corner_normal(const HeightfieldData<T>& data,
+                                                std::size_t corner) noexcept {
+  return normal_at_corner(data, corner);
+}
+
+template <Scalar T, class Isa>
+std::optional<Vec3<T>> HeightfieldQueries<T, Isa>::smooth_normal(const HeightfieldHandle<T>& field,
+                                                                 const Vec3<T>& point) noexcept {
+  const auto hit = GroundQueries<HeightfieldHandle<T>, Isa>::hit(field, point, {});
+  if (!hit) return std::nullopt;
+  Vec3<T> sum(0);
+  for (std::size_t i = 0; i < 3; ++i) {
+    sum = lockstep_step(sum,
+                        normal_at_corner(*Access::data(field), 3 * std::size_t{hit->triangle} + i),
+                        hit->barycentric[static_cast<int>(i)]);
+  }
+  return unit_or_zero(sum);
 }
 
 }  // namespace footing::detail

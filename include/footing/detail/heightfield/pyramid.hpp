@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../bvh/ray_node_test.hpp"
+#include "../geometry/ray_queries.hpp"
 #include "cells.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -179,6 +180,20 @@ FOOTING_INLINE void traverse_cells(const HeightfieldData<T>& data, const RayFilt
   traverse_nearest<T>(tree, RayNodeTest<T>{filter}, [&](std::uint32_t code) {
     return visit_cell(data, tree.cell_of(code), visit);
   });
+}
+
+/// What `RayQueries` needs of a level. The hits are those that a Surface of its triangles gives.
+template <Scalar T, class Visit>
+FOOTING_INLINE void for_each_along(const HeightfieldHandle<T>& field, const BasicRay<T>& ray,
+                                   std::uint32_t mask, Copies /*copies*/, Visit visit) noexcept {
+  const HeightfieldData<T>* data = Access::data(field);
+  if (data == nullptr || data->bounds.empty() || !mask_takes(mask, data->layout.tag)) return;
+  RayFilter<T> filter(ray.origin, ray.direction, largest_magnitude(data->bounds));
+  const auto shorten = [&filter](T distance) { filter.shorten(distance); };
+  shorten(finite_limit(ray.max_distance));
+  traverse_cells(*data, filter,
+                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
+                     FOOTING_LAMBDA { return visit(triangle, id, tag, shorten); });
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -3,12 +3,48 @@
 
 #include "../ground/gap.hpp"
 #include "../ground/queries.hpp"
+#include "batch.hpp"
 #include "edits.hpp"
-#include "ground_kind.hpp"
-#include "rider.hpp"
 #include "sweep.hpp"
 
 namespace footing::detail {
+
+inline namespace FOOTING_ISA {
+
+template <Scalar T, Scalar Local>
+struct GroundKind<WorldHandle<T, Local>> {
+  using World = WorldHandle<T, Local>;
+
+  static Up up(const World& world) noexcept { return options_of(world).up; }
+
+  template <class Visit>
+  static FOOTING_INLINE void for_each(const World& world, const BasicAabb<T>& box, Sides sides,
+                                      const Visit& visit) noexcept {
+    const bool undersides = options_of(world).two_sided || sides == Sides::with_undersides;
+    for_each_piece(world, box_to_world_space(box, options_of(world).up),
+                   [&](std::uint32_t slot, const PieceView<T, Local>& view,
+                       const BasicAabb<T>& part) FOOTING_LAMBDA {
+                     for_each_ground_triangle<T, Local>(
+                         {view.piece, slot, options_of(world).up, undersides}, view, part, visit);
+                   });
+  }
+
+  static FOOTING_NOINLINE T height(const World& world, const Vec3<T>& point,
+                                   const BasicProbe<T>& probe) noexcept {
+    if (!in_range(point)) return find_height(world, point, probe);
+    auto search = HeightSearch<T>::simple(to_ground_space(point, options_of(world).up), probe);
+    for_each(
+        world, search_box(search, Up::z), Sides::ground,
+        [&](const GroundTriangle<T>& triangle) { offer_height(search, probe.mask, triangle); });
+    return search.height();
+  }
+
+  static void heights(const World& world, PointBlock<T>& block) noexcept {
+    if (placement_count(world) > 0) WorldBatch<T, Local>(world, block).run();
+  }
+};
+
+}  // namespace FOOTING_ISA
 
 template <Scalar T, Scalar Local, class Isa>
 auto WorldSetup<T, Local, Isa>::copy(const Handle& world) -> Handle {
@@ -56,6 +92,34 @@ FOOTING_HOT_ENTRY void WorldQueries<T, Local, Isa>::for_each_near(const Handle& 
                      if (in_range(placed)) visit(placed, id, tag);
                    });
                  });
+}
+
+template <Scalar T, Scalar Local, class Isa>
+std::optional<BasicRider<T>> WorldSetup<T, Local, Isa>::board(const Handle& world,
+                                                              PlacementId placement,
+                                                              const Vec3<T>& position,
+                                                              const Vec3<T>& heading) noexcept {
+  const auto to_world = transform(world, placement);
+  if (!to_world || !in_range(position) || !in_range(heading)) return std::nullopt;
+  return BasicRider<T>{placement, position, heading, *to_world};
+}
+
+template <Scalar T, Scalar Local, class Isa>
+std::optional<BasicRider<T>> WorldSetup<T, Local, Isa>::carry(const Handle& world,
+                                                              const BasicRider<T>& rider) noexcept {
+  const auto now = board(world, rider.placement, rider.position, rider.heading);
+  const auto then = placement_of(rider.transform);
+  if (!now || !then) return std::nullopt;
+  // Only the change is worked out, so that what has not changed adds exactly zero.
+  Mat4<double> change(0);
+  for (int c = 0; c < 4; ++c)
+    change[c] = glm::vec<4, double>(now->transform[c]) - glm::vec<4, double>(rider.transform[c]);
+  const Point3 position(rider.position);
+  const Point3 heading(rider.heading);
+  return board(
+      world, rider.placement,
+      narrowed<T>(position + transform_point(change, point_to_local(*then, position))),
+      narrowed<T>(heading + transform_direction(change, direction_to_local(*then, heading))));
 }
 
 }  // namespace footing::detail
