@@ -1,7 +1,6 @@
 // A flat foot on a triangle: whether they meet, seen from above, and the highest place where.
 #pragma once
 
-#include "../simd/lane_geometry.hpp"
 #include "projected_triangle.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -80,23 +79,13 @@ struct DiscExtremes {
   TriangleSample<double> lowest, highest;
 };
 
-/// The weights of an up-facing facet's corners at a point, if it covers that.
-template <Scalar T>
-std::optional<Point3> weights_at(const Triple<Point2>& corners, Point2 p) noexcept {
-  const auto areas = corner_areas<T>(corners[0], corners[1], corners[2], p);
-  if (!signs_agree(areas)) return std::nullopt;
-  const Point3 parts = common_scale(areas);
-  const double whole = parts.x + parts.y + parts.z;
-  return whole > 0 ? std::optional(parts / whole) : std::nullopt;
-}
-
 /// Each extreme is on the rim straight up or down the slope, or where an edge enters the disc or
 /// ends in it. On a level facet both are the place nearest the centre.
 template <Scalar T>
 FOOTING_NOINLINE std::optional<DiscExtremes> extremes_in_disc(const ProjectedTriangle<T>& t,
                                                               Point2 center,
                                                               double radius) noexcept {
-  const Triple<Point2> corners{level_part(t.a), level_part(t.b), level_part(t.c)};
+  const Triple<Point2> corners = corners_2d(t);
   const bool horizontal = lowest_height(t) == highest_height(t);
   DiscExtremes found{{unlimited_v<double>, Point3(0)}, {-unlimited_v<double>, Point3(0)}};
   double least_distance = unlimited_v<double>;
@@ -108,7 +97,7 @@ FOOTING_NOINLINE std::optional<DiscExtremes> extremes_in_disc(const ProjectedTri
     if (nearer || height < found.lowest.height) found.lowest = {height, weights};
     if (nearer || height > found.highest.height) found.highest = {height, weights};
   };
-  if (const auto weights = weights_at<T>(corners, center)) offer(*weights, 0);
+  if (const auto weights = exact_weights<T>(corners, center)) offer(*weights, 0);
   for (int i = 0; i < 3; ++i) {
     const Point2 from = corners[static_cast<std::size_t>(i)];
     const Point2 to = corners[static_cast<std::size_t>(i + 1) % 3];
@@ -126,12 +115,12 @@ FOOTING_NOINLINE std::optional<DiscExtremes> extremes_in_disc(const ProjectedTri
   }
   if (least_distance == unlimited_v<double>) return std::nullopt;
   if (horizontal) return found;
-  const Point3 normal = projected_normal(t);
+  const Point3 normal = normal_direction(as_triangle(t));
   const Point2 downhill(unit_or_zero(Point3(normal.x, normal.y, 0)));
   // Measured from the centre, so that far coordinates do not round the rim.
   const Triple<Point2> around = each_axis([&](std::size_t i) { return corners[i] - center; });
   for (const double side : {-radius, radius}) {
-    if (const auto weights = weights_at<T>(around, lockstep_step(Point2(0), downhill, side)))
+    if (const auto weights = exact_weights<T>(around, lockstep_step(Point2(0), downhill, side)))
       offer(*weights, radius);
   }
   return found;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../base/validate.hpp"
-#include "../simd/lanes.hpp"
+#include "../simd/lane_geometry.hpp"
 #include "nearest.hpp"
 
 namespace footing::detail {
@@ -48,6 +48,12 @@ constexpr Vec3<T> to_world_space(const GroundPoint<T>& p, Up up) noexcept {
   return up == Up::y ? Vec3<T>(p.v, p.h, p.u) : Vec3<T>(p.u, p.v, p.h);
 }
 
+/// Takes (u, v, h) as the x, y and z of a vector.
+template <Scalar T>
+constexpr Vec3<T> ground_to_world(const Vec3<T>& p, Up up) noexcept {
+  return to_world_space(GroundPoint<T>{p.x, p.y, p.z}, up);
+}
+
 template <Scalar T>
 constexpr Vec3<T> as_vector(const GroundPoint<T>& p) noexcept {
   return {p.u, p.v, p.h};
@@ -67,8 +73,7 @@ constexpr BasicAabb<T> box_to_ground_space(const BasicAabb<T>& box, Up up) noexc
 
 template <Scalar T>
 constexpr BasicAabb<T> box_to_world_space(const BasicAabb<T>& box, Up up) noexcept {
-  return {to_world_space(GroundPoint<T>{box.min.x, box.min.y, box.min.z}, up),
-          to_world_space(GroundPoint<T>{box.max.x, box.max.y, box.max.z}, up)};
+  return {ground_to_world(box.min, up), ground_to_world(box.max, up)};
 }
 
 template <Scalar T>
@@ -79,6 +84,11 @@ constexpr ProjectedTriangle<T> project_triangle(const BasicTriangle<T>& t, Up up
 template <Scalar T>
 constexpr Point2 level_part(const GroundPoint<T>& p) noexcept {
   return {p.u, p.v};
+}
+
+template <Scalar T>
+constexpr Triple<Point2> corners_2d(const ProjectedTriangle<T>& t) noexcept {
+  return {level_part(t.a), level_part(t.b), level_part(t.c)};
 }
 
 /// Positive if the front faces up, zero for a wall or a triangle with no area.
@@ -97,16 +107,10 @@ FOOTING_INLINE V highest_height(const ProjectedTriangle<V>& t) noexcept {
   return max_of(max_of(t.a.h, t.b.h), t.c.h);
 }
 
-/// Along the front normal, in (u, v, h).
-template <Scalar T>
-Point3 projected_normal(const ProjectedTriangle<T>& t) noexcept {
-  return normal_direction(as_triangle(t));
-}
-
 /// The rise over the run of a facet that faces up, along its steepest line.
 template <Scalar T>
 double slope_of(const ProjectedTriangle<T>& t) noexcept {
-  Point3 normal = projected_normal(t);
+  Point3 normal = normal_direction(as_triangle(t));
   if (largest_magnitude(normal) < 0x1p-400) normal = unit_or_zero(normal);
   const double rise = sqrt_of(lockstep_dot(Point2(normal), Point2(normal)));
   return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
@@ -216,16 +220,26 @@ double weighted_height(const ProjectedTriangle<T>& t, const Point3& weights) noe
   return base + lockstep_dot(weights, heights - base);
 }
 
-/// The exact test of an up-facing facet, for points near an edge and for slivers.
+/// The weights of a triangle's corners at a point, if it covers that. Whether it does is exact.
+template <Scalar T>
+FOOTING_INLINE std::optional<Point3> exact_weights(const Triple<Point2>& corners,
+                                                   Point2 p) noexcept {
+  const auto areas = corner_areas<T>(corners[0], corners[1], corners[2], p);
+  if (!signs_agree(areas)) return std::nullopt;
+  const Point3 parts = common_scale(areas);
+  const double whole = parts.x + parts.y + parts.z;
+  return whole > 0 ? std::optional(parts / whole) : std::nullopt;
+}
+
+/// The exact stage of the predicate, for points near an edge and for slivers. `t` faces up.
 template <Scalar T>
 FOOTING_NOINLINE std::optional<TriangleSample<T>> exact_sample(const ProjectedTriangle<T>& t, T u,
                                                                T v) noexcept {
-  const auto areas = corner_areas<T>(level_part(t.a), level_part(t.b), level_part(t.c), {u, v});
-  if (!signs_agree(areas)) return std::nullopt;
-  const Point3 parts = common_scale(areas);
-  const Point3 weights = parts / (parts.x + parts.y + parts.z);
-  const auto height = static_cast<T>(weighted_height(t, weights));
-  return TriangleSample<T>{clamp_to(height, lowest_height(t), highest_height(t)), Vec3<T>(weights)};
+  const auto weights = exact_weights<T>(corners_2d(t), {u, v});
+  if (!weights) return std::nullopt;
+  const auto height = static_cast<T>(weighted_height(t, *weights));
+  return TriangleSample<T>{clamp_to(height, lowest_height(t), highest_height(t)),
+                           Vec3<T>(*weights)};
 }
 
 /// Where a triangle is under or over (u, v), which must be within `max_coordinate`.

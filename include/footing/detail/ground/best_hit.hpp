@@ -67,6 +67,11 @@ struct HeightSearch {
   [[nodiscard]] bool found() const noexcept { return rank != no_rank; }
   [[nodiscard]] T height() const noexcept { return found() ? low : no_height<T>; }
 
+  /// The vertical segment that is still to be searched, as a box in (u, v, h).
+  [[nodiscard]] FOOTING_INLINE BasicAabb<T> box() const noexcept {
+    return {{u, v, low}, {u, v, high}};
+  }
+
   /// Takes a triangle's height if it is in reach and the best so far. The lower rank wins a tie.
   FOOTING_INLINE bool offer(T height, Rank triangle) noexcept {
     if (height > high) return false;

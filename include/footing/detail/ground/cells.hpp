@@ -55,22 +55,13 @@ class CellBuilder {
     std::uint32_t pair;
   };
 
-  [[nodiscard]] GridQuad on_grid(std::uint32_t pair) const noexcept {
-    return GridQuad::of(pairs_[pair], frame_.map);
-  }
-
   [[nodiscard]] Member member(std::uint32_t pair) const noexcept {
-    const std::array corners = on_grid(pair).corners;
-    Point2 low = corners[0];
-    Point2 high = low;
-    for (const Point2& p : corners) {
-      low = {min_of(low.x, p.x), min_of(low.y, p.y)};
-      high = {max_of(high.x, p.x), max_of(high.y, p.y)};
-    }
-    const auto coarse = [](double coordinate) {
-      return static_cast<std::uint32_t>(static_cast<std::int64_t>(coordinate) >> min_cell_bits);
+    const auto coarse = [this](std::size_t axis, double x) {
+      return static_cast<std::uint32_t>(grid_integer(grid_coordinate(frame_.map, axis, x)) >>
+                                        min_cell_bits);
     };
-    return {{coarse(low.x), coarse(low.y)}, {coarse(high.x), coarse(high.y)}, pair};
+    const auto [low, high] = box_of(pairs_[pair]);
+    return {{coarse(0, low.x), coarse(1, low.y)}, {coarse(0, high.x), coarse(1, high.y)}, pair};
   }
 
   static std::uint32_t split_position(const GridCell& cell, std::size_t axis) noexcept {
@@ -83,10 +74,9 @@ class CellBuilder {
     const std::array splits{split_position(cell, 0), split_position(cell, 1)};
     std::array<std::size_t, 2> crossing{};
     for (const Member& m : members) {
-      crossing[0] += static_cast<std::size_t>(m.low[0] < splits[0]) &
-                     static_cast<std::size_t>(m.high[0] >= splits[0]);
-      crossing[1] += static_cast<std::size_t>(m.low[1] < splits[1]) &
-                     static_cast<std::size_t>(m.high[1] >= splits[1]);
+      FOOTING_UNROLL
+      for (std::size_t a = 0; a < 2; ++a)
+        crossing[a] += std::size_t{m.low[a] < splits[a]} & std::size_t{m.high[a] >= splits[a]};
     }
     const std::size_t longer =
         cell.size().x / frame_.map.scale[0] < cell.size().y / frame_.map.scale[1] ? 1 : 0;
@@ -112,7 +102,7 @@ class CellBuilder {
       bool upper = m.high[axis] >= split;
       // A pair that crosses the cut, and stays between the cell's sides, is in both halves.
       if (lower && upper && (m.low[1 - axis] < side_low || m.high[1 - axis] >= side_end)) {
-        const GridQuad pair = on_grid(m.pair);
+        const GridQuad pair = GridQuad::of(pairs_[m.pair], frame_.map);
         lower = pair.may_touch(middles[0], half_size);
         upper = pair.may_touch(middles[1], half_size);
       }
@@ -159,14 +149,9 @@ class CellBuilder {
         return spent;
       }
     }
-    if (count > max_cell_pairs) {
-      for (const Member& m : std::span(members_).subspan(first, count)) {
-        slot_of(m.pair);
-        crowded_[m.pair] = true;
-      }
-      tree_.nodes[node].cell = entry(cell, packet_words(0), 0);
-    } else
-      tree_.nodes[node].cell = write_cell(cell, std::span(members_).subspan(first, count));
+    const auto members = std::span<const Member>(members_).subspan(first, count);
+    tree_.nodes[node].cell =
+        count > max_cell_pairs ? write_crowded_cell(cell, members) : write_cell(cell, members);
     return static_cast<double>(count) * member_bytes;
   }
 
@@ -176,6 +161,14 @@ class CellBuilder {
       slots_[pair] = static_cast<std::uint32_t>(tree_.by_slot.size());
     }
     return slots_[pair];
+  }
+
+  GridEntry write_crowded_cell(const GridCell& cell, std::span<const Member> members) {
+    for (const Member& m : members) {
+      slot_of(m.pair);
+      crowded_[m.pair] = true;
+    }
+    return entry(cell, packet_words(0), 0);
   }
 
   GridEntry write_cell(const GridCell& cell, std::span<const Member> members) {
@@ -212,10 +205,8 @@ class CellBuilder {
     for (std::size_t i = 0; i < count; ++i) {
       const auto pair = static_cast<std::uint32_t>(left[i]);
       std::size_t row = edge_rows;
-      for (const HalfPlane& edge : on_grid(pair).edges(middle)) {
-        const OutlineEdge outline = outline_edge(edge, pixel);
-        rows[row++ * count + i] = outline.slopes;
-        rows[row++ * count + i] = outline.threshold;
+      for (const HalfPlane& edge : GridQuad::of(pairs_[pair], frame_.map).edges(middle)) {
+        for (const std::int16_t word : outline_edge(edge, pixel)) rows[row++ * count + i] = word;
       }
       rows[bottom_row * count + i] =
           static_cast<std::int16_t>(quantize_height(frame_, box_of(pairs_[pair]).min.z) - 1);

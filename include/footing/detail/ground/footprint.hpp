@@ -4,7 +4,6 @@
 #include "../../ground/types.hpp"
 #include "../base/function_ref.hpp"
 #include "../geometry/projected_triangle.hpp"
-#include "../simd/lane_geometry.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -122,7 +121,7 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
     if (!in_range(contacts[i].x) || !in_range(contacts[i].y)) return std::nullopt;
     const Point2 own(contacts[i]);
     const Vec2<T> p(lockstep_step(lockstep_step(level_part(at), right, own.x), ahead, own.y));
-    const auto height = height_at(to_world_space(GroundPoint<T>{p.x, p.y, at.h}, up));
+    const auto height = height_at(ground_to_world(Vec3<T>(p, at.h), up));
     if (!height) continue;
     owners[count] = i;
     supports[count] = {own, *height};
@@ -138,7 +137,7 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
       static_cast<T>(plane.z),
       static_cast<T>(lockstep_atan(plane.y)),
       static_cast<T>(lockstep_atan(plane.x / sqrt_of(1 + rounded(plane.y * plane.y)))),
-      to_world_space(GroundPoint<T>{normal.x, normal.y, normal.z}, up),
+      ground_to_world(normal, up),
       ~0U >> (32 - contacts.size()),
       rest.stable};
   // On a slope, a contact's height is also off by the rounding of its place.

@@ -66,7 +66,7 @@ class GapMeter {
   }
 
   [[nodiscard]] Linear plane_of(const ProjectedTriangle<T>& t) const noexcept {
-    const Point3 normal = unit_or_zero(projected_normal(t));
+    const Point3 normal = unit_or_zero(normal_direction(as_triangle(t)));
     const Point2 slope = Point2(normal) / -max_of(normal.z, 1e-100);
     return {slope, t.a.h - lockstep_dot(slope, level_part(t.a) - origin_)};
   }
@@ -83,16 +83,19 @@ class GapMeter {
     return area_of(outline) > 0;
   }
 
+  /// The area of the triangle of a polygon's corners 0, `i - 1` and `i`.
+  static double fan_area(const Outline& outline, std::size_t i) noexcept {
+    const auto& p = outline.corners;
+    return lockstep_cross(Point3(p[i - 1] - p[0], 0), Point3(p[i] - p[0], 0)).z / 2;
+  }
+
   /// Zero for a sliver that only rounding made.
   [[nodiscard]] double area_of(const Outline& outline) const noexcept {
     double area = 0;
     double size = 0;
-    for (std::size_t i = 2; i < outline.size; ++i) {
-      const Point3 from(outline.corners[i - 1] - outline.corners[0], 0);
-      const Point3 to(outline.corners[i] - outline.corners[0], 0);
-      area += lockstep_cross(from, to).z / 2;
-      size = max_of(size, max_of(largest_magnitude(from), largest_magnitude(to)));
-    }
+    for (std::size_t i = 2; i < outline.size; ++i) area += fan_area(outline, i);
+    for (std::size_t i = 1; i < outline.size; ++i)
+      size = max_of(size, largest_magnitude(Point3(outline.corners[i] - outline.corners[0], 0)));
     return area > 0x1p-30 * size * size + resolution_ * size ? area : 0;
   }
 
@@ -123,18 +126,14 @@ class GapMeter {
   void measure(const Region& region) noexcept {
     const auto corners = std::span(region.outline.corners).first(region.outline.size);
     const auto drawn_point = [this](Point2 p) {
-      const Vec3<T> point(Point3(p + origin_, as_function(drawn_)(p)));
-      return to_world_space(GroundPoint<T>{point.x, point.y, point.z}, ground_.up);
+      return ground_to_world(Vec3<T>(Point3(p + origin_, as_function(drawn_)(p))), ground_.up);
     };
     const double area = area_of(region.outline);
     if (area == 0) return;
     out_.area += area;
     Point2 middle(0);
     for (std::size_t i = 2; i < corners.size(); ++i) {
-      const double part =
-          lockstep_cross(Point3(corners[i - 1] - corners[0], 0), Point3(corners[i] - corners[0], 0))
-              .z /
-          2;
+      const double part = fan_area(region.outline, i);
       middle += (corners[0] + corners[i - 1] + corners[i]) * (part / area / 3);
     }
     if (!region.gap) {

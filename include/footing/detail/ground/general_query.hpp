@@ -47,19 +47,6 @@ struct GroundSample {
   Vec3<T> weights;
 };
 
-template <Scalar T>
-BasicGroundHit<T> describe(const GroundSample<T>& found, Up up) noexcept {
-  const Vec3<T>& w = found.weights;
-  const Point3 normal = projected_normal(found.triangle);
-  const Vec3<T> unit = to_unit<T>(normal);
-  return {found.point.h,
-          to_world_space(GroundPoint<T>{unit.x, unit.y, unit.z}, up),
-          found.triangle.flipped ? Vec3<T>(w.x, w.z, w.y) : w,
-          triangle_of(found.triangle.rank),
-          to_world_space(found.point, up),
-          found.triangle.tag};
-}
-
 /// The highest place of a floor under a disc that is not above `search.high`.
 template <Scalar T>
 std::optional<GroundSample<T>> highest_under(const GroundTriangle<T>& triangle,
@@ -80,12 +67,13 @@ std::optional<GroundSample<T>> highest_under(const GroundTriangle<T>& triangle,
                          Vec3<T>(weights)};
 }
 
-/// Offers a search the place where a floor covers its point.
-template <Scalar T>
+/// Offers a search the point of a triangle that is on its vertical line. A search for a ceiling
+/// runs upside down, and sees each height negated.
+template <bool UpsideDown = false, Scalar T>
 FOOTING_INLINE void offer_point(HeightSearch<T>& search, const GroundTriangle<T>& triangle,
                                 GroundSample<T>& best) noexcept {
   const auto sample = sample_at(triangle, search.u, search.v);
-  if (sample && search.offer(sample->height, triangle.rank))
+  if (sample && search.offer(UpsideDown ? -sample->height : sample->height, triangle.rank))
     best = {triangle, {search.u, search.v, sample->height}, sample->weights};
 }
 
@@ -96,18 +84,18 @@ FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& 
   if (search.low > search.high) return std::nullopt;
   GroundSample<T> best{};
   const Point2 center(search.u, search.v);
-  ground.for_each(filter.box(center, center, search.low, search.high), Sides::ground,
-                  [&](const GroundTriangle<T>& triangle) {
-                    if (!mask_takes(filter.mask, triangle.tag) ||
-                        highest_height(triangle) < search.low || filter.is_too_steep(triangle))
-                      return;
-                    // The centre is tried as a point is, so a foot never finds less than a point
-                    // does.
-                    offer_point(search, triangle, best);
-                    if (filter.radius == 0) return;
-                    const auto found = highest_under(triangle, search, filter.radius);
-                    if (found && search.offer(found->point.h, triangle.rank)) best = *found;
-                  });
+  const BasicAabb<T> box = filter.box(center, center, search.low, search.high);
+  ground.for_each(box, Sides::ground, [&](const GroundTriangle<T>& triangle) {
+    if (!mask_takes(filter.mask, triangle.tag) || highest_height(triangle) < search.low ||
+        filter.is_too_steep(triangle))
+      return;
+    // The centre is tried as a point is, so a foot never finds less than a point
+    // does.
+    offer_point(search, triangle, best);
+    if (filter.radius == 0) return;
+    const auto found = highest_under(triangle, search, filter.radius);
+    if (found && search.offer(found->point.h, triangle.rank)) best = *found;
+  });
   return search.found() ? std::optional(best) : std::nullopt;
 }
 
@@ -129,13 +117,9 @@ FOOTING_NOINLINE std::optional<GroundSample<T>> find_ceiling(
   // Upside down, the lowest is the highest.
   HeightSearch<T> search{reach->u, reach->v, -reach->high, next_below(-reach->low)};
   GroundSample<T> best{};
-  ground.for_each({{search.u, search.v, reach->low}, {search.u, search.v, reach->high}},
-                  Sides::with_undersides, [&](const GroundTriangle<T>& triangle) {
-                    if (!mask_takes(probe.mask, triangle.tag)) return;
-                    const auto sample = sample_at(triangle, search.u, search.v);
-                    if (sample && search.offer(-sample->height, triangle.rank))
-                      best = {triangle, {search.u, search.v, sample->height}, sample->weights};
-                  });
+  ground.for_each(reach->box(), Sides::with_undersides, [&](const GroundTriangle<T>& triangle) {
+    if (mask_takes(probe.mask, triangle.tag)) offer_point<true>(search, triangle, best);
+  });
   return search.found() ? std::optional(best) : std::nullopt;
 }
 
@@ -144,7 +128,15 @@ template <class Level, Scalar T>
 std::optional<HitOn<Level, BasicGroundHit>> hit_on(
     const Level& level, const std::optional<GroundSample<T>>& found) noexcept {
   if (!found) return std::nullopt;
-  return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
+  const auto& [triangle, point, w] = *found;
+  const Up up = GroundKind<Level>::up(level);
+  const BasicGroundHit<T> hit{point.h,
+                              ground_to_world(unit_normal(as_triangle(triangle)), up),
+                              triangle.flipped ? Vec3<T>(w.x, w.z, w.y) : w,
+                              triangle_of(triangle.rank),
+                              to_world_space(point, up),
+                              triangle.tag};
+  return name_hit(level, hit, triangle.rank);
 }
 
 /// The height, or `no_height`.

@@ -72,14 +72,9 @@ struct GridQuad {
   }
 };
 
-/// An edge as a packet stores it.
-struct OutlineEdge {
-  std::int16_t slopes;
-  std::int16_t threshold;
-};
-
 /// Rounds a half-plane about a cell's middle outwards, to bytes over the cell's pixels.
-FOOTING_INLINE OutlineEdge outline_edge(const HalfPlane& edge, Point2 pixel) noexcept {
+FOOTING_INLINE std::array<std::int16_t, 2> outline_edge(const HalfPlane& edge,
+                                                        Point2 pixel) noexcept {
   // Slopes whose magnitudes add up to 127 or less keep every pixel's sum within 16 bits.
   constexpr double total = 126;
   constexpr double center = ((1 << pixel_bits) - 1) / 2.0;

@@ -147,8 +147,8 @@ FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T
     for (halves &= ((1U << run.count) - 1) * 0x101; halves != 0;) {
       const std::size_t bit = take_lowest(halves);
       const std::size_t slot = run.first + bit % row_size;
-      if (code_of(store.pairs[slot], bit / row_size) != no_half)
-        visit(stored_triangle(store, slot, bit / row_size));
+      const std::size_t half = bit / row_size;
+      if (code_of(store.pairs[slot], half) != no_half) visit(stored_triangle(store, slot, half));
     }
   });
 }

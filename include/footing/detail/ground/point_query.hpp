@@ -44,8 +44,9 @@ FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, st
 template <Scalar T>
 FOOTING_NOINLINE void search_crowded(const GroundData<T>& data, std::uint32_t mask,
                                      HeightSearch<T>& search, std::uint32_t& winner) noexcept {
-  BasicAabb<T> box{{search.u, search.v, max_of(search.low, data.frame.low.h)},
-                   {search.u, search.v, min_of(search.high, data.frame.high.h)}};
+  BasicAabb<T> box = search.box();
+  box.min.z = max_of(box.min.z, data.frame.low.h);
+  box.max.z = min_of(box.max.z, data.frame.high.h);
   if (box.empty()) return;
   traverse_crowded(data.crowded, box, [&](std::uint32_t slot) {
     offer_pair(data.upward, slot, mask, search, winner);
@@ -80,13 +81,13 @@ FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, HeightSearch
   if (!locate(data, search.u, search.v, at)) return winner;
   const int high = quantize_height(data.frame, search.high);
   int low = quantize_height(data.frame, search.low);
-  if (for_each_candidate(
-          at.packet, low,
-          [&](const Packet& packet) FOOTING_LAMBDA { return packet.candidates(at.pixel, high); },
-          [&](std::uint32_t slot) FOOTING_LAMBDA {
-            offer_pair(data.upward, slot, mask, search, winner);
-            low = quantize_height(data.frame, search.low);
-          }))
+  const auto candidates_in = [&](const Packet& packet)
+                                 FOOTING_LAMBDA { return packet.candidates(at.pixel, high); };
+  const auto offer = [&](std::uint32_t slot) FOOTING_LAMBDA {
+    offer_pair(data.upward, slot, mask, search, winner);
+    low = quantize_height(data.frame, search.low);
+  };
+  if (for_each_candidate(at.packet, low, candidates_in, offer))
     search_crowded(data, mask, search, winner);
   return winner;
 }

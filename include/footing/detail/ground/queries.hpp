@@ -118,12 +118,10 @@ template <class Level, class Isa>
 auto GroundQueries<Level, Isa>::step(const Level& level, const Vec3<T>& from, const Vec3<T>& to,
                                      const BasicProbe<T>& probe, T body_height) noexcept
     -> std::optional<BasicStep<T, Hit>> {
-  const GroundRef<T> ground(level);
-  const auto taken = take_step(ground, from, to, probe, body_height);
+  const auto taken = take_step(GroundRef<T>(level), from, to, probe, body_height);
   if (!taken) return std::nullopt;
-  const GroundPoint<T> feet{taken->position.x, taken->position.y, taken->found.point.h};
-  return BasicStep<T, Hit>{to_world_space(feet, ground.up), taken->end,
-                           *hit_on(level, std::optional(taken->found))};
+  return BasicStep<T, Hit>{taken->position, taken->end,
+                           *hit_on(level, std::optional(taken->ground))};
 }
 
 template <class Level, class Isa>

@@ -146,17 +146,11 @@ class Walk {
 };
 
 template <Scalar T>
-struct StepFound {
-  Vec2<T> position;
-  StepEnd end;
-  GroundSample<T> found;
-};
-
-template <Scalar T>
-FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const GroundRef<T>& ground,
-                                                       const Vec3<T>& from, const Vec3<T>& to,
-                                                       const BasicProbe<T>& probe,
-                                                       T body) noexcept {
+FOOTING_NOINLINE std::optional<BasicStep<T, GroundSample<T>>> take_step(const GroundRef<T>& ground,
+                                                                        const Vec3<T>& from,
+                                                                        const Vec3<T>& to,
+                                                                        const BasicProbe<T>& probe,
+                                                                        T body) noexcept {
   const auto filter = ProbeFilter<T>::of(probe);
   const auto search = HeightSearch<T>::of(from, probe, ground.up);
   const auto target = HeightSearch<T>::of(to, probe, ground.up);
@@ -166,7 +160,11 @@ FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const GroundRef<T>& groun
   if (!start) return std::nullopt;
   const Vec2<T> first(search->u, search->v);
   const Vec2<T> last(target->u, target->v);
-  if (first == last) return StepFound<T>{first, StepEnd::arrived, *start};
+  const auto stop = [&ground](Vec2<T> position, StepEnd why, const GroundSample<T>& on) {
+    return BasicStep<T, GroundSample<T>>{ground_to_world(Vec3<T>(position, on.point.h), ground.up),
+                                         why, on};
+  };
+  if (first == last) return stop(first, StepEnd::arrived, *start);
 
   const Path<T> path(ground, *filter, Point2(first), Point2(last));
   Walk<T> walk(path, start->point.h, height_error_bound(start->triangle), probe, body);
@@ -176,20 +174,19 @@ FOOTING_NOINLINE std::optional<StepFound<T>> take_step(const GroundRef<T>& groun
        back = max_of(4 * back, 4 * path.resolution())) {
     const Vec2<T> position(path.at(walk.t - back));
     const auto [low, knee, head] = walk.height_limits(back);
-    const auto top = find_ground(ground, {position.x, position.y, low, head}, any_slope);
-    const bool too_high = top && top->point.h > knee;
-    const bool too_steep = top && filter->is_too_steep(top->triangle);
-    const auto found = too_steep
-                           ? find_ground(ground,
-                                         {position.x, position.y,
-                                          top->point.h - height_error_bound(top->triangle), knee},
-                                         *filter)
-                           : top;
-    if (found && !too_high) return StepFound<T>{position, end, *found};
+    auto found = find_ground(ground, {position.x, position.y, low, head}, any_slope);
+    const bool too_high = found && found->point.h > knee;
+    const bool too_steep = found && filter->is_too_steep(found->triangle);
+    if (too_steep) {
+      // On the edge of a steep triangle, a walkable neighbour at the same height will do.
+      const T same_height = found->point.h - height_error_bound(found->triangle);
+      found = find_ground(ground, {position.x, position.y, same_height, knee}, *filter);
+    }
+    if (found && !too_high) return stop(position, end, *found);
     if (end == StepEnd::arrived)
       end = too_high ? StepEnd::too_high : too_steep ? StepEnd::too_steep : StepEnd::ledge;
   }
-  return StepFound<T>{first, end, *start};
+  return stop(first, end, *start);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -45,13 +45,6 @@ FOOTING_INLINE T height_of(const HeightfieldData<T>& data, Sample sample) noexce
 using Cell = std::array<std::uint32_t, 2>;
 
 template <Scalar T>
-T height_at(const HeightfieldData<T>& data, Cell sample) noexcept {
-  return with_samples(data, [&](const auto* samples) {
-    return height_of(data, samples[sample[1] * data.stride + sample[0]]);
-  });
-}
-
-template <Scalar T>
 FOOTING_INLINE bool is_hole(const HeightfieldData<T>& data, Cell cell) noexcept {
   return !data.layout.holes.empty() &&
          data.layout.holes[std::size_t{cell[1]} * data.axes[0].cells + cell[0]] != 0;
@@ -72,7 +65,7 @@ FOOTING_INLINE Triple<V> grid_to_space(const V& column, const V& row, const V& h
 /// The reverse, which is the same exchange.
 template <Scalar T>
 FOOTING_INLINE Triple<T> space_to_grid(const Vec3<T>& p, Up up) noexcept {
-  return up == Up::y ? Triple<T>{p.x, p.z, p.y} : Triple<T>{p.x, p.y, p.z};
+  return grid_to_space(p.x, p.y, p.z, up);
 }
 
 /// The samples at the corners of triangle `id`, in the order that faces up. The square corner is
@@ -126,25 +119,22 @@ FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const 
 /// own.
 template <Scalar T>
 Vec3<T> normal_at(const HeightfieldData<T>& data, Cell sample) noexcept {
-  const T own = height_at(data, sample);
+  const auto height_at = [&data](Cell at) {
+    return with_samples(data, [&](const auto* samples) {
+      return height_of(data, samples[at[1] * data.stride + at[0]]);
+    });
+  };
+  const T own = height_at(sample);
   const auto slope = [&](std::size_t axis) {
     std::array ends{sample, sample};
     ends[0][axis] -= sample[axis] > 0 ? 1U : 0U;
     ends[1][axis] += sample[axis] < data.axes[axis].cells ? 1U : 0U;
-    for (Cell& end : ends) end = height_at(data, end) < bad_height<T> ? end : sample;
+    for (Cell& end : ends) end = height_at(end) < bad_height<T> ? end : sample;
     if (ends[0] == ends[1] || own == bad_height<T>) return 0.0;
-    return ratio({double{height_at(data, ends[1])} - height_at(data, ends[0]), 0},
+    return ratio({double{height_at(ends[1])} - height_at(ends[0]), 0},
                  {double{data.axes[axis].scale} * (ends[1][axis] - ends[0][axis]), 0});
   };
   return Vec3<T>(unit_or_zero(to_vec3(grid_to_space(-slope(0), -slope(1), 1.0, data.layout.up))));
-}
-
-/// The normal at corner `corner % 3` of triangle `corner / 3`.
-template <Scalar T>
-Vec3<T> normal_at_corner(const HeightfieldData<T>& data, std::size_t corner) noexcept {
-  const auto id = static_cast<std::uint32_t>(corner / 3);
-  const Cell cell{id / 2 % data.axes[0].cells, id / 2 / data.axes[0].cells};
-  return normal_at(data, corner_samples(data, cell, id % 2)[corner % 3]);
 }
 
 /// The first cell that meets low..high, and the one after the last.

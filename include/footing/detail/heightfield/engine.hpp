@@ -82,7 +82,9 @@ std::optional<Vec3<T>> HeightfieldSetup<T, Isa>::sample_normal(const Heightfield
 template <Scalar T, class Isa>
 Vec3<T> HeightfieldSetup<T, Isa>::corner_normal(const HeightfieldData<T>& data,
                                                 std::size_t corner) noexcept {
-  return normal_at_corner(data, corner);
+  const auto id = static_cast<std::uint32_t>(corner / 3);
+  const Cell cell{id / 2 % data.axes[0].cells, id / 2 / data.axes[0].cells};
+  return normal_at(data, corner_samples(data, cell, id % 2)[corner % 3]);
 }
 
 template <Scalar T, class Isa>
@@ -92,9 +94,9 @@ std::optional<Vec3<T>> HeightfieldQueries<T, Isa>::smooth_normal(const Heightfie
   if (!hit) return std::nullopt;
   Vec3<T> sum(0);
   for (std::size_t i = 0; i < 3; ++i) {
-    sum = lockstep_step(sum,
-                        normal_at_corner(*Access::data(field), 3 * std::size_t{hit->triangle} + i),
-                        hit->barycentric[static_cast<int>(i)]);
+    const Vec3<T> normal = HeightfieldSetup<T, Isa>::corner_normal(
+        *Access::data(field), 3 * std::size_t{hit->triangle} + i);
+    sum = lockstep_step(sum, normal, hit->barycentric[static_cast<int>(i)]);
   }
   return unit_or_zero(sum);
 }

@@ -91,9 +91,8 @@ Fault samples_fault(const HeightfieldData<T>& data, const Sample* samples) noexc
   for (std::size_t row = 0; row < data.layout.rows && std::floating_point<Sample>; ++row) {
     for (std::size_t i = row * data.stride; i < row * data.stride + data.layout.columns; ++i) {
       if (height_of(data, samples[i]) < bad_height<T>) continue;
-      return Error{is_finite(static_cast<double>(samples[i])) ? ErrorCode::over_limit
-                                                              : ErrorCode::not_finite,
-                   i, 0, 0,
+      const bool finite = is_finite(static_cast<double>(samples[i]));
+      return Error{finite ? ErrorCode::over_limit : ErrorCode::not_finite, i, 0, 0,
                    "sample {index} is NaN or infinite, or gives a height beyond 1e12 (mark missing "
                    "ground in holes)"};
     }

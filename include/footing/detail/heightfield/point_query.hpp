@@ -39,16 +39,6 @@ FOOTING_INLINE FilteredWeights<T, V> cell_weights(const HeightfieldData<T>& data
       scale);
 }
 
-/// The heights at the square corner of half a cell, and at the corners along each axis from it.
-template <Scalar T, class Sample>
-FOOTING_INLINE Triple<Sample> corner_values(const HeightfieldData<T>& data, const Sample* samples,
-                                            Cell cell, std::uint32_t right,
-                                            std::uint32_t half) noexcept {
-  const Sample* own = samples + (cell[1] + half) * data.stride + cell[0];
-  const Sample* other = samples + (cell[1] + 1 - half) * data.stride + cell[0];
-  return {own[right], own[1 - right], other[right]};
-}
-
 template <Scalar T>
 FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T>& point,
                                  const BasicProbe<T>& probe) noexcept {
@@ -64,9 +54,10 @@ FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T
                                (~anti & (row.fraction > column.fraction ? 1U : 0U));
     const std::uint32_t right = half ^ anti ^ 1;
     const Triple<T> heights = with_samples(*data, [&](const auto* samples) FOOTING_LAMBDA {
-      const auto values = corner_values(*data, samples, cell, right, half);
-      return Triple<T>{height_of(*data, values[0]), height_of(*data, values[1]),
-                       height_of(*data, values[2])};
+      const auto* own_row = samples + (cell[1] + half) * data->stride + cell[0];
+      const auto* other_row = samples + (cell[1] + 1 - half) * data->stride + cell[0];
+      return Triple<T>{height_of(*data, own_row[right]), height_of(*data, own_row[1 - right]),
+                       height_of(*data, other_row[right])};
     });
     const auto line = [](std::uint32_t i) { return static_cast<T>(static_cast<int>(i)); };
     const auto weights =
@@ -88,7 +79,6 @@ template <Scalar T>
 FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
                                        PointBlock<T>& block) noexcept {
   using V = Lanes<T>;
-
   const std::size_t count = block.lanes;
   const bool y_up = data.layout.up == Up::y;
   const Column<T>& xs = y_up ? block.v : block.u;

@@ -25,7 +25,7 @@ class WorldBatch {
     for (PointSet left = block_.open; left != 0;) {
       const auto i = static_cast<std::uint32_t>(take_lowest(left));
       searches_[i] = {block_.u[i], block_.v[i], block_.low[i], block_.high[i]};
-      boxes_[i] = search_box(searches_[i], up_);
+      boxes_[i] = box_to_world_space(searches_[i].box(), up_);
       visits->push_back({i, 0});
     }
     for (std::size_t depth = 0; depth <= data_.tree.links[0].height; ++depth) {
@@ -139,7 +139,7 @@ class WorldBatch {
 
   FOOTING_NOINLINE void search(const Visit& visit, const PieceView<T, Local>& view,
                                const BasicAabb<T>& part) noexcept {
-    for_each_ground_triangle(placer(visit), view, part, offer_to(visit.point));
+    placer(visit).for_each(view, part, offer_to(visit.point));
   }
 
   FOOTING_NOINLINE void list_candidates() noexcept {

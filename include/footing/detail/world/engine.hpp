@@ -21,21 +21,21 @@ struct GroundKind<WorldHandle<T, Local>> {
   static FOOTING_INLINE void for_each(const World& world, const BasicAabb<T>& box, Sides sides,
                                       const Visit& visit) noexcept {
     const bool undersides = options_of(world).two_sided || sides == Sides::with_undersides;
-    for_each_piece(world, box_to_world_space(box, options_of(world).up),
+    for_each_piece(world, box_to_world_space(box, up(world)),
                    [&](std::uint32_t slot, const PieceView<T, Local>& view,
                        const BasicAabb<T>& part) FOOTING_LAMBDA {
-                     for_each_ground_triangle<T, Local>(
-                         {view.piece, slot, options_of(world).up, undersides}, view, part, visit);
+                     TrianglePlacer<T, Local>{view.piece, slot, up(world), undersides}.for_each(
+                         view, part, visit);
                    });
   }
 
   static FOOTING_NOINLINE T height(const World& world, const Vec3<T>& point,
                                    const BasicProbe<T>& probe) noexcept {
     if (!in_range(point)) return find_height(world, point, probe);
-    auto search = HeightSearch<T>::simple(to_ground_space(point, options_of(world).up), probe);
-    for_each(
-        world, search_box(search, Up::z), Sides::ground,
-        [&](const GroundTriangle<T>& triangle) { offer_height(search, probe.mask, triangle); });
+    auto search = HeightSearch<T>::simple(to_ground_space(point, up(world)), probe);
+    for_each(world, search.box(), Sides::ground, [&](const GroundTriangle<T>& triangle) {
+      offer_height(search, probe.mask, triangle);
+    });
     return search.height();
   }
 

@@ -24,6 +24,25 @@ struct TrianglePlacer {
     if (placed && placed->flipped == faced_down.value_or(placed->flipped)) visit(*placed);
   }
 
+  /// Places a triangle of the piece's `upright_ground`.
+  template <class Visit>
+  FOOTING_INLINE void offer(const GroundTriangle<Local>& own, const Visit& visit) const noexcept {
+    offer(to_triangle(own, piece.upright_ground->up), triangle_of(own.rank), own.tag, own.flipped,
+          visit);
+  }
+
+  /// Calls `visit(triangle)` for each placed triangle that is ground and may touch `part`, a part
+  /// of the piece's box.
+  template <class Visit>
+  FOOTING_INLINE void for_each(const PieceView<T, Local>& view, const BasicAabb<T>& part,
+                               const Visit& visit) const noexcept {
+    const GroundData<Local>* ground = piece.upright_ground;
+    if (ground == nullptr) return search(view, part, visit);
+    for_each_in_box(*ground, box_to_ground_space(view.local_box(part), ground->up),
+                    undersides ? Sides::with_undersides : Sides::ground,
+                    [&](const GroundTriangle<Local>& own) FOOTING_LAMBDA { offer(own, visit); });
+  }
+
   /// For a piece with no `Ground` to use.
   FOOTING_NOINLINE void search(const PieceView<T, Local>& view, const BasicAabb<T>& part,
                                GroundCallback<T> visit) const noexcept {
@@ -50,35 +69,7 @@ struct TrianglePlacer {
                           return ray.max_distance;
                         });
   }
-
-  template <class Visit>
-  FOOTING_INLINE void offer(const GroundTriangle<Local>& triangle,
-                            const Visit& visit) const noexcept {
-    offer(to_triangle(triangle, piece.upright_ground->up), triangle_of(triangle.rank), triangle.tag,
-          triangle.flipped, visit);
-  }
 };
-
-/// Calls `visit(floor)` for each floor of one piece that may touch a part of its box.
-template <Scalar T, Scalar Local, class Visit>
-FOOTING_INLINE void for_each_ground_triangle(const TrianglePlacer<T, Local>& placer,
-                                             const PieceView<T, Local>& view,
-                                             const BasicAabb<T>& part,
-                                             const Visit& visit) noexcept {
-  const GroundData<Local>* ground = view.piece.upright_ground;
-  if (ground == nullptr) return placer.search(view, part, visit);
-  for_each_in_box(*ground, box_to_ground_space(view.local_box(part), ground->up),
-                  placer.undersides ? Sides::with_undersides : Sides::ground,
-                  [&](const GroundTriangle<Local>& own)
-                      FOOTING_LAMBDA { placer.offer(own, visit); });
-}
-
-/// The box in world space of all that a search can reach.
-template <Scalar T>
-FOOTING_INLINE BasicAabb<T> search_box(const HeightSearch<T>& search, Up up) noexcept {
-  return box_to_world_space<T>(
-      {{search.u, search.v, search.low}, {search.u, search.v, search.high}}, up);
-}
 
 template <Scalar T>
 FOOTING_INLINE void offer_height(HeightSearch<T>& search, std::uint32_t mask,
