@@ -8,8 +8,8 @@ namespace footing::inline FOOTING_ISA {
 /// Writes every floor under or over `point` that `probe` can reach, from top to bottom; or the
 /// highest that fit in `out`. The first is what `ground_hit` gives for a probe with no radius.
 ///
-/// Triangles whose heights there differ only by rounding, as on a shared edge, are one floor.
-/// `probe.radius` is not used.
+/// Returns how many it wrote, and whether more were left out. Triangles whose heights there differ
+/// only by rounding, as on a shared edge, are one floor. `probe.radius` is not used.
 template <class G, Scalar T = detail::GroundScalar<G>>
 requires AnyGround<G, T> Filled ground_floors(const G& ground, const Vec3<T>& point,
                                               std::span<GroundHitOf<G>> out,
@@ -29,7 +29,10 @@ requires AnyGround<G, T>
   return FOOTING_DISPATCH(GroundQueries, ceiling_hit, detail::LevelOf<G>)(ground, point, probe);
 }
 
-/// The height of `ceiling_hit` alone. Less the point's own, that is the headroom.
+/// The height of the lowest triangle above `point` that `probe` can reach, whichever way it faces.
+/// Less the point's own height, that is the headroom.
+///
+/// Gives no value under the open sky, or if `point` is not finite.
 template <class G, Scalar T = detail::GroundScalar<G>>
 requires AnyGround<G, T>
 [[nodiscard]] std::optional<T> ceiling_height(const G& ground, const Vec3<T>& point,

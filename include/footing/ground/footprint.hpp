@@ -7,10 +7,11 @@ namespace footing::inline FOOTING_ISA {
 
 /// Lowers a rigid body onto the ground, until it rests on some of its contacts and none sinks in.
 ///
-/// `contacts` are its 3 to 32 wheels or feet as (right, ahead) from `position`, seen from above;
-/// right is `cross(heading, up)`. Each asks `probe` from the height of `position`. One hangs in the
-/// air if it has no ground, or is more than `travel`, its suspension, above it. Gives no value if
-/// none has ground, if `heading` has no level part, or if a number is not finite.
+/// `contacts` are its wheels or feet as (right, ahead) from `position`, seen from above; ahead is
+/// along `heading`, and right is `cross(heading, up)`. Fewer than 3 or more than 32 are misuse.
+/// Each asks `probe` from the height of `position`. One hangs in the air if it has no ground, or is
+/// more than `travel`, its suspension, above it. Gives no value if none has ground, if `heading`
+/// has no horizontal part, or if a number is not finite.
 template <class G, Scalar T = detail::GroundScalar<G>>
 requires AnyGround<G, T>
 [[nodiscard]] std::optional<BasicFootprint<T>> footprint(

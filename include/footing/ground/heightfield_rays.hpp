@@ -18,8 +18,8 @@ template <Scalar T>
   return FOOTING_DISPATCH(RayQueries, nearest, detail::HeightfieldHandle<T>)(field, ray, options);
 }
 
-/// Whether `ray` hits anything. It stops at the first hit that it finds, so it is sooner than
-/// `raycast`.
+/// Whether `ray` hits any triangle, as for a line of sight. It stops at the first hit that it
+/// finds, so it is faster than `raycast`, and is false where that gives no value.
 template <Scalar T>
 [[nodiscard]] bool raycast_any(const BasicHeightfield<T>& field, const BasicRay<T>& ray,
                                const BasicRayOptions<T>& options = {}) noexcept {
@@ -28,7 +28,8 @@ template <Scalar T>
 
 /// Writes every hit of `ray` by rising distance, then id; or the nearest that fit in `out`.
 ///
-/// A ray through a grid line or a sample hits each triangle there.
+/// Returns how many it wrote, and whether more were left out. A ray through a grid line or a sample
+/// hits each triangle there.
 template <Scalar T>
 Filled raycast_all(const BasicHeightfield<T>& field, const BasicRay<T>& ray,
                    std::span<BasicRayHit<std::type_identity_t<T>>> out,

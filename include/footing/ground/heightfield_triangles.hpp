@@ -8,13 +8,14 @@ namespace footing::inline FOOTING_ISA {
 
 /// The triangles of a heightfield as it is now: two for each cell, row by row, all facing up.
 ///
-/// A hit's id is a place in this list, so a hole keeps its two triangles, with no area.
+/// A hit's id is an index into this list, so a hole keeps its two triangles, with no area.
 template <Scalar T>
 Result<std::vector<BasicTriangle<T>>> extract_triangles(const BasicHeightfield<T>& field) {
   return detail::HeightfieldSetup<T>::triangles(field);
 }
 
-/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`.
+/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`, leaving out holes.
+/// This makes a `Heightfield` a `Receiver` of decals.
 template <Scalar T, TriangleVisitor<T> Visit>
 void for_each_near(const BasicHeightfield<T>& field, const BasicAabb<T>& box, Visit&& visit) {
   FOOTING_DISPATCH(HeightfieldQueries, for_each_near, T)(field, box, visit);

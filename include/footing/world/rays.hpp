@@ -16,8 +16,8 @@ template <Scalar T, Scalar Local>
   return FOOTING_DISPATCH(RayQueries, nearest, detail::WorldHandle<T, Local>)(world, ray, options);
 }
 
-/// Whether `ray` hits anything. It stops at the first hit that it finds, so it is sooner than
-/// `raycast`.
+/// Whether `ray` hits any placed triangle, as for a line of sight. It stops at the first hit that
+/// it finds, so it is faster than `raycast`, and is false where that gives no value.
 template <Scalar T, Scalar Local>
 [[nodiscard]] bool raycast_any(const BasicWorld<T, Local>& world, const BasicRay<T>& ray,
                                const BasicRayOptions<T>& options = {}) noexcept {
@@ -25,7 +25,7 @@ template <Scalar T, Scalar Local>
 }
 
 /// Writes every hit of `ray` by rising distance, then slot, then id; or the nearest that fit in
-/// `out`.
+/// `out`. Returns how many it wrote, and whether more were left out.
 template <Scalar T, Scalar Local>
 Filled raycast_all(const BasicWorld<T, Local>& world, const BasicRay<T>& ray,
                    std::span<BasicWorldRayHit<std::type_identity_t<T>>> out,

@@ -5,8 +5,11 @@
 
 namespace footing::inline FOOTING_ISA {
 
-/// Notes where a unit is on a placement, before that moves. Gives no value if the handle names
-/// none, or if a number is not finite or is over the limit.
+/// Notes where a unit is on a placement, so that `carry` can follow it. Call it before the
+/// placement moves, with the `placement` of the unit's ground hit.
+///
+/// `position` and `heading` are in world space, and `heading` may have any length. Gives no value
+/// if the handle names no placement, or if a number is not finite or is over the limit.
 template <Scalar T, Scalar Local>
 [[nodiscard]] std::optional<BasicRider<T>> board(const BasicWorld<T, Local>& world,
                                                  PlacementId placement, const Vec3<T>& position,

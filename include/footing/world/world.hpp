@@ -116,7 +116,8 @@ using LargeWorld = BasicWorld<double, float>;
 inline namespace FOOTING_ISA {
 
 /// Calls `visit(triangle, id, tag)` for each placed triangle that touches `box`, and maybe others
-/// nearby. The id is its place in its own piece.
+/// nearby. The triangle is in world space, and the id is its index in its own piece. This makes a
+/// `World` a `Receiver` of decals.
 template <Scalar T, Scalar Local, TriangleVisitor<T> Visit>
 void for_each_near(const BasicWorld<T, Local>& world, const BasicAabb<T>& box, Visit&& visit) {
   FOOTING_DISPATCH(WorldQueries, for_each_near, T, Local)(world, box, visit);

@@ -1,11 +1,12 @@
-// A flat foot on a triangle: whether they meet, seen from above, and the highest place where.
+// A horizontal disc and a triangle: whether they overlap as seen from above, and the lowest and
+// highest points of the triangle in the overlap. This is what a probe with a radius asks.
 #pragma once
 
 #include "projected_triangle.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// radius² - |p - center|², exactly.
+/// Whether radius² - |p - center|² is zero or more, exactly.
 FOOTING_NOINLINE inline bool exactly_in_disc(Point2 p, Point2 center, double radius) noexcept {
   ExactSum<2, 7> sum;
   sum.add({radius, radius});
@@ -17,7 +18,7 @@ FOOTING_NOINLINE inline bool exactly_in_disc(Point2 p, Point2 center, double rad
   return sum.value().fraction >= 0;
 }
 
-/// radius² |b - a|² - cross(a - center, b - center)², exactly.
+/// Whether radius² |b - a|² - cross(a - center, b - center)² is zero or more, exactly.
 FOOTING_NOINLINE inline bool line_exactly_meets_disc(Point2 a, Point2 b, Point2 center,
                                                      double radius) noexcept {
   const std::array<Point2, 6> cross{{{a.x, b.y},
@@ -38,13 +39,19 @@ FOOTING_NOINLINE inline bool line_exactly_meets_disc(Point2 a, Point2 b, Point2 
   return sum.value().fraction >= 0;
 }
 
-/// Whether a <= b, for sizes that are nearly right; `exact()` settles what is too close to call.
+/// A filtered predicate for a <= b, where neither is negative. `exact()` settles what is too close
+/// to call.
+///
+/// The least accurate value that comes here is the square of a `signed_area`, which is off by 2^-26
+/// of itself; the others take a few roundings in double. So a difference of more than 2^-22 of b
+/// has the right sign. The 2^-600 covers products that underflow.
 template <class Exact>
 FOOTING_INLINE bool filtered_at_most(double a, double b, Exact exact) noexcept {
   return abs_of(a - b) > rounded(0x1p-22 * b) + 0x1p-600 ? a < b : exact();
 }
 
-/// Where a segment is in a disc, as places from 0 to 1 along it. Whether it is at all is exact.
+/// The part of a segment that is in a disc, as parameters from 0 at `a` to 1 at `b`. Whether there
+/// is such a part is exact.
 template <Scalar T>
 std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 center,
                                                   double radius) noexcept {
@@ -74,13 +81,16 @@ std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 cen
                     to_inside ? 1 : parameter(nearest + half)};
 }
 
-/// The lowest and the highest place of a facet under a disc.
+/// The lowest and the highest point of a triangle under a disc.
 struct DiscExtremes {
   TriangleSample<double> lowest, highest;
 };
 
-/// Each extreme is on the rim straight up or down the slope, or where an edge enters the disc or
-/// ends in it. On a level facet both are the place nearest the centre.
+/// Gives no value if the disc misses the triangle, which faces up.
+///
+/// Height is linear, so each extreme is on the border of the overlap: on the rim straight up or
+/// down the slope, or where an edge enters the disc or ends in it. On a horizontal triangle both
+/// are the point nearest the centre.
 template <Scalar T>
 FOOTING_NOINLINE std::optional<DiscExtremes> extremes_in_disc(const ProjectedTriangle<T>& t,
                                                               Point2 center,

@@ -1,6 +1,11 @@
 // A triangle seen from above: whether it covers a point, and its height there.
 //
-// Every form of ground query ends here, which is why they agree to the bit.
+// The test is a filtered predicate (Fortune and Van Wyk, "Efficient Exact Arithmetic for
+// Computational Geometry", 1993). `FilteredWeights` works out barycentric weights in the query's
+// own scalar. Where one is within its error bound of zero, `exact_sample` decides. Every form of
+// ground query ends here, which is why they agree to the bit.
+//
+// In error bounds, a number followed by u is that many times `roundoff`.
 #pragma once
 
 #include "../base/validate.hpp"
@@ -9,7 +14,8 @@
 
 namespace footing::detail {
 
-/// Two level coordinates and a height. A front that faces up turns anticlockwise in (u, v).
+/// A point in ground space: two horizontal coordinates and a height, whichever axis is up. A front
+/// that faces up turns anticlockwise in (u, v). `V` is a scalar, or a register of them.
 template <class V>
 struct GroundPoint {
   V u, v, h;
@@ -29,7 +35,7 @@ struct GroundTriangle : ProjectedTriangle<T> {
   std::uint32_t tag;
 };
 
-/// A place on a triangle: its height, and the weights of the corners a, b and c.
+/// A point of a triangle: its height, and the barycentric weights of the corners a, b and c.
 template <Scalar T>
 struct TriangleSample {
   T height;
@@ -59,7 +65,7 @@ constexpr Vec3<T> as_vector(const GroundPoint<T>& p) noexcept {
   return {p.u, p.v, p.h};
 }
 
-/// The facet as a triangle in (u, v, h).
+/// The triangle with (u, v, h) as the x, y and z of its corners.
 template <Scalar T>
 constexpr BasicTriangle<T> as_triangle(const ProjectedTriangle<T>& t) noexcept {
   return {as_vector(t.a), as_vector(t.b), as_vector(t.c)};
@@ -81,6 +87,7 @@ constexpr ProjectedTriangle<T> project_triangle(const BasicTriangle<T>& t, Up up
   return {to_ground_space(t.a, up), to_ground_space(t.b, up), to_ground_space(t.c, up)};
 }
 
+/// The horizontal coordinates of a point.
 template <Scalar T>
 constexpr Point2 level_part(const GroundPoint<T>& p) noexcept {
   return {p.u, p.v};
@@ -91,7 +98,8 @@ constexpr Triple<Point2> corners_2d(const ProjectedTriangle<T>& t) noexcept {
   return {level_part(t.a), level_part(t.b), level_part(t.c)};
 }
 
-/// Positive if the front faces up, zero for a wall or a triangle with no area.
+/// Twice the area as seen from above. Its sign is exact: positive if the front faces up, and zero
+/// for a wall or a triangle with no area.
 template <Scalar T>
 FOOTING_INLINE Scaled projected_area(const ProjectedTriangle<T>& t) noexcept {
   return signed_area<T>(level_part(t.a), level_part(t.b), level_part(t.c));
@@ -107,7 +115,7 @@ FOOTING_INLINE V highest_height(const ProjectedTriangle<V>& t) noexcept {
   return max_of(max_of(t.a.h, t.b.h), t.c.h);
 }
 
-/// The rise over the run of a facet that faces up, along its steepest line.
+/// The rise over the run of a triangle that faces up, along its steepest line.
 template <Scalar T>
 double slope_of(const ProjectedTriangle<T>& t) noexcept {
   Point3 normal = normal_direction(as_triangle(t));
@@ -116,11 +124,39 @@ double slope_of(const ProjectedTriangle<T>& t) noexcept {
   return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
 }
 
-/// The quick test's weights are off by less than this, in all, for a point inside.
+/// For a point in a triangle, the errors of its three `FilteredWeights` add up to less than this.
+///
+/// Let R be the area of the triangle's bounding rectangle, and D twice the triangle's own. A weight
+/// is (x1 * y2 - y1 * x2) / D, where x and y are the point's offsets from two corners.
+///
+/// 1. For a point in the rectangle, the magnitudes of the six products add up to at most 3R. The
+///    sum is convex in each of the point's coordinates, so it is largest at a corner of the
+///    rectangle. There no offset is longer than a side, and one x and one y are zero, which leaves
+///    at most three products.
+/// 2. Each product takes three roundings: one for each offset, and its own. So the products are off
+///    by at most 9u * R in all, and the weights by 9u * R / D.
+/// 3. `filter_scale` turns the filter off unless R / D is at most 16 in float, or 8 in double. That
+///    makes 144u, or 72u.
+/// 4. The other errors are relative, so they change no sign, and inside the triangle the weights
+///    add up to 1. The subtraction and the multiplication by the scale add 2u. The scale is off by
+///    at most 4u in float. In double it is off by at most 74u, since `signed_area` lets products
+///    cancel 24 to 1, each with three roundings, before its subtraction and the division.
+///
+/// The total is 150u in float and 148u in double. What is left covers the terms in u².
+///
+/// A point outside the rectangle never passes as inside. Rounding keeps the order of two products,
+/// so if all three weights are positive, the rounded offsets surround the point. Then they have
+/// both signs on each axis, and so do the true offsets.
 template <Scalar T>
 inline constexpr T weight_error_bound = 160 * roundoff<T>;
 
-/// Two facets that share an edge give heights on it that are nearer than this.
+/// Two triangles that share an edge give heights on it that differ by less than this.
+///
+/// A height is the lowest corner's, plus each weight times that corner's rise. The weights' errors
+/// (150u) and the roundings of the rises, the products and their sum (3u) stay within
+/// `weight_error_bound` of the triangle's rise. The last addition is off by u of the height, for
+/// which 8u is allowed. Each of the two triangles may be off by that much, so the bound is twice
+/// it. On a horizontal triangle every rise is zero, and the height is exact.
 template <Scalar T>
 T height_error_bound(const ProjectedTriangle<T>& t) noexcept {
   const T rise = highest_height(t) - lowest_height(t);
@@ -140,10 +176,11 @@ FOOTING_INLINE V spanned_area(const std::array<V, 2>& p, const std::array<V, 2>&
   return rounded(rounded(p[0] * q[1]) - rounded(p[1] * q[0]));
 }
 
-/// The weights of a plate's corners at a point, or at a register of them, without a branch.
+/// The barycentric weights of a triangle's corners at a point, or at a register of points, without
+/// a branch. `weight_error_bound` says how far they may be off.
 ///
-/// No bit depends on which corner is first, nor on turning the plate over and negating its scale.
-/// That lets two triangles share their stored corners.
+/// No bit depends on which corner is first, nor on turning the triangle over and negating its
+/// scale. That lets two triangles share their stored corners.
 template <Scalar T, class V>
 struct FilteredWeights {
   V a, b, c;
@@ -174,8 +211,9 @@ struct FilteredWeights {
     return {select(inside(), a, V(0)), select(inside(), b, V(0)), select(inside(), c, V(0))};
   }
 
-  /// For a point that is `inside`, and then between the corners' heights. One of the three rises is
-  /// zero, so their order does not matter.
+  /// The height at a point that is `inside`. It lies between the corners' heights, since the lowest
+  /// corner's weight is more than the others' errors. One of the three rises is zero, so the order
+  /// of the corners does not change the sum.
   [[nodiscard]] FOOTING_INLINE V height(V at_a, V at_b, V at_c) const noexcept {
     const V base = min_of(min_of(at_a, at_b), at_c);
     const auto rise = [&](V weight, V top)
@@ -188,11 +226,8 @@ struct FilteredWeights {
 };
 
 /// What `FilteredWeights` multiplies by for a triangle with this positive `projected_area`: one
-/// over that, or zero if the triangle is too thin for the filter.
-///
-/// Weights that are all positive put the point in the facet's rectangle. There their products add
-/// up to at most three rectangles, and each takes three roundings. With a rectangle of at most 16
-/// times `projected_area`, the weights are off by under 155u between them.
+/// over that. It is zero for a triangle that is too thin or too small for `weight_error_bound` to
+/// hold. Then every weight is zero, and every point goes to `exact_sample`.
 template <Scalar T>
 FOOTING_INLINE T filter_scale(const ProjectedTriangle<T>& t, Scaled area) noexcept {
   const Point2 ab = level_part(t.b) - level_part(t.a);
@@ -201,7 +236,7 @@ FOOTING_INLINE T filter_scale(const ProjectedTriangle<T>& t, Scaled area) noexce
     return max_of(max_of(abs_of(p), abs_of(q)), abs_of(p - q));
   };
   const double doubled_area = value_of(area);
-  // The least area keeps weights finite for the farthest point. In double, the area has errors too.
+  // Offsets are below 2^41, so a scale below 2^36 keeps every weight below 2^119, and finite.
   if (doubled_area <= 0x1p-36 ||
       width(ab.x, ac.x) * width(ab.y, ac.y) > (std::same_as<T, float> ? 16 : 8) * doubled_area)
     return 0;
@@ -242,7 +277,8 @@ FOOTING_NOINLINE std::optional<TriangleSample<T>> exact_sample(const ProjectedTr
                            Vec3<T>(*weights)};
 }
 
-/// Where a triangle is under or over (u, v), which must be within `max_coordinate`.
+/// The point of a triangle that is under or over (u, v), if there is one. Both coordinates must be
+/// within `max_coordinate`.
 template <Scalar T>
 FOOTING_INLINE std::optional<TriangleSample<T>> sample_at(const GroundTriangle<T>& t, T u,
                                                           T v) noexcept {
@@ -266,7 +302,7 @@ FOOTING_INLINE std::optional<GroundTriangle<T>> face_up(const ProjectedTriangle<
                            rank, tag};
 }
 
-/// Whether (u, v) is in the rectangle round a facet.
+/// Whether (u, v) is in a triangle's bounding rectangle, where its weights' signs can be trusted.
 template <Scalar T>
 FOOTING_INLINE bool in_bounding_rectangle(const ProjectedTriangle<T>& t, T u, T v) noexcept {
   return u >= min_of(min_of(t.a.u, t.b.u), t.c.u) && u <= max_of(max_of(t.a.u, t.b.u), t.c.u) &&

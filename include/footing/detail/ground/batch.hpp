@@ -1,8 +1,9 @@
 // Many points on a built Ground.
 //
-// A block of points goes through the query a stage at a time. Each stage fetches what the next one
-// reads, and none branches on the data. Most points are settled by their first candidate; the rest
-// finish as single queries do.
+// A block of points goes through the query a stage at a time, and each stage prefetches what the
+// next one reads, so the points' cache misses overlap. This is group prefetching (Chen, Ailamaki,
+// Gibbons and Mowry, "Improving Hash Join Performance through Prefetching", 2004). Most points are
+// settled by their first candidate; the rest finish as single queries do.
 #pragma once
 
 #include "point_block.hpp"
@@ -34,9 +35,11 @@ class GroundBatch {
 
  private:
   using V = Lanes<T>;
+  /// Packets of up to this many words stay in the nearer caches, and need no prefetching.
   static constexpr std::size_t cached_words = 100'000;
 
-  /// Moves each point and its reach into the frame, and onto the grid.
+  /// Clamps each point into the frame, and works out its grid coordinates and the quantized top of
+  /// its reach.
   FOOTING_NOINLINE void prepare(std::size_t count) noexcept {
     const GridFrame<T> frame = data_.frame;
     std::array<Column<T>, 2> inside;
@@ -59,7 +62,7 @@ class GroundBatch {
     }
   }
 
-  /// `Prefetch` is for a ground that is too large for the nearer caches.
+  /// Finds each point's first packet, and its pixel.
   template <bool Prefetch>
   FOOTING_NOINLINE void locate(std::size_t count) noexcept {
     const Grid grid(data_);
@@ -108,9 +111,12 @@ class GroundBatch {
           halves_at(&pairs_[i], V::load(&block_.u[i]), V::load(&block_.v[i]));
       const V height = weights.clamped_to_inside().height(corners);
       const V low = V::load(&block_.low[i]);
+      // Only the sentinel lies beyond the limit.
       const auto none = corners.a.u > static_cast<T>(max_coordinate);
       const auto hit =
           both(weights.inside(), both(height >= low, height <= V::load(&block_.high[i])));
+      // A point is settled if the filter decided, and the next candidate's top is below the hit;
+      // or, with no hit, below all that the probe reaches.
       const V to_beat =
           scaled_height(frame, clamp_to<V>(select(hit, height, low), frame.low.h, frame.high.h));
       height.store(&block_.h[i]);

@@ -1,4 +1,5 @@
-// The rules that every form of ground query shares: what is in reach, and which hit wins.
+// The rules that every form of ground query shares: which heights a probe reaches, and which hit
+// wins.
 #pragma once
 
 #include "../geometry/projected_triangle.hpp"
@@ -15,9 +16,10 @@ FOOTING_INLINE std::optional<T> as_optional(T height) noexcept {
   return height < no_height<T> ? std::optional(height) : std::nullopt;
 }
 
-/// Whether the quick paths can take a probe: it is a point with no slope limit and a finite reach.
+/// Whether the fast paths can take a probe: it has no radius, no slope limit and finite limits.
 template <Scalar T>
 FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
+  // One unsigned comparison of bits tests that `max_slope` is from `unlimited` to infinity.
   constexpr Bits<T> least = magnitude_bits(T{unlimited});
   constexpr Bits<T> infinity = magnitude_bits(unlimited_v<T>) + 1;
   return is_finite(probe.step_up) && is_finite(probe.max_drop) &&
@@ -42,8 +44,8 @@ FOOTING_INLINE T saturating_add(T height, T limit) noexcept {
 template <Scalar T>
 struct HeightSearch {
   T u, v;
-  T low;   ///< The bottom of the reach, then the best height.
-  T high;  ///< The top of the reach.
+  T low;   ///< The lowest height that the probe reaches, then the best so far.
+  T high;  ///< The highest that it reaches.
   Rank rank = no_rank;
 
   /// Gives no value for a query that must miss.
@@ -58,7 +60,7 @@ struct HeightSearch {
                         saturating_add(projected.h, finite_limit(probe.step_up))};
   }
 
-  /// The same for a point that is `in_range` and a probe that `is_simple`.
+  /// `of` without its checks, for a point that is `in_range` and a probe that `is_simple`.
   static FOOTING_INLINE HeightSearch simple(const GroundPoint<T>& projected,
                                             const BasicProbe<T>& probe) noexcept {
     return {projected.u, projected.v, projected.h - probe.max_drop, projected.h + probe.step_up};

@@ -14,9 +14,9 @@ template <Scalar T>
 struct PixelBox {
   BasicAabb<double> box;
   CellPosition at;
-  int across, down;  ///< The steps to its last pixel.
+  int across, down;  ///< From its first pixel to its last: 0 or 1, and 0 or 256.
 
-  /// Returns false for a wider box.
+  /// Finds the cell and the pixels of `box`. Returns false if it is too wide to be a `PixelBox`.
   FOOTING_INLINE bool locate(const GroundData<T>& data) noexcept {
     const GridFrame<T>& frame = data.frame;
     const Grid grid(data);
@@ -56,7 +56,8 @@ struct PixelBox {
       for_each_crowded(data, visit);
   }
 
-  /// Calls `visit(triangle)` for each triangle of a pair that it is not surely beside.
+  /// Calls `visit(triangle)` for each half of a pair, unless the box is surely on the other side of
+  /// the shared edge.
   template <class Visit>
   FOOTING_INLINE void for_each_triangle(const GroundData<T>& data, std::uint32_t slot,
                                         const Visit& visit) const noexcept {
@@ -64,6 +65,9 @@ struct PixelBox {
     const Point2 along = level_part(corner_of(pair, 1)) - level_part(corner_of(pair, 0));
     const Point2 offset = Point2(box.min) - level_part(corner_of(pair, 0));
     const double side = along.x * offset.y - along.y * offset.x;
+    // `side` is the edge function at the box's lowest corner. Across the box it changes by at most
+    // the sum of the box's sides, times |along.x| + |along.y|. Its four roundings add 2^-51 of the
+    // offset, times the same. Doubling that covers the roundings of the bound itself.
     const double size = box.max.x - box.min.x + (box.max.y - box.min.y) +
                         0x1p-48 * (abs_of(offset.x) + abs_of(offset.y));
     const double error_bound =
@@ -78,7 +82,7 @@ struct PixelBox {
                                          FunctionRef<void(std::uint32_t)> visit) const noexcept {
     const Point3 low(as_vector(data.frame.low));
     const Point3 high(as_vector(data.frame.high));
-    // Rounding the faces is within the doubt of the tangle's own.
+    // The margin of the tree's slabs allows for narrowing this box to `T`.
     const BasicAabb<double> inside = intersection(box, {low, high});
     if (!inside.empty())
       traverse_crowded(data.crowded, BasicAabb<T>{Vec3<T>(inside.min), Vec3<T>(inside.max)}, visit);

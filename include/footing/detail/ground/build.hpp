@@ -1,4 +1,5 @@
-// Prepares a level for ground queries.
+// Builds a Ground: pairs up the triangles (pairing.hpp), divides the plane into cells (cells.hpp),
+// flattens those into tables (tables.hpp), and stores the pairs with their trees.
 #pragma once
 
 #include "../base/fingerprint.hpp"
@@ -12,6 +13,7 @@
 namespace footing::detail {
 inline namespace FOOTING_ISA {
 
+/// The scales stop just short of the integers' range, so that rounding cannot leave it.
 template <Scalar T>
 GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
   const GroundPoint<T> low = to_ground_space(box.min, up);
@@ -25,8 +27,10 @@ GridFrame<T> grid_frame(const BasicAabb<T>& box, Up up) noexcept {
           T{32766} / max_of(high.h - low.h, static_cast<T>(1e-30))};
 }
 
-/// The bytes that cells may take: what is left of 78 an input triangle, but no more than is useful,
-/// and no less than is needed where few triangles pair up.
+/// The bytes that packets and tables may take. A Ground aims at 78 bytes for each input triangle,
+/// and they get what the pairs leave of that, counting 6 bytes a pair for the BVH and 4 for a tag.
+/// But they get at least 48 bytes a pair, which is needed where few triangles pair up, and at most
+/// 300, beyond which more is no use.
 inline std::size_t cell_budget(std::size_t input, std::size_t ground_pairs, std::size_t undersides,
                                bool tagged) noexcept {
   const std::size_t stored =
@@ -34,6 +38,7 @@ inline std::size_t cell_budget(std::size_t input, std::size_t ground_pairs, std:
   return clamp_to(78 * input - stored, 48 * ground_pairs, 300 * ground_pairs);
 }
 
+/// The order of a k-d tree, for pairs that no cell puts in order.
 template <Scalar T>
 std::vector<std::uint32_t> spatial_order(std::span<const TrianglePair<T>> pairs) {
   std::vector<Placed<T>> placed(pairs.size());
@@ -45,7 +50,7 @@ std::vector<std::uint32_t> spatial_order(std::span<const TrianglePair<T>> pairs)
   return order;
 }
 
-/// Builds the tree over the slots from 1 on.
+/// Builds the SAH tree whose leaves are the runs of eight slots from slot 1 on.
 template <Scalar T>
 void build_bvh(PairStore<T>& store) {
   const std::size_t count = store.pairs.size();
@@ -71,7 +76,8 @@ void fill_store(PairStore<T>& store, const Paired<T>& from, std::span<const std:
                 bool tagged) {
   store.pairs.reserve(order.size() + row_size);
   store.tags.reserve(tagged ? order.size() + 1 : 0);
-  // Where a query has no pair to test, it tests this one, which is beyond every point.
+  // The sentinel. Where a batch has no pair to test, it tests this one, which is beyond every
+  // point.
   constexpr T away = 0x1p41F;
   constexpr T scale = 1 / (away * away);
   store.pairs.push_back({{away, 2 * away, away, away, 0, 0, away, away, 0, 0, 0, 0, scale, scale}});

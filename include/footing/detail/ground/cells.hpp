@@ -1,4 +1,7 @@
-// Cuts the ground into cells and writes their packets.
+// Divides the ground into cells, and writes their packets.
+//
+// The cells are the leaves of a bintree: a k-d tree that always splits a cell in the middle. A pair
+// is listed in every cell that it may touch.
 #pragma once
 
 #include "grid.hpp"
@@ -6,7 +9,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// A cell with its packet, or a cut into two halves.
+/// A cell with its packet, or a split into two halves.
 struct CellNode {
   GridEntry cell{};
   std::uint32_t halves = 0;  ///< The node of the lower half; the upper is next. Zero for a cell.
@@ -26,14 +29,15 @@ class CellBuilder {
   CellBuilder(std::span<const TrianglePair<T>> pairs, const GridFrame<T>& frame)
       : pairs_(pairs), frame_(frame), slots_(pairs.size()), crowded_(pairs.size()) {}
 
-  /// Stops cutting before packets and tables outgrow about `budget` bytes.
+  /// Stops splitting before packets and tables outgrow about `budget` bytes.
   CellTree build(std::size_t budget) && {
     members_.reserve(3 * pairs_.size());
     for (std::uint32_t i = 0; i < pairs_.size(); ++i) members_.push_back(member(i));
     members_top_ = members_.size();
     tree_.nodes.resize(1);
     tree_.by_slot.reserve(pairs_.size());
-    // The packet of every empty cell, and that of every crowded one.
+    // Two packets of no pairs. Every empty cell shares the first, which ends at once. Every crowded
+    // cell shares the second, whose top is over all heights and which leads on to the crowded tree.
     tree_.packets = {-1, 0, 0, 0, 0x7FFF, 0, 0, 0};
     divide(0, {{0, 0}, {grid_bits, grid_bits}}, 0, pairs_.size(), static_cast<double>(budget));
     tree_.packets.resize(tree_.packets.size() + 2 * packet_size);  // Rows are read at full width.
@@ -44,8 +48,9 @@ class CellBuilder {
   }
 
  private:
-  static constexpr std::size_t max_cell_pairs =
-      8 * packet_size;  ///< A cell with more gets no packets.
+  /// A cell with more is crowded, and gets no packets.
+  static constexpr std::size_t max_cell_pairs = 8 * packet_size;
+  /// What a pair takes in a packet, with its share of the packet's own 8 bytes.
   static constexpr double member_bytes = 2 * (row_count + 3) + 0.75;
   static constexpr double split_bytes = 6 * sizeof(GridEntry);
 
@@ -68,7 +73,7 @@ class CellBuilder {
     return static_cast<std::uint32_t>(cell.half(axis, 1).low[axis] >> min_cell_bits);
   }
 
-  /// Across the longer side, unless the other way cuts far fewer pairs.
+  /// Across the longer side, unless the other way crosses far fewer pairs.
   [[nodiscard]] std::size_t choose_axis(const GridCell& cell,
                                         std::span<const Member> members) const noexcept {
     const std::array splits{split_position(cell, 0), split_position(cell, 1)};
@@ -100,7 +105,7 @@ class CellBuilder {
     for (const Member& m : members) {
       bool lower = m.low[axis] < split;
       bool upper = m.high[axis] >= split;
-      // A pair that crosses the cut, and stays between the cell's sides, is in both halves.
+      // A pair that crosses the split, and stays between the cell's sides, is in both halves.
       if (lower && upper && (m.low[1 - axis] < side_low || m.high[1 - axis] >= side_end)) {
         const GridQuad pair = GridQuad::of(pairs_[m.pair], frame_.map);
         lower = pair.may_touch(middles[0], half_size);
@@ -116,8 +121,8 @@ class CellBuilder {
 
   /// Builds the node for members `first..first + count`, and returns the bytes that it spent.
   ///
-  /// Each half gets a share of the budget by its count, so a tangle in one place cannot starve the
-  /// rest of the level. What the smaller half leaves goes to the larger.
+  /// Each half gets a share of the budget by its count, so one crowded cell cannot starve the rest
+  /// of the level. What the smaller half leaves goes to the larger.
   double divide(std::size_t node, const GridCell& cell, std::size_t first, std::size_t count,
                 double budget) {
     if (count > packet_size && max_of(cell.bits[0], cell.bits[1]) > min_cell_bits) {
@@ -155,6 +160,7 @@ class CellBuilder {
     return static_cast<double>(count) * member_bytes;
   }
 
+  /// Slots are given out in the order of first use, so the pairs of one cell lie together.
   std::uint32_t slot_of(std::uint32_t pair) {
     if (slots_[pair] == 0) {
       tree_.by_slot.push_back(pair);
@@ -191,7 +197,7 @@ class CellBuilder {
             0};
   }
 
-  /// Writes the first of the pairs that are `left` in a cell.
+  /// Writes one packet, of as many as fit of the pairs that are `left` in a cell.
   void write_packet(const GridCell& cell, std::span<const std::uint64_t> left) {
     const std::size_t count = min_of(left.size(), packet_size);
     const auto top_of = [&left](std::size_t i) {
@@ -224,7 +230,7 @@ class CellBuilder {
   std::vector<bool> crowded_;
   std::vector<Member> members_;  ///< A stack: the members of each cell on the way down.
   std::size_t members_top_ = 0;
-  std::vector<std::uint64_t> order_;  ///< A cell's pairs, under their tops counted downwards.
+  std::vector<std::uint64_t> order_;  ///< Sort keys: 0x7FFF - top, then the pair.
   CellTree tree_;
 };
 

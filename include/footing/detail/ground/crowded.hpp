@@ -1,5 +1,5 @@
-// The oriented BVH for the cells that no cut can thin out: those under slivers, fans, and floors
-// that are stacked by the hundred.
+// The oriented BVH for the cells that no split can thin out: those under slivers, fans, and floors
+// that are stacked by the hundred. One tree holds the pairs of all such cells.
 #pragma once
 
 #include "../bvh/median_split.hpp"
@@ -8,17 +8,25 @@
 
 namespace footing::detail {
 
-/// Boxes in (u, v, h), and slabs in (u, v): 320 bytes in float, and 608 in double.
+/// Eight children, each with a box in (u, v, h) and a slab in (u, v) along its pairs' shared edges.
+///
+///     bytes in float  double
+///              192       384   the boxes: low and high on three axes
+///               32        32   the children's codes
+///               96       192   the slabs: normal, low and high
+///              320       608
 template <Scalar T>
 struct CrowdedNode : BvhNode<T> {
   OrientedSlabs<T, 2> slabs;
 };
+static_assert(sizeof(CrowdedNode<float>) == 320 && sizeof(CrowdedNode<double>) == 608);
 
 /// The most pairs in a leaf. A box for each is fastest, but in `double` takes too much memory.
 template <Scalar T>
 inline constexpr std::size_t crowded_leaf_size = std::same_as<T, float> ? 1 : 5;
 
-/// A leaf of one pair has its slot as its `first`. A larger one is a run of `slots`.
+/// The root is node 0. A leaf's code is a `LeafRange`. For one pair, its `first` is the slot
+/// itself; for more, it is an index into `slots`, at 4 bytes a pair.
 template <Scalar T>
 struct CrowdedTree {
   MemoryResource* memory;
@@ -28,7 +36,8 @@ struct CrowdedTree {
 
 inline namespace FOOTING_ISA {
 
-/// Takes a box through the tree from its top down, so a depth is a distance below that top.
+/// The node test for `traverse_nearest`. It takes a box through the tree from its top down, so a
+/// child's depth is its distance below that top.
 template <Scalar T>
 struct CrowdedNodeTest {
   using V = Lanes<T>;
@@ -47,7 +56,8 @@ struct CrowdedNodeTest {
   [[nodiscard]] T last_depth() const noexcept { return box.max.z - box.min.z; }
 };
 
-/// Calls `visit(slot)` for each pair that may meet `box`, highest first. That may raise its bottom.
+/// Calls `visit(slot)` for each pair that may meet `box`, roughly highest first. A visit may raise
+/// the bottom of `box`, which prunes the rest.
 template <Scalar T, std::invocable<std::uint32_t> Visit>
 FOOTING_INLINE void traverse_crowded(const CrowdedTree<T>& crowded, const BasicAabb<T>& box,
                                      const Visit& visit) noexcept {
@@ -81,9 +91,9 @@ class CrowdedTreeBuilder {
  private:
   static constexpr std::size_t leaf_size = crowded_leaf_size<T>;
 
-  /// A pair is placed by both ends of its shared edge, so that those in one node lie alike, and by
-  /// its height. Parting by height helps only searches that stop early, so that counts for a
-  /// quarter.
+  /// Median splits order the pairs in five dimensions. Four are the ends of the shared edge, so
+  /// that the pairs of one node run the same way and a slab fits them. The fifth is the height.
+  /// Splitting by it helps only searches that stop early, so it counts for a quarter.
   using Item = Placed<T, std::array<T, 5>>;
 
   [[nodiscard]] Item item(std::uint32_t slot) const noexcept {
@@ -93,7 +103,8 @@ class CrowdedTreeBuilder {
     return {{from.u, from.v, to.u, to.v, (from.h + to.h) / 8}, slot};
   }
 
-  /// A copy with higher ids never wins.
+  /// Drops each pair that repeats another in all but its ids, if those are higher: it loses every
+  /// tie.
   void drop_copies(std::vector<std::uint32_t>& slots) const {
     const auto key = [this](std::uint32_t slot) {
       auto bits = bit_cast<std::array<Bits<T>, 16>>(store_.pairs[slot].numbers);
@@ -121,7 +132,7 @@ class CrowdedTreeBuilder {
     slots.resize(kept);
   }
 
-  /// `first` is the place of `items` among all.
+  /// `first` is the index of `items[0]` among all the items.
   std::uint32_t add_node(std::span<Item> items, std::size_t first) {
     const auto node = static_cast<std::uint32_t>(nodes_.size());
     nodes_.push_back({empty_node<T>(), {}});
@@ -149,10 +160,10 @@ class CrowdedTreeBuilder {
     Point3 along(0);
     for (const auto& [ends, slot] : items)
       add_direction(along, {ends[2] - ends[0], ends[3] - ends[1], 0});
-    // A corner's place in the slab is off by 3u of the box's largest coordinate, as a normal in the
-    // plane takes one rounding and the dot product two. So is that of a query's point inside the
-    // box. Rounding a box in double to a query's scalar adds u, and so do this margin and the
-    // query's own size.
+    // The margin is 10u of the box's largest horizontal coordinate. A corner's dot product with the
+    // normal is off by 3u of that: one rounding in the normal, and two in the product. So is that
+    // of a query's point inside the box. Narrowing a query's box from double adds u, adding this
+    // margin adds u, and adding the query's size adds u, which makes 9u.
     BasicAabb<T> box = child_box(node, lane);
     box.min.z = box.max.z = 0;
     fit_slabs(node.slabs, lane, along, {0, 0, 1},

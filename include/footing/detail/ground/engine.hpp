@@ -12,6 +12,7 @@ namespace footing::detail {
 
 inline namespace FOOTING_ISA {
 
+/// A built Ground has all three fast paths.
 template <Scalar T>
 struct GroundKind<GroundHandle<T>> {
   static Up up(const GroundHandle<T>& ground) noexcept {

@@ -8,7 +8,8 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 /// The angle of a slope, from -π/2 to π/2. Unlike the standard library's, its bits are the same
-/// everywhere.
+/// everywhere. It halves the angle four times, to below 0.1, and sums nine terms of the Taylor
+/// series.
 inline double lockstep_atan(double slope) noexcept {
   double x = clamp_to(slope, -1e100, 1e100);
   for (int halving = 0; halving < 4; ++halving) x /= 1 + sqrt_of(1 + rounded(x * x));
@@ -24,8 +25,9 @@ inline double height_on(const Plane& plane, const Point3& p) noexcept {
   return lockstep_dot(plane, Point3(p.x, p.y, 1));
 }
 
-/// Finds the plane that no support is above and that is lowest at the origin. Supports are (right,
-/// ahead, height).
+/// Finds the plane that no support is above and that is lowest at the origin: the face of their
+/// upper convex hull that lies over the origin. Supports are (right, ahead, height). There are at
+/// most 32, so it tries every three.
 class RestingPlane {
  public:
   /// `error_bound` is how far rounding may have moved a height.
@@ -50,6 +52,7 @@ class RestingPlane {
   bool stable = false;
 
  private:
+  /// How far the highest support is above a plane.
   [[nodiscard]] double penetration(const Plane& face) const noexcept {
     double most = -unlimited_v<double>;
     for (const Point3& p : supports_) most = max_of(most, p.z - height_on(face, p));
@@ -81,7 +84,7 @@ class RestingPlane {
     }
   }
 
-  /// For supports in a line: tilted as from one end of it to the other, and level across it.
+  /// For supports in a line: tilted as from one end of it to the other, and horizontal across it.
   [[nodiscard]] Plane along_line() const noexcept {
     Plane tilt(0);
     double longest = 1e-100;
@@ -140,7 +143,7 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
       ground_to_world(normal, up),
       ~0U >> (32 - contacts.size()),
       rest.stable};
-  // On a slope, a contact's height is also off by the rounding of its place.
+  // On a slope, a contact's height is also off by the rounding of its position.
   const double spread = rounded((abs_of(plane.x) + abs_of(plane.y)) *
                                 (largest_magnitude(Point3(level_part(at), 0)) + size));
   const double touching = max_of<double>(min_of<T>(finite_limit(travel), unlimited), 0) +

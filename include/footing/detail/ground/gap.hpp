@@ -7,7 +7,10 @@
 namespace footing::detail {
 inline namespace FOOTING_ISA {
 
-/// Cuts each drawn facet into pieces that have one nearest floor, over which the gap is linear.
+/// Overlays the two meshes. It clips each drawn triangle (Sutherland and Hodgman, "Reentrant
+/// Polygon Clipping", 1974) into convex regions that have one nearest ground triangle. Over such a
+/// region the gap is linear, so it is largest at a corner, and its mean is its value at the
+/// centroid.
 template <Scalar T>
 class GapMeter {
  public:
@@ -21,7 +24,7 @@ class GapMeter {
     const auto horizontal_size = [](const Vec3<T>& p) {
       return max_of<double>(abs_of(p.x), abs_of(p.y));
     };
-    // Narrower than this, the coordinates' rounding or that of the cuts could have made a piece.
+    // Narrower than this, the coordinates' rounding or that of the cuts could have made a region.
     resolution_ = roundoff<T> / 16 * max_of(horizontal_size(box.min), horizontal_size(box.max)) +
                   0x1p-36 * horizontal_size(box.max - box.min);
     box.min.z -= static_cast<T>(max_gap_);
@@ -53,7 +56,7 @@ class GapMeter {
 
   struct Region {
     Outline outline;
-    std::optional<Linear> gap;  ///< To the nearest floor so far; not negative on the piece.
+    std::optional<Linear> gap;  ///< To the nearest ground so far; not negative on the region.
     std::vector<ProjectedTriangle<T>> candidates;  ///< Those that are still to be tried.
   };
 
@@ -99,7 +102,9 @@ class GapMeter {
     return area > 0x1p-30 * size * size + resolution_ * size ? area : 0;
   }
 
-  /// Tries one floor, on each side of the drawn facet in turn.
+  /// Tries one candidate. The parts of the region that it does not cover, or where it is not the
+  /// nearest, go back on the stack as they were. The rest go back with its gap, one part for each
+  /// side of the drawn triangle.
   void cut(Region& region) {
     std::swap(region.candidates[region.candidates.size() / 2], region.candidates.back());
     const ProjectedTriangle<T> candidate = region.candidates.back();
@@ -123,6 +128,7 @@ class GapMeter {
     }
   }
 
+  /// Adds a region that has no candidates left to the result.
   void measure(const Region& region) noexcept {
     const auto corners = std::span(region.outline.corners).first(region.outline.size);
     const auto drawn_point = [this](Point2 p) {

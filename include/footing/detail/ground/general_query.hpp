@@ -1,4 +1,5 @@
-// The search for the highest floor, for any probe on any kind of ground.
+// The search for the highest ground, for any probe on any kind of level: list the triangles in the
+// probe's box, and offer each to a `HeightSearch`. The fast paths must agree with it to the bit.
 #pragma once
 
 #include "../geometry/disc.hpp"
@@ -7,7 +8,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// What a probe says beside its reach, made finite.
+/// The parts of a probe that pick triangles whatever their height, made finite.
 template <Scalar T>
 struct ProbeFilter {
   T radius = 0;
@@ -27,7 +28,10 @@ struct ProbeFilter {
     return max_slope < T{unlimited} && slope_of(triangle) > max_slope;
   }
 
-  /// A box that holds the foot on its way from one point to another, between two heights.
+  /// A box that holds the probe's disc on its way from one point to another, between two heights.
+  ///
+  /// Each side moves out by 4u of |x| + radius. That covers its three roundings: the two sums, and
+  /// the narrowing to `T`.
   [[nodiscard]] BasicAabb<T> box(Point2 from, Point2 to, T low, T high) const noexcept {
     const auto face = [this](double x, double side) {
       if (radius == 0 && static_cast<T>(x) == x) return static_cast<T>(x);
@@ -39,7 +43,7 @@ struct ProbeFilter {
   }
 };
 
-/// A place on a floor.
+/// A point of a ground triangle, with its barycentric weights: what a search finds.
 template <Scalar T>
 struct GroundSample {
   GroundTriangle<T> triangle;
@@ -47,7 +51,7 @@ struct GroundSample {
   Vec3<T> weights;
 };
 
-/// The highest place of a floor under a disc that is not above `search.high`.
+/// The highest point of a triangle under a disc that is not above `search.high`.
 template <Scalar T>
 std::optional<GroundSample<T>> highest_under(const GroundTriangle<T>& triangle,
                                              const HeightSearch<T>& search, T radius) noexcept {
@@ -56,7 +60,7 @@ std::optional<GroundSample<T>> highest_under(const GroundTriangle<T>& triangle,
   const auto [lowest, highest] = *extremes;
   Point3 weights = highest.weights;
   if (static_cast<T>(highest.height) > search.high) {
-    // The slope runs up through the top of the reach.
+    // The triangle rises through `search.high` under the disc, so take the point where it does.
     const double share =
         max_of(search.high - lowest.height, 0.0) / (highest.height - lowest.height);
     weights = lockstep_step(lowest.weights, highest.weights - lowest.weights, share);
@@ -89,8 +93,7 @@ FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& 
     if (!mask_takes(filter.mask, triangle.tag) || highest_height(triangle) < search.low ||
         filter.is_too_steep(triangle))
       return;
-    // The centre is tried as a point is, so a foot never finds less than a point
-    // does.
+    // The centre is tried as a point is, so a disc never finds less than a point does.
     offer_point(search, triangle, best);
     if (filter.radius == 0) return;
     const auto found = highest_under(triangle, search, filter.radius);
@@ -112,18 +115,18 @@ FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& 
 template <Scalar T>
 FOOTING_NOINLINE std::optional<GroundSample<T>> find_ceiling(
     const GroundRef<T>& ground, const Vec3<T>& point, const BasicCeilingProbe<T>& probe) noexcept {
-  const auto reach = HeightSearch<T>::of(point, {probe.max_height, -probe.min_height}, ground.up);
-  if (!reach || reach->low >= reach->high) return std::nullopt;
+  const auto above = HeightSearch<T>::of(point, {probe.max_height, -probe.min_height}, ground.up);
+  if (!above || above->low >= above->high) return std::nullopt;
   // Upside down, the lowest is the highest.
-  HeightSearch<T> search{reach->u, reach->v, -reach->high, next_below(-reach->low)};
+  HeightSearch<T> search{above->u, above->v, -above->high, next_below(-above->low)};
   GroundSample<T> best{};
-  ground.for_each(reach->box(), Sides::with_undersides, [&](const GroundTriangle<T>& triangle) {
+  ground.for_each(above->box(), Sides::with_undersides, [&](const GroundTriangle<T>& triangle) {
     if (mask_takes(probe.mask, triangle.tag)) offer_point<true>(search, triangle, best);
   });
   return search.found() ? std::optional(best) : std::nullopt;
 }
 
-/// The hit that a kind of ground gives for what was found on it.
+/// The public hit for what was found on a level.
 template <class Level, Scalar T>
 std::optional<HitOn<Level, BasicGroundHit>> hit_on(
     const Level& level, const std::optional<GroundSample<T>>& found) noexcept {

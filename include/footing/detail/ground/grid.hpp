@@ -1,8 +1,14 @@
-// How a Ground lies in memory.
+// How a Ground lies in memory, and the steps from a point to the triangles that may cover it.
 //
-// Seen from above, the level is cut in halves until each cell holds a few pairs of triangles.
-// Nested tables lead from a point to its cell, mostly in one step. A cell's packet holds a coarse
-// outline of each pair, 16 to a round of SIMD, which leaves one or two for the exact test.
+// Seen from above, the ground's box is halved again and again until each cell holds a few pairs of
+// triangles. A query goes through three arrays:
+//
+//     (u, v) -> entries -----------> packets -------------------> upward.pairs
+//               tables that lead     the cell's pairs, as         one or two go on to
+//               to the cell, mostly  conservative outlines that   the filtered predicate
+//               in one step          SIMD tests 16 at a time      of projected_triangle.hpp
+//
+// A cell that halving cannot thin out has no packets, and sends the query to crowded.hpp.
 #pragma once
 
 #include "crowded.hpp"
@@ -10,35 +16,47 @@
 
 namespace footing::detail {
 
-/// Level coordinates are mapped to integers of this many bits.
+/// Horizontal coordinates are mapped to integers of this many bits: grid coordinates.
 inline constexpr int grid_bits = 48;
 /// The smallest cell is 2^min_cell_bits of them wide.
 inline constexpr int min_cell_bits = 16;
 /// An outline sees its cell as 2^pixel_bits pixels a side.
 inline constexpr int pixel_bits = 8;
+/// The most pairs in a packet.
 inline constexpr std::size_t packet_size = 16;
 
-/// An entry of a table: a cell, or another table.
-struct GridEntry {
-  std::uint32_t first;   ///< A cell's packet, in pairs of words; a table's first entry.
-  std::uint8_t shift_u;  ///< The width, as a power of two, of a cell's pixels or a table's entries.
-  std::uint8_t shift_v;
-  std::uint8_t count;  ///< The pairs in a cell's first packet; a table's low four `bits` again.
-  std::uint8_t bits;   ///< Zero for a cell. A table has 2^(bits >> 4) by 2^(bits & 15) entries.
-};
-
-/// A packet of n pairs, highest first, has three parts.
+/// An entry of a table: a cell, or another table. It has 8 bytes.
 ///
-/// - n top levels. Then the next packet's highest top, or -1 at the end of the cell; and its n, or
-/// zero
-///   if the cell goes on in the tangle.
-/// - n 32-bit slots. Then slot zero, where a pair lies beyond every point.
-/// - These rows of n words.
-enum PacketRow : std::size_t {
-  bottom_row = 0,  // The level under the bottom.
-  edge_rows = 1,   // For each edge, bytes (a, b) and a word c: pixels inside have a*i + b*j > c.
-  row_count = 9,
+///     bytes  field             for a cell                     for a table
+///     4      first             its packet, in 4-byte units    its first entry
+///     1 + 1  shift_u, shift_v  log2 of a pixel's sides        log2 of an entry's sides
+///     1      count             the pairs in its first packet  log2 of its rows
+///     1      bits              zero                           log2 of its columns, times 16,
+///                                                             plus log2 of its rows
+///
+/// A table is stored column by column, and the root's is the first. A cell that is larger than one
+/// entry of its table is repeated in each entry that it covers.
+struct GridEntry {
+  std::uint32_t first;
+  std::uint8_t shift_u, shift_v, count, bits;
 };
+static_assert(sizeof(GridEntry) == 8);
+
+/// A packet holds n pairs of one cell, highest first, as a structure of arrays of 16-bit words. It
+/// has 24n + 8 bytes, and the cell's next packet follows it.
+///
+///     words  content
+///     n      each pair's top, as a quantized height
+///     1      the top of the next packet's first pair, or -1 if the cell ends here
+///     1      the next packet's n, or zero if the cell goes on in the crowded tree
+///     2n     each pair's slot, in 32 bits
+///     2      slot 0, the sentinel pair
+///     n      row 0: each pair's bottom, as a quantized height, less one
+///     8n     rows 1 to 8: for each of the four edges, a row of bytes (a, b) and a row of c
+///
+/// Pixel (i, j) is inside an edge if a * i + b * j > c. These are edge functions, as in Pineda, "A
+/// Parallel Algorithm for Polygon Rasterization", 1988; outline.hpp makes them conservative.
+enum PacketRow : std::size_t { bottom_row = 0, edge_rows = 1, row_count = 9 };
 
 constexpr std::size_t first_slot_word(std::size_t count) noexcept { return count + 2; }
 constexpr std::size_t first_row_word(std::size_t count) noexcept { return 3 * count + 4; }
@@ -46,11 +64,13 @@ constexpr std::size_t packet_words(std::size_t count) noexcept {
   return first_row_word(count) + row_count * count;
 }
 
+/// A grid coordinate is (x - low) * scale, for u and then for v.
 struct GridMap {
   std::array<double, 2> low, scale;
 };
 
-/// The maps to grid coordinates and to 15-bit height levels. Neither ever reverses an order.
+/// The maps to grid coordinates and to quantized heights, which have 15 bits. Neither ever reverses
+/// an order, so a comparison of mapped values may keep too much, but never too little.
 template <Scalar T>
 struct GridFrame {
   GroundPoint<T> low, high;  ///< The box of the ground.
@@ -67,8 +87,8 @@ struct GroundData {
   bool two_sided = false;
   Array<GridEntry> entries{memory};
   Array<std::int16_t> packets{memory};
-  PairStore<T> upward{memory};
-  CrowdedTree<T> crowded{memory};   ///< The floors of the cells that are too crowded for packets.
+  PairStore<T> upward{memory};      ///< The triangles that are ground.
+  CrowdedTree<T> crowded{memory};   ///< For the cells that have too many pairs for packets.
   PairStore<T> undersides{memory};  ///< What faces down and is not ground, for ceilings.
   BasicAabb<T> bounds{};
   std::uint64_t fingerprint = 0;  ///< Of the input.
@@ -81,22 +101,25 @@ struct GroundData {
 
 inline namespace FOOTING_ISA {
 
-/// Added to a place on the grid, this rounds it to the integer in the sum's low bits.
+/// Adding this rounds a double to an integer, and leaves that in the low bits of the sum.
 inline constexpr double rounding_bias = 0x1p52;
 
-/// For a coordinate inside the frame, or a register of them: `rounding_bias` plus its place on the
-/// grid, off by less than 2/3.
+/// `rounding_bias` plus the grid coordinate of an `x` inside the frame, or of a register of them.
+///
+/// It is off by less than 2/3. The coordinate is below 2^48, so the subtraction and the product
+/// each add at most 2^-5, and rounding to an integer adds 1/2.
 template <class V>
 FOOTING_INLINE V grid_coordinate(const GridMap& map, std::size_t axis, V x) noexcept {
   return rounded(rounded(rounded(x - map.low[axis]) * map.scale[axis]) + rounding_bias);
 }
 
-/// It has more than `grid_bits` for a place beyond the grid.
+/// The integer in a `grid_coordinate`. It has more than `grid_bits` for a point beyond the grid.
 FOOTING_INLINE std::uint64_t grid_integer(double biased) noexcept {
   return bit_cast<std::uint64_t>(biased) ^ bit_cast<std::uint64_t>(rounding_bias);
 }
 
-/// The level of a height inside the frame, or of a register of them, before its fraction is cut.
+/// For a height inside the frame, or a register of them: its quantized height, with the fraction
+/// still on.
 template <Scalar T, class V>
 FOOTING_INLINE V scaled_height(const GridFrame<T>& frame, V height) noexcept {
   return rounded(height - V(frame.low.h)) * V(frame.scale_h);
@@ -107,14 +130,14 @@ FOOTING_INLINE int quantize_height(const GridFrame<T>& frame, T height) noexcept
   return static_cast<int>(scaled_height(frame, clamp_to(height, frame.low.h, frame.high.h)));
 }
 
-/// Reads one packet. Pairs are named by `bit`: twice their position, as `Int16Lanes::bits`
-/// counts.
+/// Reads one packet. Pair k is named by `bit` 2k, as `Int16Lanes::bits` gives two bits a lane. That
+/// is also the offset of its top in bytes, and of its slot in words.
 struct Packet {
   const std::int16_t* words;
   std::size_t count;
 
-  /// The pairs whose outline holds the pixel and whose bottom is not over the level `high`, and
-  /// `ends`.
+  /// A bit for each pair whose outline holds the pixel and whose bottom is not over the quantized
+  /// height `high`. The bits of `ends` are set too, so a scan for the next bit always finds one.
   [[nodiscard]] FOOTING_INLINE std::uint64_t candidates(int pixel, int high) const noexcept {
 #if defined(FOOTING_DETAIL_SSSE3_AT_RUN_TIME)
     if (Ssse3Int16Lanes::usable()) [[likely]]
@@ -145,15 +168,16 @@ struct Packet {
     return (passed & 0x55555555) | ends();
   }
 
-  /// The places after the last pair. The first stands for the next packet.
+  /// The bits after the last pair. The first stands for the next packet: it has that packet's top,
+  /// and the sentinel's slot.
   [[nodiscard]] FOOTING_INLINE std::uint64_t ends() const noexcept {
     return ~std::uint64_t{0} << (2 * count);
   }
 
   [[nodiscard]] FOOTING_INLINE int top(unsigned bit) const noexcept {
-    std::int16_t level = 0;
-    std::memcpy(&level, reinterpret_cast<const char*>(words) + bit, sizeof level);
-    return level;
+    std::int16_t value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(words) + bit, sizeof value);
+    return value;
   }
 
   [[nodiscard]] FOOTING_INLINE std::uint32_t slot(unsigned bit) const noexcept {
@@ -173,9 +197,9 @@ FOOTING_INLINE unsigned first_candidate(std::uint64_t candidates) noexcept {
   return static_cast<unsigned>(std::countr_zero(candidates));
 }
 
-/// Calls `visit(slot)` for the candidates of a cell, from the highest top down to the level `low`,
-/// which a visit may raise. `candidates_in(packet)` picks them. Returns whether the search must go
-/// on in the tree of crowded cells.
+/// The walk along a cell's packets. It calls `visit(slot)` for each pair that
+/// `candidates_in(packet)` picks, from the highest top down to the quantized height `low`, which a
+/// visit may raise. Returns whether the search must go on in the crowded tree.
 template <std::invocable<const Packet&> CandidatesIn, std::invocable<std::uint32_t> Visit>
 FOOTING_INLINE bool for_each_candidate(Packet packet, const int& low,
                                        const CandidatesIn& candidates_in,

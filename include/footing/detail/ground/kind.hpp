@@ -19,8 +19,7 @@ using GroundCallback = FunctionRef<void(const GroundTriangle<T>&)>;
 ///
 /// - `up(level)` gives the axis that points up.
 /// - `for_each(level, box, sides, visit)` calls `visit(triangle)` once for each `GroundTriangle`
-/// that
-///   touches a finite box in (u, v, h), and may do so for others nearby.
+///   that touches a finite box in (u, v, h), and may do so for others nearby.
 ///
 /// It may add fast paths for probes that are `is_simple`, which must give the same bits:
 ///

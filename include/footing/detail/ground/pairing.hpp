@@ -1,4 +1,4 @@
-// Finds the triangles that can be stored two together.
+// Finds the triangles that can share a `TrianglePair`: a greedy matching over their shared edges.
 #pragma once
 
 #include "pairs.hpp"
@@ -37,7 +37,7 @@ class PairFinder {
   }
 
  private:
-  /// Four times a floor's place, plus the corner where the edge starts.
+  /// Four times a triangle's index, plus the corner where the edge starts.
   using Edge = std::uint32_t;
   static constexpr Edge no_edge = ~0U;
 
@@ -65,7 +65,7 @@ class PairFinder {
     return 4 * triangle + (lengths[2] > lengths[longer] ? 2 : longer);
   }
 
-  /// The same from both ends.
+  /// An edge and its reverse have one hash.
   [[nodiscard]] std::uint64_t hash(Edge edge) const noexcept {
     const auto end = [&](std::uint32_t step) FOOTING_LAMBDA {
       std::uint64_t mixed = 0;
@@ -76,6 +76,8 @@ class PairFinder {
     return (end(0) + end(1)) * 0xBF58476D1CE4E5B9;
   }
 
+  /// Whether two edges are each other's reverse, to the bit, and their triangles have one tag and
+  /// make a convex quad.
   [[nodiscard]] bool can_pair(Edge one, Edge other) const noexcept {
     if (paired_[one / 4] || corner_bits(one, 0) != corner_bits(other, 1) ||
         corner_bits(one, 1) != corner_bits(other, 0) ||
@@ -85,7 +87,8 @@ class PairFinder {
            projected_area<T>({corner(other, 2), corner(one, 1), corner(one, 2)}).fraction >= 0;
   }
 
-  /// Each edge waits in a table for its twin. One that is pushed out only loses its chance.
+  /// Each edge waits in a hash table for its twin. One that a collision pushes out stays unpaired,
+  /// which costs only memory.
   void match(std::span<const Edge> edges) {
     const int bits = static_cast<int>(std::bit_width(edges.size())) + 1;
     std::vector<Edge> waiting(std::size_t{1} << bits, no_edge);

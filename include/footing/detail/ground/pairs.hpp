@@ -1,4 +1,4 @@
-// The triangles that a Ground keeps, two to a cache line, with a tree over them for boxes.
+// The triangles that a Ground keeps, in pairs that share an edge, and a BVH over them.
 #pragma once
 
 #include "../base/built.hpp"
@@ -7,28 +7,43 @@
 
 namespace footing::detail {
 
-/// Two plates of one tag that share an edge and are convex together, seen from above.
+/// Two triangles of one tag that share an edge and are convex together, seen from above. A pair is
+/// one cache line of 64 bytes in float, and two in double.
 ///
-/// Corners 0 and 1 are that edge. Half 0 lies to its left and has corner 2; half 1 has corner 3,
-/// and since it turns the other way its scale is negated. A plate that is alone is in both halves.
+///          2         numbers   0 to 3    u of corners 0 to 3
+///        /   \                 4 to 7    v
+///      0 ----- 1               8 to 11   h
+///        \   /                 12, 13    the `filter_scale` of halves 0 and 1
+///          3                   14, 15    their codes, as bits
+///
+/// Half 0 has corners 0, 1 and 2. Half 1 has 0, 1 and 3, and since those turn the other way its
+/// scale is negated. A triangle with no partner is in both halves, and its second code is
+/// `no_half`.
+///
+/// A code holds what is needed to give the triangle back as it came:
+///
+///     bits 3 to 29   its id
+///     bit 2          whether b and c changed places
+///     bits 0, 1      which corner is a, counted anticlockwise from the start of the shared edge
 template <Scalar T>
 struct alignas(64) TrianglePair {
-  /// Where each row starts. The last has two scales, and the bits of two codes.
   static constexpr std::size_t u = 0, v = 4, h = 8, scales = 12, codes = 14;
   std::array<T, 16> numbers;
 };
+static_assert(sizeof(TrianglePair<float>) == 64);
 
-/// A half's code is its triangle's id over three bits: whether b and c changed places, and which of
-/// its corners, counted anticlockwise from the shared edge, is a.
+/// The code of a half that only repeats the other.
 inline constexpr std::uint32_t no_half = 1U << 30;
 
-/// A pair's place here is its slot. Neighbours are together.
+/// A pair's index here is its slot, and pairs that are near in space have slots that are near. Slot
+/// 0 is a sentinel that covers no point, and padding at the end lets eight pairs be read from any
+/// slot.
 template <Scalar T>
 struct PairStore {
   MemoryResource* memory;
   Array<TrianglePair<T>> pairs{memory};
-  Array<std::uint32_t> tags{memory};  ///< Or none.
-  Array<BvhNode<T>> bvh{memory};      ///< Over runs of slots, in (u, v, h).
+  Array<std::uint32_t> tags{memory};  ///< By slot, or none.
+  Array<BvhNode<T>> bvh{memory};      ///< In (u, v, h). A leaf is a run of up to eight slots.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(pairs, tags, bvh); }
 };
@@ -51,7 +66,7 @@ FOOTING_INLINE std::size_t halves_of(const TrianglePair<T>& pair) noexcept {
   return code_of(pair, 1) == no_half ? 1 : 2;
 }
 
-/// In (u, v, h).
+/// A pair's box, in (u, v, h).
 template <Scalar T>
 FOOTING_INLINE BasicAabb<T> box_of(const TrianglePair<T>& pair) noexcept {
   return enclose(
@@ -59,7 +74,7 @@ FOOTING_INLINE BasicAabb<T> box_of(const TrianglePair<T>& pair) noexcept {
       as_vector(corner_of(pair, 3)));
 }
 
-/// A half as it was given, which the careful test and a hit's weights need.
+/// A half with its corners in their own order, which a hit's weights and `exact_sample` need.
 template <Scalar T>
 FOOTING_INLINE GroundTriangle<T> stored_triangle(const PairStore<T>& store, std::size_t slot,
                                                  std::size_t half) noexcept {
@@ -83,7 +98,7 @@ struct PairHalf {
   FilteredWeights<T, V> weights;
 };
 
-/// Also writes which `half` that is.
+/// Picks the half by the sign of the shared edge's function, and writes which `half` that is.
 template <Scalar T>
 FOOTING_INLINE PairHalf<T, T> half_at(const TrianglePair<T>& pair, T u, T v,
                                       std::size_t& half) noexcept {
@@ -100,7 +115,7 @@ FOOTING_INLINE PairHalf<T, T> half_at(const TrianglePair<T>& pair, T u, T v,
            rounded(spanned_area(third, first) * scale), rounded(across * scale)}};
 }
 
-/// For a register of points, each with the numbers of its own pair.
+/// `half_at` for a register of points, each with the numbers of its own pair.
 template <Scalar T>
 FOOTING_INLINE PairHalf<T, Lanes<T>> halves_at(const T* const* pairs, Lanes<T> u,
                                                Lanes<T> v) noexcept {
@@ -117,7 +132,8 @@ FOOTING_INLINE PairHalf<T, Lanes<T>> halves_at(const T* const* pairs, Lanes<T> u
   return {corners, FilteredWeights<T, V>::of(corners, select(second, scales[1], scales[0]), u, v)};
 }
 
-/// Calls `visit(floor)` for each triangle whose box meets `box`, which is in (u, v, h).
+/// Calls `visit(triangle)` for each triangle whose box meets `box`, which is in (u, v, h). Both
+/// halves of a leaf's pairs are tested in SIMD, into one byte of `halves` for each.
 template <Scalar T, class Visit>
 FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T>& box,
                                     const Visit& visit) {

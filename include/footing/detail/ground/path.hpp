@@ -1,18 +1,19 @@
-// The floors that a foot passes over on a straight path. A place on it runs from 0 to 1.
+// The triangles that a probe's disc passes over on a straight path. The parameter t runs along the
+// path from 0 to 1.
 #pragma once
 
 #include "general_query.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// The part of a path where the foot is on one floor.
+/// The part of a path where the disc overlaps one triangle.
 template <Scalar T>
 struct PathInterval {
   ProjectedTriangle<T> triangle;
   double enter, leave;  ///< They may lie beyond the path's ends.
   double enter_height, leave_height;
   double error_bound;  ///< How far rounding may have moved a height.
-  bool steep;
+  bool steep;          ///< Whether the triangle is over the probe's `max_slope`.
 };
 
 template <Scalar T>
@@ -25,7 +26,7 @@ class Path {
     const double size =
         max_of(largest_magnitude(Point3(from, 0)), largest_magnitude(Point3(to, 0)));
     resolution_ = rounded(2 * roundoff<T> * size) + underflow_guard<double>;
-    // A frame's step meets few floors, so they are looked up once.
+    // A frame's step meets few triangles, so they are looked up once.
     query_ground(
         0, 1, -unlimited_v<T>,
         [this](const PathInterval<T>& interval) {
@@ -40,11 +41,12 @@ class Path {
     return resolution_ / max_of(length_, resolution_);
   }
 
+  /// The point at `t`. The end is exact.
   [[nodiscard]] Point2 at(double t) const noexcept {
     return t >= 1 ? to_ : lockstep_step(from_, to_ - from_, t);
   }
 
-  /// Visits each stretch between two places that reaches up to `lowest`, and maybe others.
+  /// Visits each interval between two values of t that reaches up to `lowest`, and maybe others.
   void for_each(double first, double last, double lowest,
                 FunctionRef<void(const PathInterval<T>&)> visit) const noexcept {
     if (count_ > cache_.size()) {
@@ -56,14 +58,14 @@ class Path {
     for (std::size_t i = 0; i < count_; ++i) visit(cache_[i]);
   }
 
-  /// The height of the foot on a stretch, at the place on it that is nearest `t`.
+  /// The height of the disc on an interval, at the point of that interval which is nearest `t`.
   [[nodiscard]] double height(const PathInterval<T>& s, double t) const noexcept {
     if (t <= s.enter) return s.enter_height;
     if (t >= s.leave) return s.leave_height;
     if (filter_.radius > 0 && lowest_height(s.triangle) < highest_height(s.triangle)) {
       if (const auto extremes = extremes_in_disc(s.triangle, at(t), filter_.radius))
         return extremes->highest.height;
-      // Rounding took the disc off the floor, so this is one of the ends.
+      // Rounding took the disc off the triangle, so this is one of the ends.
       return t - s.enter < s.leave - t ? s.enter_height : s.leave_height;
     }
     return s.enter_height +
@@ -71,6 +73,7 @@ class Path {
   }
 
  private:
+  /// Visits the intervals between two values of t, for as long as `wanted()` holds.
   template <class Visit, class Wanted>
   void query_ground(double first, double last, T lowest, Visit visit,
                     Wanted wanted) const noexcept {
@@ -90,7 +93,8 @@ class Path {
             corner.h};
   }
 
-  /// The foot first and last touches a facet with its rim: at a corner, or on an edge.
+  /// The disc first and last touches a triangle with its rim: at a corner, or on an edge. Of two
+  /// touches at one t, the higher counts.
   [[nodiscard]] FOOTING_NOINLINE std::optional<PathInterval<T>> interval_on(
       const ProjectedTriangle<T>& f) const noexcept {
     const Triple<Point3> corners{to_path_space(f.a), to_path_space(f.b), to_path_space(f.c)};
@@ -109,7 +113,7 @@ class Path {
         touch(p.x - half, p.z);
         touch(p.x + half, p.z);
       }
-      // Taken from right to left, so that both triangles at an edge get the same place.
+      // Taken from right to left, so that both triangles at an edge get the same t.
       const Point3& q = corners[(i + 1) % 3];
       const Point3& right = p.y < q.y ? p : q;
       const Point3 edge = (p.y < q.y ? q : p) - right;
@@ -126,6 +130,10 @@ class Path {
     const double slope = slope_of(f);
     s.enter = ratio({s.enter, 0}, {length_, 0});
     s.leave = ratio({s.leave, 0}, {length_, 0});
+    // This is a tolerance for comparing two intervals' heights. It allows for a point of the path
+    // being off by twice `resolution_`, which the slope turns into height, and for 2^-46 of the
+    // heights from interpolating in double. It need never exceed the rise, as a height stays
+    // between the corners'.
     s.error_bound = min_of(
         rise, rounded(2 * resolution_ * slope) + rounded(0x1p-46 * (abs_of(double{f.a.h}) + rise)));
     s.steep = slope > filter_.max_slope;

@@ -1,4 +1,5 @@
-// Some points of a batch, in columns for SIMD.
+// Up to 64 points of a batch, as a structure of arrays. Every kind of level takes its batches in
+// this form.
 #pragma once
 
 #include "../simd/lane_geometry.hpp"
@@ -14,8 +15,15 @@ using PointSet = std::uint64_t;
 template <class E>
 using Column = std::array<E, block_size>;
 
-/// A kind of ground answers the points that are `open`, as far as it can do so quickly: it writes
-/// `h` and sets their bits in `answered`, and in `hits` too if there is ground.
+/// `read` fills a block, a `GroundKind` answers what it can, and `write` hands that back. Four sets
+/// say how far each point has come:
+///
+///     wanted     it is one of the caller's points, and not padding
+///     open       it is in range and its probe `is_simple`, so a fast path may take it
+///     answered   the level has settled it
+///     hits       it has ground, whose height has replaced its own in `h`
+///
+/// What is left `unanswered` goes to single queries.
 template <Scalar T>
 struct PointBlock {
   using V = Lanes<T>;
@@ -85,6 +93,7 @@ struct PointBlock {
     }
   }
 
+  /// Closes the points that are out of range, and turns the probes' limits into heights.
   FOOTING_NOINLINE void find_intervals() noexcept {
     for (std::size_t i = 0; i < lanes; i += V::width) {
       const auto beyond = [i](const Column<T>& column) {

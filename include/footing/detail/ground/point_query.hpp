@@ -1,4 +1,4 @@
-// One point on a built Ground.
+// One point on a built Ground. grid.hpp draws the way from a point to its candidates.
 #pragma once
 
 #include "general_query.hpp"
@@ -17,8 +17,8 @@ FOOTING_INLINE std::uint64_t skip_masked(const GroundData<T>& data, const Packet
   return candidates;
 }
 
-/// Offers a search the triangles of a pair. Sets `winner` to twice its slot plus the half that was
-/// taken.
+/// Offers a search the triangles of a pair. If it takes one, `winner` becomes twice the slot plus
+/// that half.
 template <Scalar T>
 FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, std::uint32_t mask,
                                HeightSearch<T>& search, std::uint32_t& winner) noexcept {
@@ -31,7 +31,8 @@ FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, st
   std::size_t own = 0;
   const PairHalf<T, T> side = half_at(pair, search.u, search.v, own);
   if (side.weights.inside()) return offer(own, side.weights.height(side.corners));
-  // Well to one side of the shared edge, the other half is out as well.
+  // Weight c is the shared edge's function. Where its error bound holds and it is surely positive,
+  // the point is on this half's side of that edge, so the other half misses too.
   if (side.weights.outside() && side.weights.c > 2 * weight_error_bound<T> &&
       in_bounding_rectangle(side.corners, search.u, search.v))
     return;
@@ -58,7 +59,7 @@ FOOTING_NOINLINE void search_crowded(const GroundData<T>& data, std::uint32_t ma
 template <Scalar T>
 FOOTING_INLINE bool locate(const GroundData<T>& data, T point_u, T point_v,
                            CellPosition& at) noexcept {
-  // Any float goes onto the grid with no overflow, and NaN lands beside it.
+  // Any float goes onto the grid with no overflow, and NaN ends up beside it.
   if (std::same_as<T, double> && (!in_range(point_u) || !in_range(point_v))) return false;
   const Grid grid(data);
   const auto [u, v] = grid.coordinates(point_u, point_v);
@@ -105,7 +106,7 @@ FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundData<T>&
       triangle, {search.u, search.v, search.low}, sample.value_or(TriangleSample<T>{}).weights};
 }
 
-/// The same for the height alone, or `no_height`.
+/// The whole search for the height alone. Gives `no_height` for a miss.
 template <Scalar T>
 FOOTING_NOINLINE T searched_height(const GroundData<T>& data, std::uint32_t mask, T u, T v, T low,
                                    T high) noexcept {
@@ -114,8 +115,9 @@ FOOTING_NOINLINE T searched_height(const GroundData<T>& data, std::uint32_t mask
   return search.height();
 }
 
-/// The same again. Most points need only their first candidate, so that case runs straight through,
-/// with few enough values alive to stay in registers.
+/// The fast path of `searched_height`, which it falls back on. Most points are surely inside their
+/// first candidate, at a height over the next one's top. That case is the first turn of
+/// `for_each_candidate`, written out so that its few values stay in registers.
 template <bool Masked, Scalar T>
 FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, std::uint32_t mask, T u, T v, T low,
                                    T high) noexcept {

@@ -24,7 +24,8 @@ glm::qua<T> GroundSetup<T, Isa>::stand_on(const Vec3<T>& normal, const Vec3<T>& 
   const T rise = lockstep_dot(slope, above);
   if (rise <= 0 || ahead == Vec3<T>(0)) return rotation(Vec3<T>(0), 1);
 
-  // Roll about the heading, then pitch about the level axis across it: neither turns the heading.
+  // Roll about the heading, then pitch about the horizontal axis across it. Neither turns the
+  // heading as seen from above.
   const Vec3<T> across = lockstep_cross(above, ahead);
   const auto half_angle = [](T sine, T cosine) {
     const Vec3<T> whole = unit_or_zero(Vec3<T>(sine, cosine, 0));

@@ -1,11 +1,15 @@
 // A step along the ground, as far as a unit can go.
+//
+// This is a sweep along the path. Its events are the ends of the triangles' intervals, and at each
+// it chooses the support: the triangle that the unit stands on. Between two events, a steep
+// triangle may still rise through the support, or one overhead come down; bisection finds where.
 #pragma once
 
 #include "path.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Follows a path from one place where the floors under it change to the next.
+/// The state of the sweep: how far the unit has come, and at what height.
 template <Scalar T>
 class Walk {
  public:
@@ -22,6 +26,8 @@ class Walk {
   StepEnd run() noexcept {
     for (double window = 1; t < 1;) {
       if (const StepEnd end = choose_support(); end != StepEnd::arrived) return end;
+      // The window follows the spacing of the events, so a long path does not list all its
+      // triangles at each one.
       const double limit = min_of(max_of(t + window, t * (1 + 0x1p-50)), 1.0);
       const double next = first_blocked(next_change(min_of(limit, support_.leave)));
       window = max_of(max_of(window / 2, 2 * (next - t)), path_.resolution());
@@ -34,7 +40,9 @@ class Walk {
     return StepEnd::arrived;
   }
 
-  /// The heights that the unit can step to, `back` from where it is, and the top of its body.
+  /// The lowest and the highest ground that the unit can step to, `back` from where it is, and the
+  /// top of its body. Each is widened by the support's error bound, which grows with `back` as a
+  /// slope does.
   [[nodiscard]] std::array<T, 3> height_limits(double back) const noexcept {
     const double slack = rounded(error_bound_ * (2 + back / path_.resolution())) + rounding_;
     return {static_cast<T>(height - max_drop_ - slack), static_cast<T>(height + step_up_ + slack),
@@ -53,7 +61,8 @@ class Walk {
     return s.enter <= t + path_.resolution() && s.leave > t;
   }
 
-  /// Takes the floor that the unit is on just beyond `t`; `arrived` stands for no obstacle.
+  /// Takes the highest walkable triangle in reach just beyond `t`. `arrived` stands for no
+  /// obstacle.
   StepEnd choose_support() noexcept {
     constexpr double none = unlimited_v<double>;
     double walkable = -none;
@@ -93,7 +102,7 @@ class Walk {
   }
   [[nodiscard]] double top_of(double limit) const noexcept { return rounded_sum(height, limit); }
 
-  /// The next place, up to `limit`, where a floor that could matter starts or ends.
+  /// The next event up to `limit`: where a triangle that could matter starts or ends.
   [[nodiscard]] double next_change(double limit) const noexcept {
     double next = limit;
     path_.for_each(t, limit, lowest_height(support_.triangle), [&](const PathInterval<T>& s) {
@@ -105,10 +114,10 @@ class Walk {
 
   struct Lookahead {
     double height, error_bound, rounding;
-    bool blocked;  ///< Whether a steep floor has risen through, or one overhead has come down.
+    bool blocked;  ///< By a steep triangle that has risen, or one overhead that has come down.
   };
 
-  /// How things stand at a later place, before any floor starts or ends.
+  /// How things stand at a later t, before the next event.
   [[nodiscard]] Lookahead look_ahead(double later) const noexcept {
     const double own = path_.height(support_, later);
     Lookahead out{own, support_.error_bound, height_error_bound(support_.triangle), false};
@@ -128,6 +137,7 @@ class Walk {
     return out;
   }
 
+  /// Bisects for the first t at which the way is blocked. Gives `limit` if it is clear there.
   [[nodiscard]] double first_blocked(double limit) const noexcept {
     if (!look_ahead(limit).blocked) return limit;
     for (double clear = t; limit - clear > max_of(path_.resolution() / 4, 0x1p-50);) {
@@ -141,8 +151,8 @@ class Walk {
   double step_up_, max_drop_, body_;
   PathInterval<T> support_{};
   double error_bound_;
-  double rounding_ = 0;       ///< Of a height in `T`, on the floor underfoot.
-  double overhead_from_ = 0;  ///< At `t`, floors above this are overhead.
+  double rounding_ = 0;       ///< Of a height in `T`, on the support.
+  double overhead_from_ = 0;  ///< At `t`, triangles above this are overhead.
 };
 
 template <Scalar T>
@@ -169,7 +179,8 @@ FOOTING_NOINLINE std::optional<BasicStep<T, GroundSample<T>>> take_step(const Gr
   const Path<T> path(ground, *filter, Point2(first), Point2(last));
   Walk<T> walk(path, start->point.h, height_error_bound(start->triangle), probe, body);
   StepEnd end = walk.run();
-  // The place must survive rounding to `T`: on the ground, on this side of the obstacle.
+  // The position must survive rounding to `T`: on the ground, and on this side of the obstacle. So
+  // back off, four times as far each time, until a probe there agrees.
   for (double back = end == StepEnd::arrived ? 0 : 4 * path.resolution(); back < walk.t;
        back = max_of(4 * back, 4 * path.resolution())) {
     const Vec2<T> position(path.at(walk.t - back));

@@ -1,4 +1,8 @@
-// Flattens a tree of cells into nested tables, so that a query skips most of its depth.
+// Flattens the tree of cells into nested tables, so that a query skips most of its depth.
+//
+// A table replaces the top few splits under a node, and is indexed by that many bits of each grid
+// coordinate. This is level compression, as in Andersson and Nilsson, "Improved Behaviour of Tries
+// by Adaptive Branching", 1993, in two dimensions.
 #pragma once
 
 #include "cells.hpp"
@@ -22,6 +26,7 @@ class TableBuilder {
   std::vector<GridEntry> entries;
 
  private:
+  /// The log2 of a size along u and along v.
   using Bits2 = std::array<int, 2>;
   static constexpr int max_table_bits = 15;
 
@@ -35,6 +40,7 @@ class TableBuilder {
     return targets(at.halves, shape) + targets(at.halves + 1, shape);
   }
 
+  /// Doubles a table along the axis that leads to more nodes, until its entries mostly repeat.
   [[nodiscard]] Bits2 choose_shape(std::size_t node, Bits2 cell_bits) const noexcept {
     Bits2 shape{};
     for (std::size_t reached = 1;;) {
@@ -52,6 +58,7 @@ class TableBuilder {
     }
   }
 
+  /// Adds the table for `node`, and those under it. Returns the entry that leads to it.
   GridEntry table(std::size_t node, Bits2 cell_bits) {
     const Bits2 shape = choose_shape(node, cell_bits);
     const std::size_t first = entries.size();

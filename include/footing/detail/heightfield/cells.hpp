@@ -42,6 +42,7 @@ FOOTING_INLINE T height_of(const HeightfieldData<T>& data, Sample sample) noexce
   return std::integral<Sample> || in_range(height) ? height : bad_height<T>;
 }
 
+/// The (column, row) of a cell or of a sample.
 using Cell = std::array<std::uint32_t, 2>;
 
 template <Scalar T>
@@ -50,6 +51,7 @@ FOOTING_INLINE bool is_hole(const HeightfieldData<T>& data, Cell cell) noexcept 
          data.layout.holes[std::size_t{cell[1]} * data.axes[0].cells + cell[0]] != 0;
 }
 
+/// 1 if a cell has the `anti` diagonal, and 0 if it has the `principal` one.
 template <Scalar T>
 FOOTING_INLINE std::uint32_t anti_bit(const HeightfieldData<T>& data, Cell cell) noexcept {
   return data.anti ^ ((cell[0] + cell[1]) & data.chequer);
@@ -68,8 +70,13 @@ FOOTING_INLINE Triple<T> space_to_grid(const Vec3<T>& p, Up up) noexcept {
   return grid_to_space(p.x, p.y, p.z, up);
 }
 
-/// The samples at the corners of triangle `id`, in the order that faces up. The square corner is
-/// first.
+/// The samples at the corners of half a cell, in the order that faces up. The right-angled corner,
+/// marked *, is first. Columns run to the right here, and rows downwards.
+///
+///     principal  +-----*      anti  *-----+
+///                | \ 0 |            | 0 / |
+///                | 1 \ |            | / 1 |
+///                *-----+            +-----*
 template <Scalar T>
 FOOTING_INLINE Triple<Cell> corner_samples(const HeightfieldData<T>& data, Cell cell,
                                            std::uint32_t half) noexcept {
@@ -115,8 +122,8 @@ FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const 
   return true;
 }
 
-/// From the slope between a sample's neighbours; at the border, or beside a bad sample, from its
-/// own.
+/// The normal at a sample, by central differences. At the border, or beside a bad sample, the
+/// difference is one-sided.
 template <Scalar T>
 Vec3<T> normal_at(const HeightfieldData<T>& data, Cell sample) noexcept {
   const auto height_at = [&data](Cell at) {

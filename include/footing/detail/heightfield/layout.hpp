@@ -1,4 +1,17 @@
-// A grid of borrowed height samples, and the ranges of height that are kept over it for rays.
+// How a heightfield lies in memory: borrowed samples, and a min/max pyramid over them for rays.
+//
+// The pyramid is like the maximum mipmap of Tevs, Ihrke and Seidel ("Maximum Mipmaps for Fast,
+// Accurate, and Scalable Dynamic Height Field Rendering", 2008). It keeps the minimum too, and has
+// eight children a node, so that it can be traversed as a BVH. For a wide heightfield:
+//
+//     a node covers   its children are        bytes a cell, in float
+//     4 x 2 cells     8 cells                 none: read from the samples when needed
+//     8 x 8           2 x 4 nodes of 4 x 2    1
+//     32 x 16         4 x 2 nodes of 8 x 8    1/8
+//     64 x 64         2 x 4 nodes of 32 x 16  1/64, and so on up to one root
+//
+// `ranges` holds the stored levels from the finest to the root, each row by row. Only heights are
+// stored, since a node's sides follow from its position.
 #pragma once
 
 #include "../geometry/projected_triangle.hpp"
@@ -6,29 +19,30 @@
 
 namespace footing::detail {
 
-/// The grid lines along x, or those along the other level axis.
+/// The grid lines along x, or those along the other horizontal axis.
 template <Scalar T>
 struct GridAxis {
   T origin, scale;
-  T inverse;    ///< Of the scale, or zero if cells are too small for the quick test.
+  T inverse;    ///< Of the scale, or zero if cells are too small for `FilteredWeights`.
   T last_cell;  ///< `cells - 1`.
   std::uint32_t cells;
 };
 
-/// The lowest and highest height of each of a node's eight children. With none, high is below low.
+/// A node of the pyramid: the lowest and the highest height under each of its eight children, row
+/// by row. It has 64 bytes in float, and 128 in double. A child with no ground has high below low.
 template <Scalar T>
 struct HeightRanges {
   Row<T> low, high;
 };
 
-/// One depth of the tree of ranges. A node has 4 by 2 children, or 2 by 4, or 8 in a line.
+/// One level of the pyramid. A node has 4 by 2 children, or 2 by 4, or 8 in a line.
 struct PyramidLevel {
   std::array<int, 2> child_bits;  ///< A child's size in cells, as powers of two.
   std::array<int, 2> bits;        ///< A node's.
   std::size_t first, pitch;       ///< Where its nodes start, and how many make a row.
 };
 
-/// Pairs are (column, row).
+/// Arrays of two are (column, row).
 template <Scalar T>
 struct HeightfieldData {
   MemoryResource* memory;
@@ -38,7 +52,8 @@ struct HeightfieldData {
   std::array<GridAxis<T>, 2> axes{};
   T height_origin = 0, height_scale = 0;
   T sample_limit = 0;  ///< A larger sample, or a NaN, cannot give a height within the limit.
-  std::uint32_t anti = 0, chequer = 0;  ///< A cell is `anti` if this bit, xor its parity's, is set.
+  /// Each is 0 or 1: whether cell (0, 0) has the `anti` diagonal, and whether diagonals alternate.
+  std::uint32_t anti = 0, chequer = 0;
   BasicHeightfieldLayout<T> layout{};
   BasicAabb<T> bounds{};
   /// From the root down. The nodes of the last are worked out from the samples, and not stored.

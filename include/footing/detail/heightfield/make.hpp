@@ -60,7 +60,10 @@ void set_layout(HeightfieldData<T>& data, const BasicHeightfieldLayout<T>& layou
   const Triple<T> origin = space_to_grid(layout.origin, layout.up);
   const Triple<T> scale = space_to_grid(layout.scale, layout.up);
   const std::array sides{layout.columns, layout.rows};
-  // The quick test needs cells that rounding leaves most of, and that `filter_scale` takes.
+  // `FilteredWeights` may be used only on cells that `filter_scale` would take, which must be
+  // larger than 2^-36. A grid line takes two roundings, so it is off by at most 2u of the axis's
+  // extent, and a cell's side by 4u. If the side is over 8u of the extent, more than half of it is
+  // left, and so more than a quarter of an area of 2^-33.
   bool filterable = abs_of(double{scale[0]} * scale[1]) > 0x1p-33;
   for (std::size_t a = 0; a < 2; ++a) {
     const auto cells = static_cast<std::uint32_t>(sides[a] - 1);

@@ -10,7 +10,8 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Where a point, or a register of them, is along one axis of the grid.
+/// Where a point, or a register of them, is along one axis of the grid. Rounding may pick the wrong
+/// cell or half, but then the weights are not `inside`, and the general search takes over.
 template <Scalar T, class V>
 struct AxisPosition {
   V cell;
@@ -23,8 +24,8 @@ struct AxisPosition {
   }
 };
 
-/// A point's weights on the triangle with its square corner at lines `corner`, and its other two
-/// corners one line along each axis, at `other`.
+/// A point's weights on the triangle that has its right angle at the grid lines `corner`, and its
+/// other two corners one line along each axis, at `other`.
 template <Scalar T, class V>
 FOOTING_INLINE FilteredWeights<T, V> cell_weights(const HeightfieldData<T>& data,
                                                   const std::array<V, 2>& point,
@@ -39,6 +40,7 @@ FOOTING_INLINE FilteredWeights<T, V> cell_weights(const HeightfieldData<T>& data
       scale);
 }
 
+/// The height at one point, or `no_height`.
 template <Scalar T>
 FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T>& point,
                                  const BasicProbe<T>& probe) noexcept {
@@ -74,7 +76,8 @@ FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T
   return find_height(field, point, probe);
 }
 
-/// The same for a block, a stage at a time.
+/// `filtered_height` for a block, a stage at a time: the weights in SIMD, then all the reads of
+/// samples, so that their cache misses overlap, then the heights in SIMD.
 template <Scalar T>
 FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
                                        PointBlock<T>& block) noexcept {
@@ -91,6 +94,7 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
     const std::array point{V::load(&xs[i]), V::load(&ys[i])};
     const AxisPosition<T, V> column(data.axes[0], point[0]);
     const AxisPosition<T, V> row(data.axes[1], point[1]);
+    // This has a fraction just where `anti_bit` is 1.
     const V turns = mul_add(column.cell + row.cell, V(T{0.5} * static_cast<T>(data.chequer)),
                             V(T{0.5} * static_cast<T>(data.anti)));
     const auto anti = turns > whole_part(turns);

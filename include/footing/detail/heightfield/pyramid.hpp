@@ -1,4 +1,4 @@
-// The tree of height ranges over a heightfield: keeping it up to date, and reading it as boxes.
+// The min/max pyramid that layout.hpp draws: keeping it up to date, and traversing it with rays.
 #pragma once
 
 #include "../bvh/ray_node_test.hpp"
@@ -14,11 +14,13 @@ FOOTING_INLINE Cell child_cell(const PyramidLevel& level, Cell node, std::uint32
           node[1] + (lane >> across << level.child_bits[1])};
 }
 
+/// The index in `ranges` of the node of a level that covers a cell.
 FOOTING_INLINE std::size_t node_index(const PyramidLevel& level, Cell node) noexcept {
   return level.first + (node[1] >> level.bits[1]) * level.pitch + (node[0] >> level.bits[0]);
 }
 
-/// Lays out the levels, and makes room for the ranges.
+/// Lays out the levels, and makes room for the ranges. Each level doubles the sides of the one
+/// below three times, the shorter side first, until one node covers all.
 template <Scalar T>
 void plan_pyramid(HeightfieldData<T>& data) {
   const auto nodes_along = [&data](std::size_t axis, int bits) {
@@ -114,8 +116,11 @@ void refresh_pyramid(HeightfieldData<T>& data, Cell first, Cell last) noexcept {
                         sample_point(data, {data.axes[0].cells, data.axes[1].cells}, high));
 }
 
-/// The tree as `traverse_nearest` reads it. A leaf is a cell, and its code is its row over its
-/// column. Another node's code has its depth over its first cell's, less two bits that are zero.
+/// The pyramid as `traverse_nearest` reads it: each `BvhNode` is made when it is asked for. A
+/// cell's index is its row, shifted over its column, and the codes are:
+///
+///     a leaf, which is a cell   `leaf_flag`, and its index
+///     any other node            its depth from bit 27 up, and its first cell's index / 4
 template <Scalar T>
 class PyramidNodes {
  public:

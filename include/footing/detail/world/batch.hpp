@@ -1,7 +1,9 @@
 // Many points on a world.
 //
-// A block goes down the tree a level at a time, then into the pieces, their cells and their
-// triangles. Each stage fetches what the next one reads, so no point waits for another.
+// A block goes down the R-tree a level at a time, then into the pieces, their cells and their
+// pairs. Each stage prefetches what the next one reads, as in ground/batch.hpp. There each point
+// has one cell, so columns will do. Here it may be over any number of pieces, so the stages pass
+// queues.
 #pragma once
 
 #include "../base/static_vector.hpp"
@@ -53,7 +55,7 @@ class WorldBatch {
   struct Visit {
     std::uint32_t point, code;
   };
-  /// A pair of a piece that a patch may touch.
+  /// A pair that may cover a point: an index into `located_`, and the pair's slot.
   struct Candidate {
     std::uint32_t visit, pair;
   };
@@ -80,8 +82,9 @@ class WorldBatch {
                FOOTING_LAMBDA { placer(visit).offer(own, offer_to(visit.point)); };
   }
 
-  /// One level of a breadth-first traversal. Going down for each point in turn with `traverse_box`,
-  /// as a single query does, waits for each node from memory and takes about twice as long.
+  /// One level of a breadth-first traversal, which overlaps the points' cache misses. With
+  /// `traverse_box` for each point in turn, a whole batch of scattered points takes as long on 100
+  /// pieces, 5% longer on 10,000, and 20% longer on 100,000 (500 ns a point, against 410).
   FOOTING_NOINLINE void descend(const Queue<Visit>& from, Queue<Visit>& to) noexcept {
     const BvhNode<T>* nodes = data_.tree.nodes.data();
     std::size_t size = 0;
@@ -114,7 +117,7 @@ class WorldBatch {
           reinterpret_cast<std::uintptr_t>(targets + visit.code));
   }
 
-  /// Takes each point into its piece's cell. Other kinds of piece are searched at once.
+  /// Takes each point into its piece's cell. A piece with no `upright_ground` is searched at once.
   FOOTING_NOINLINE void locate_cells(std::span<const Visit> visits) noexcept {
     located_.size = 0;
     for (const Visit& visit : visits) {

@@ -1,4 +1,4 @@
-// The floors of a world: its pieces' triangles, placed and turned to face up.
+// The ground of a world: its pieces' triangles, placed and turned to face up.
 #pragma once
 
 #include "../ground/general_query.hpp"
@@ -6,7 +6,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// One search for floors, as it meets one piece.
+/// One ground query, as it meets one piece.
 template <Scalar T, Scalar Local>
 struct TrianglePlacer {
   const PlacedPiece<T, Local>& piece;
@@ -14,8 +14,11 @@ struct TrianglePlacer {
   Up up;
   bool undersides;
 
-  /// `faced_down` is from before an upright placement. Rounding may turn a wall into a
-  /// sliver, or a sliver over; that must not make it ground, or a `Ground` would change the answer.
+  /// Places a triangle, and visits it if it is ground.
+  ///
+  /// For an upright piece, `faced_down` says how the triangle faced before it was placed. Rounding
+  /// may turn a wall into a sliver, or a sliver over. That must not make it ground: a `Ground` does
+  /// not hold it, and adding one to a piece must change no answer.
   template <class Visit>
   FOOTING_INLINE void offer(const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag,
                             std::optional<bool> faced_down, const Visit& visit) const noexcept {
@@ -63,6 +66,8 @@ struct TrianglePlacer {
     ray.origin[above] = part.max[above];
     ray.direction[above] = -1;
     half_size[above] = 0;
+    // The middle, the half size and the sum below are each off by u of the largest coordinate, and
+    // the ray's length by 2u, so 4u covers any axis.
     view.for_each_along(ray, half_size + 4 * roundoff<T> * largest_magnitude(part),
                         [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
                           each(t, id, tag);

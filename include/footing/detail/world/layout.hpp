@@ -8,6 +8,18 @@ namespace footing::detail {
 
 inline constexpr std::uint32_t no_slot = ~0U;
 
+/// A two-level structure: an R-tree over the placements, and under each the piece's own trees,
+/// which placements share.
+///
+///     tree     leaf = slot       about 120 bytes a slot in float, and 216 in double
+///       |
+///     pieces   by slot           a `PlacedPiece` each: 296 bytes, and 384
+///       |
+///     the data of a Surface, with or without a Ground, or of a Heightfield
+///
+/// Free slots make a list, from `first_free` through each one's `next_free`. A slot's generation
+/// goes up when it is taken and when it is freed, so an old `PlacementId` never names a new
+/// placement.
 template <Scalar T, Scalar Local>
 struct WorldData {
   MemoryResource* memory;
@@ -50,7 +62,8 @@ std::optional<WorldHit<Hit>> name_hit(const WorldHandle<T, Local>& world,
   return hit ? std::optional(name_hit(world, *hit, rank)) : std::nullopt;
 }
 
-/// Calls `visit(slot, piece, part)` for each piece that is in a part of `box`.
+/// Calls `visit(slot, view, part)` for each piece whose box meets `box`. `part` is where they
+/// overlap.
 template <Scalar T, Scalar Local, class Visit>
 FOOTING_INLINE void for_each_piece(const WorldHandle<T, Local>& world, const BasicAabb<T>& box,
                                    const Visit& visit) {

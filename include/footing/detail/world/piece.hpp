@@ -1,8 +1,8 @@
 // One placed piece, and the triangles of it that a query in world space needs.
 //
-// A search goes back into the piece's own space, widened by all that rounding could do. What it
-// finds is placed, and tested in world space. So the answers are those of the placed triangles,
-// exactly.
+// A search goes back into the piece's local space, widened by a bound on all that rounding could
+// do. What it finds is placed, and tested in world space. So the answers are exactly those of the
+// placed triangles, and the local search only has to miss none of them.
 #pragma once
 
 #include "../geometry/placement.hpp"
@@ -13,15 +13,25 @@
 
 namespace footing::detail {
 
+/// One slot of a world. What a ground query reads comes first. With 64-bit pointers and glm's
+/// default types:
+///
+///     bytes in float  double
+///              192       256   placement: the transform, its inverse and their error bound
+///               16        16   upright_axis, generation, upright_ground
+///               32        56   box, magnitude
+///               48        48   the handles that keep the piece alive
+///                8         8   next_free
+///              296       384
 template <Scalar T, Scalar Local>
 struct PlacedPiece {
   Placement<T> placement{};
-  /// The piece's axis that is placed straight up, with the other two level; or -1.
+  /// The piece's axis that is placed straight up, with the other two horizontal; or -1.
   int upright_axis = -1;
   std::uint32_t generation = 0;                       ///< Odd while the slot is in use.
   const GroundData<Local>* upright_ground = nullptr;  ///< `ground`, if its up axis is that one.
-  BasicAabb<T> box{};                                 ///< Of a surface; a heightfield's may change.
-  double magnitude = 0;                               ///< Likewise; before it is placed.
+  BasicAabb<T> box{};                                 ///< In world space.
+  double magnitude = 0;                               ///< Its largest coordinate in local space.
   SurfaceHandle<Local> surface{};
   GroundHandle<Local> ground{};
   HeightfieldHandle<Local> field{};
@@ -43,7 +53,8 @@ int upright_axis_of(const Mat4<T>& m, Up up) noexcept {
   return -1;
 }
 
-/// A piece as it is now.
+/// A piece as it is now. A refresh changes a heightfield's bounds without telling the world, so its
+/// box and magnitude are worked out afresh.
 template <Scalar T, Scalar Local>
 struct PieceView {
   const PlacedPiece<T, Local>& piece;
@@ -52,6 +63,11 @@ struct PieceView {
   double magnitude =
       field != nullptr && !box.empty() ? largest_magnitude(field->bounds) : piece.magnitude;
 
+  /// A box in local space that meets every triangle which, once placed, touches `part`.
+  ///
+  /// Placing rounds each vertex. Taken back, the rounded vertex is within `placement_error_bound`
+  /// of the stored one, on each axis. Any point of the placed triangle is a weighted mean of its
+  /// vertices, and so comes back within the same bound of the stored triangle.
   [[nodiscard]] FOOTING_INLINE BasicAabb<double> local_box(
       const BasicAabb<T>& part) const noexcept {
     return box_to_local(piece.placement, part, placement_error_bound(piece.placement, magnitude));
@@ -62,12 +78,14 @@ struct PieceView {
   template <class Visit>
   void for_each_in(const BasicAabb<T>& part, const Visit& visit) const {
     const auto [low, high] = local_box(part);
+    // Narrowing needs no margin. Rounding keeps order, and the vertices are `Local` already.
     const BasicAabb<Local> own{narrowed<Local>(low), narrowed<Local>(high)};
     field != nullptr ? for_each_in_box(*field, own, visit)
                      : for_each_in_box(*Access::data(piece.surface), own, visit);
   }
 
-  /// The same for those that a box of this half size may touch on its way along `ray`.
+  /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, a
+  /// box of this half size may touch on its way along `ray`.
   ///
   /// `visit` returns how far the ray still matters, or a negative number to stop. Then this returns
   /// false.
@@ -82,7 +100,15 @@ struct PieceView {
     const Point3 direction = direction_to_local(placement, Point3(ray.direction) / step);
     const double local_step = largest_magnitude(direction);
     const Point3 origin = point_to_local(placement, Point3(ray.origin));
-    // The ray is rounded too, at its start and all along its way.
+    // The local ray is padded on each axis by the sum of three terms.
+    //
+    // 1. The moving box's half size in local space, and 2^-20 of it for its own roundings.
+    // 2. The placement's error bound. It must hold for the vertices, for the ray's origin, and for
+    //    the way from there to the piece. None is longer on any axis than |origin| + magnitude, and
+    //    `travel_bound` is twice that.
+    // 3. The ray's roundings. Narrowing the origin moves it by u of itself. The direction is
+    //    divided twice and narrowed, which moves a point of the ray by 3u of the way there. That is
+    //    at most 2u of `travel_bound`, and 8u is allowed.
     const double travel_bound = 2 * (largest_magnitude(origin) + magnitude);
     const Point3 padding = extent_to_local(placement, Point3(half_size)) * (1 + 0x1p-20) +
                            placement_error_bound(placement, travel_bound) +
@@ -93,6 +119,9 @@ struct PieceView {
     T max_distance = unlimited_v<T>;
     const auto shorten = [&](T distance) {
       if (distance < 0 || distance >= min_of(max_distance, T{unlimited})) return;
+      // Both directions are scaled to a largest component of 1, hence the two steps. A hit's
+      // distance may be off by 2e-7 of itself, which 2^-20 covers with the roundings here. The
+      // smallest normal number covers a distance that underflowed.
       const double own = (distance + double{(std::numeric_limits<T>::min)()}) * step * local_step;
       if (own < 1e30) filter.shorten(static_cast<Local>(own * (1 + 0x1p-20)));
     };
