@@ -125,7 +125,7 @@ FOOTING_NOINLINE std::optional<DiscExtremes> extremes_in_disc(const ProjectedTri
   }
   if (least_distance == unlimited_v<double>) return std::nullopt;
   if (horizontal) return found;
-  const Point3 normal = normal_direction(as_triangle(t));
+  const Point3 normal = projected_normal(t);
   const Point2 downhill(unit_or_zero(Point3(normal.x, normal.y, 0)));
   // Measured from the centre, so that far coordinates do not round the rim.
   const Triple<Point2> around = each_axis([&](std::size_t i) { return corners[i] - center; });

@@ -115,10 +115,16 @@ FOOTING_INLINE V highest_height(const ProjectedTriangle<V>& t) noexcept {
   return max_of(max_of(t.a.h, t.b.h), t.c.h);
 }
 
+/// Along the front normal, in (u, v, h).
+template <Scalar T>
+Point3 projected_normal(const ProjectedTriangle<T>& t) noexcept {
+  return normal_direction(as_triangle(t));
+}
+
 /// The rise over the run of a triangle that faces up, along its steepest line.
 template <Scalar T>
 double slope_of(const ProjectedTriangle<T>& t) noexcept {
-  Point3 normal = normal_direction(as_triangle(t));
+  Point3 normal = projected_normal(t);
   if (largest_magnitude(normal) < 0x1p-400) normal = unit_or_zero(normal);
   const double rise = sqrt_of(lockstep_dot(Point2(normal), Point2(normal)));
   return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;

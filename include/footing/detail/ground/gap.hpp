@@ -69,7 +69,7 @@ class GapMeter {
   }
 
   [[nodiscard]] Linear plane_of(const ProjectedTriangle<T>& t) const noexcept {
-    const Point3 normal = unit_or_zero(normal_direction(as_triangle(t)));
+    const Point3 normal = unit_or_zero(projected_normal(t));
     const Point2 slope = Point2(normal) / -max_of(normal.z, 1e-100);
     return {slope, t.a.h - lockstep_dot(slope, level_part(t.a) - origin_)};
   }

@@ -51,6 +51,18 @@ struct GroundSample {
   Vec3<T> weights;
 };
 
+/// A sample as the public sees it: in world space, with the corners in the order that was given.
+template <Scalar T>
+BasicGroundHit<T> describe(const GroundSample<T>& found, Up up) noexcept {
+  const Vec3<T>& w = found.weights;
+  return {found.point.h,
+          ground_to_world(to_unit<T>(projected_normal(found.triangle)), up),
+          found.triangle.flipped ? Vec3<T>(w.x, w.z, w.y) : w,
+          triangle_of(found.triangle.rank),
+          to_world_space(found.point, up),
+          found.triangle.tag};
+}
+
 /// The highest point of a triangle under a disc that is not above `search.high`.
 template <Scalar T>
 std::optional<GroundSample<T>> highest_under(const GroundTriangle<T>& triangle,
@@ -131,15 +143,7 @@ template <class Level, Scalar T>
 std::optional<HitOn<Level, BasicGroundHit>> hit_on(
     const Level& level, const std::optional<GroundSample<T>>& found) noexcept {
   if (!found) return std::nullopt;
-  const auto& [triangle, point, w] = *found;
-  const Up up = GroundKind<Level>::up(level);
-  const BasicGroundHit<T> hit{point.h,
-                              ground_to_world(unit_normal(as_triangle(triangle)), up),
-                              triangle.flipped ? Vec3<T>(w.x, w.z, w.y) : w,
-                              triangle_of(triangle.rank),
-                              to_world_space(point, up),
-                              triangle.tag};
-  return name_hit(level, hit, triangle.rank);
+  return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
 }
 
 /// The height, or `no_height`.
