@@ -1,4 +1,5 @@
-// The rules that every form of ground query shares: what is in reach, and which hit wins.
+// The rules that every form of ground query shares: which heights a probe reaches, and which hit
+// wins.
 #pragma once
 
 #include "../geometry/projected_triangle.hpp"
@@ -15,9 +16,10 @@ FOOTING_INLINE std::optional<T> as_optional(T height) noexcept {
   return height < no_height<T> ? std::optional(height) : std::nullopt;
 }
 
-/// Whether the quick paths can take a probe: it is a point with no slope limit and a finite reach.
+/// Whether the fast paths can take a probe: it has no radius, no slope limit and finite limits.
 template <Scalar T>
 FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
+  // One unsigned comparison of bits tests that `max_slope` is from `unlimited` to infinity.
   constexpr Bits<T> least = magnitude_bits(T{unlimited});
   constexpr Bits<T> infinity = magnitude_bits(unlimited_v<T>) + 1;
   return is_finite(probe.step_up) && is_finite(probe.max_drop) &&
@@ -26,12 +28,12 @@ FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
 }
 
 /// Up to this height, adding any finite limit cannot overflow.
-inline constexpr float usual_height = 0x1p100F;
+inline constexpr float no_overflow_height = 0x1p100F;
 
 /// height + limit for any finite height, rounded once and held within the finite values.
 template <Scalar T>
-FOOTING_INLINE T reach_from(T height, T limit) noexcept {
-  if (is_within(height, usual_height)) [[likely]]
+FOOTING_INLINE T saturating_add(T height, T limit) noexcept {
+  if (is_within(height, no_overflow_height)) [[likely]]
     return rounded(height + limit);
   if (limit == unlimited_v<T>) return limit;
   const T half = unlimited_v<T> / 2;
@@ -42,29 +44,35 @@ FOOTING_INLINE T reach_from(T height, T limit) noexcept {
 template <Scalar T>
 struct HeightSearch {
   T u, v;
-  T low;   ///< The bottom of the reach, then the best height.
-  T high;  ///< The top of the reach.
+  T low;   ///< The lowest height that the probe reaches, then the best so far.
+  T high;  ///< The highest that it reaches.
   Rank rank = no_rank;
 
   /// Gives no value for a query that must miss.
   static std::optional<HeightSearch> of(const Vec3<T>& point, const BasicProbe<T>& probe,
                                         Up up) noexcept {
-    const GroundPoint<T> spot = to_ground_space(point, up);
-    if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(spot.u) || !in_range(spot.v) ||
-        !is_finite(spot.h))
+    const GroundPoint<T> projected = to_ground_space(point, up);
+    if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(projected.u) ||
+        !in_range(projected.v) || !is_finite(projected.h))
       return std::nullopt;
-    return HeightSearch{spot.u, spot.v, -reach_from(-spot.h, finite_limit(probe.max_drop)),
-                        reach_from(spot.h, finite_limit(probe.step_up))};
+    return HeightSearch{projected.u, projected.v,
+                        -saturating_add(-projected.h, finite_limit(probe.max_drop)),
+                        saturating_add(projected.h, finite_limit(probe.step_up))};
   }
 
-  /// The same for a point that is `in_range` and a probe that `is_simple`.
-  static FOOTING_INLINE HeightSearch simple(const GroundPoint<T>& spot,
+  /// `of` without its checks, for a point that is `in_range` and a probe that `is_simple`.
+  static FOOTING_INLINE HeightSearch simple(const GroundPoint<T>& projected,
                                             const BasicProbe<T>& probe) noexcept {
-    return {spot.u, spot.v, spot.h - probe.max_drop, spot.h + probe.step_up};
+    return {projected.u, projected.v, projected.h - probe.max_drop, projected.h + probe.step_up};
   }
 
   [[nodiscard]] bool found() const noexcept { return rank != no_rank; }
   [[nodiscard]] T height() const noexcept { return found() ? low : no_height<T>; }
+
+  /// The vertical segment that is still to be searched, as a box in (u, v, h).
+  [[nodiscard]] FOOTING_INLINE BasicAabb<T> box() const noexcept {
+    return {{u, v, low}, {u, v, high}};
+  }
 
   /// Takes a triangle's height if it is in reach and the best so far. The lower rank wins a tie.
   FOOTING_INLINE bool offer(T height, Rank triangle) noexcept {

@@ -4,12 +4,12 @@
 #include "../../ground/types.hpp"
 #include "../base/function_ref.hpp"
 #include "../geometry/projected_triangle.hpp"
-#include "../simd/lane_geometry.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
 /// The angle of a slope, from -π/2 to π/2. Unlike the standard library's, its bits are the same
-/// everywhere.
+/// everywhere. It halves the angle four times, to below 0.1, and sums nine terms of the Taylor
+/// series.
 inline double lockstep_atan(double slope) noexcept {
   double x = clamp_to(slope, -1e100, 1e100);
   for (int halving = 0; halving < 4; ++halving) x /= 1 + sqrt_of(1 + rounded(x * x));
@@ -19,38 +19,41 @@ inline double lockstep_atan(double slope) noexcept {
 }
 
 /// Over (right, ahead), the height is z + x * right + y * ahead.
-using RestPlane = Point3;
+using Plane = Point3;
 
-inline double height_on(const RestPlane& plane, const Point3& p) noexcept {
+inline double height_on(const Plane& plane, const Point3& p) noexcept {
   return lockstep_dot(plane, Point3(p.x, p.y, 1));
 }
 
-/// Finds the plane that no support is above and that is lowest at the origin. Supports are (right,
-/// ahead, height).
-class Rest {
+/// Finds the plane that no support is above and that is lowest at the origin: the face of their
+/// upper convex hull that lies over the origin. Supports are (right, ahead, height). There are at
+/// most 32, so it tries every three.
+class RestingPlane {
  public:
   /// `error_bound` is how far rounding may have moved a height.
-  Rest(std::span<const Point3> supports, double error_bound) noexcept : supports_(supports) {
+  RestingPlane(std::span<const Point3> supports, double error_bound) noexcept
+      : supports_(supports) {
     // Where the origin is on a line between two supports, the body could rock: it takes the mean.
     double lowest = unlimited_v<double>;
     for_each_face(error_bound,
-                  [&](const RestPlane& face, bool /*around*/) { lowest = min_of(lowest, face.z); });
+                  [&](const Plane& face, bool /*around*/) { lowest = min_of(lowest, face.z); });
     double count = 0;
-    for_each_face(error_bound, [&](const RestPlane& face, bool around) {
+    for_each_face(error_bound, [&](const Plane& face, bool around) {
       if (face.z > lowest + error_bound) return;
       plane += face;
       ++count;
       stable = stable || around;
     });
     plane = count > 0 ? plane / count : along_line();
-    plane.z += lift(plane);
+    plane.z += penetration(plane);
   }
 
-  RestPlane plane{0};
+  Plane plane{0};
   bool stable = false;
 
  private:
-  [[nodiscard]] double lift(const RestPlane& face) const noexcept {
+  /// How far the highest support is above a plane.
+  [[nodiscard]] double penetration(const Plane& face) const noexcept {
     double most = -unlimited_v<double>;
     for (const Point3& p : supports_) most = max_of(most, p.z - height_on(face, p));
     return most;
@@ -69,9 +72,9 @@ class Rest {
           const Point2 second(p[2] - p[0]);
           const double size = lockstep_dot(first, first) + lockstep_dot(second, second);
           if (abs_of(normal.z) <= rounded(1e-6 * size) + 1e-100) continue;
-          RestPlane face(-normal.x / normal.z, -normal.y / normal.z, 0);
+          Plane face(-normal.x / normal.z, -normal.y / normal.z, 0);
           face.z = p[0].z - height_on(face, p[0]);
-          if (lift(face) > error_bound) continue;
+          if (penetration(face) > error_bound) continue;
           const auto weight = [&](std::size_t c) {
             return lockstep_cross(p[(c + 1) % 3], p[(c + 2) % 3]).z / normal.z;
           };
@@ -81,9 +84,9 @@ class Rest {
     }
   }
 
-  /// For supports in a line: tilted as from one end of it to the other, and level across it.
-  [[nodiscard]] RestPlane along_line() const noexcept {
-    RestPlane tilt(0);
+  /// For supports in a line: tilted as from one end of it to the other, and horizontal across it.
+  [[nodiscard]] Plane along_line() const noexcept {
+    Plane tilt(0);
     double longest = 1e-100;
     for (const Point3& from : supports_) {
       for (const Point3& to : supports_) {
@@ -101,7 +104,7 @@ class Rest {
 };
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
+FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
     FunctionRef<std::optional<T>(const Vec3<T>&)> height_at, Up up, const Vec3<T>& position,
     const Vec3<T>& heading, std::span<const Vec2<T>> contacts, T travel) noexcept {
   if (!expect(contacts.size() >= 3 && contacts.size() <= max_contacts,
@@ -121,26 +124,26 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> rest_on(
     if (!in_range(contacts[i].x) || !in_range(contacts[i].y)) return std::nullopt;
     const Point2 own(contacts[i]);
     const Vec2<T> p(lockstep_step(lockstep_step(level_part(at), right, own.x), ahead, own.y));
-    const auto height = height_at(to_world_space(GroundPoint<T>{p.x, p.y, at.h}, up));
+    const auto height = height_at(ground_to_world(Vec3<T>(p, at.h), up));
     if (!height) continue;
     owners[count] = i;
     supports[count] = {own, *height};
     size = max_of(size, largest_magnitude(supports[count++]));
   }
   if (count == 0) return std::nullopt;
-  const Rest rest({supports.data(), count}, rounded(16 * roundoff<T> * size));
+  const RestingPlane rest({supports.data(), count}, rounded(16 * roundoff<T> * size));
 
-  const RestPlane& plane = rest.plane;
+  const Plane& plane = rest.plane;
   const Point2 downhill = lockstep_step(lockstep_step(Point2(0), right, -plane.x), ahead, -plane.y);
   const Vec3<T> normal(unit_or_zero(Point3(downhill, 1)));
   BasicFootprint<T> out{
       static_cast<T>(plane.z),
       static_cast<T>(lockstep_atan(plane.y)),
       static_cast<T>(lockstep_atan(plane.x / sqrt_of(1 + rounded(plane.y * plane.y)))),
-      to_world_space(GroundPoint<T>{normal.x, normal.y, normal.z}, up),
+      ground_to_world(normal, up),
       ~0U >> (32 - contacts.size()),
       rest.stable};
-  // On a slope, a contact's height is also off by the rounding of its place.
+  // On a slope, a contact's height is also off by the rounding of its position.
   const double spread = rounded((abs_of(plane.x) + abs_of(plane.y)) *
                                 (largest_magnitude(Point3(level_part(at), 0)) + size));
   const double touching = max_of<double>(min_of<T>(finite_limit(travel), unlimited), 0) +

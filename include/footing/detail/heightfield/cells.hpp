@@ -42,14 +42,8 @@ FOOTING_INLINE T height_of(const HeightfieldData<T>& data, Sample sample) noexce
   return std::integral<Sample> || in_range(height) ? height : bad_height<T>;
 }
 
+/// The (column, row) of a cell or of a sample.
 using Cell = std::array<std::uint32_t, 2>;
-
-template <Scalar T>
-T height_at(const HeightfieldData<T>& data, Cell sample) noexcept {
-  return with_samples(data, [&](const auto* samples) {
-    return height_of(data, samples[sample[1] * data.stride + sample[0]]);
-  });
-}
 
 template <Scalar T>
 FOOTING_INLINE bool is_hole(const HeightfieldData<T>& data, Cell cell) noexcept {
@@ -57,6 +51,7 @@ FOOTING_INLINE bool is_hole(const HeightfieldData<T>& data, Cell cell) noexcept 
          data.layout.holes[std::size_t{cell[1]} * data.axes[0].cells + cell[0]] != 0;
 }
 
+/// 1 if a cell has the `anti` diagonal, and 0 if it has the `principal` one.
 template <Scalar T>
 FOOTING_INLINE std::uint32_t anti_bit(const HeightfieldData<T>& data, Cell cell) noexcept {
   return data.anti ^ ((cell[0] + cell[1]) & data.chequer);
@@ -72,11 +67,16 @@ FOOTING_INLINE Triple<V> grid_to_space(const V& column, const V& row, const V& h
 /// The reverse, which is the same exchange.
 template <Scalar T>
 FOOTING_INLINE Triple<T> space_to_grid(const Vec3<T>& p, Up up) noexcept {
-  return up == Up::y ? Triple<T>{p.x, p.z, p.y} : Triple<T>{p.x, p.y, p.z};
+  return grid_to_space(p.x, p.y, p.z, up);
 }
 
-/// The samples at the corners of triangle `id`, in the order that faces up. The square corner is
-/// first.
+/// The samples at the corners of half a cell, in the order that faces up. The right-angled corner,
+/// marked *, is first. Columns run to the right here, and rows downwards.
+///
+///     principal  +-----*      anti  *-----+
+///                | \ 0 |            | 0 / |
+///                | 1 \ |            | / 1 |
+///                *-----+            +-----*
 template <Scalar T>
 FOOTING_INLINE Triple<Cell> corner_samples(const HeightfieldData<T>& data, Cell cell,
                                            std::uint32_t half) noexcept {
@@ -122,6 +122,28 @@ FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const 
   return true;
 }
 
+/// The normal at a sample, by central differences. At the border, or beside a bad sample, the
+/// difference is one-sided.
+template <Scalar T>
+Vec3<T> normal_at(const HeightfieldData<T>& data, Cell sample) noexcept {
+  const auto height_at = [&data](Cell at) {
+    return with_samples(data, [&](const auto* samples) {
+      return height_of(data, samples[at[1] * data.stride + at[0]]);
+    });
+  };
+  const T own = height_at(sample);
+  const auto slope = [&](std::size_t axis) {
+    std::array ends{sample, sample};
+    ends[0][axis] -= sample[axis] > 0 ? 1U : 0U;
+    ends[1][axis] += sample[axis] < data.axes[axis].cells ? 1U : 0U;
+    for (Cell& end : ends) end = height_at(end) < bad_height<T> ? end : sample;
+    if (ends[0] == ends[1] || own == bad_height<T>) return 0.0;
+    return ratio({double{height_at(ends[1])} - height_at(ends[0]), 0},
+                 {double{data.axes[axis].scale} * (ends[1][axis] - ends[0][axis]), 0});
+  };
+  return Vec3<T>(unit_or_zero(to_vec3(grid_to_space(-slope(0), -slope(1), 1.0, data.layout.up))));
+}
+
 /// The first cell that meets low..high, and the one after the last.
 template <Scalar T>
 Cell cells_between(const GridAxis<T>& axis, T low, T high) noexcept {
@@ -134,8 +156,8 @@ Cell cells_between(const GridAxis<T>& axis, T low, T high) noexcept {
     };
     std::uint32_t first = 0;
     std::uint32_t end = axis.cells + 1;
-    const double place = (sign * clamp_to<double>(x, -1e13, 1e13) - axis.origin) * axis.inverse;
-    std::uint32_t middle = static_cast<std::uint32_t>(clamp_to<double>(place, 0, axis.cells));
+    const double guess = (sign * clamp_to<double>(x, -1e13, 1e13) - axis.origin) * axis.inverse;
+    std::uint32_t middle = static_cast<std::uint32_t>(clamp_to<double>(guess, 0, axis.cells));
     for (int step = 0; first < end; ++step) {
       const bool later = before(middle);
       (later ? first : end) = later ? middle + 1 : middle;

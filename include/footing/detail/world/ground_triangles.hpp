@@ -1,4 +1,4 @@
-// The floors of a world: its pieces' triangles, placed and turned to face up.
+// The ground of a world: its pieces' triangles, placed and turned to face up.
 #pragma once
 
 #include "../ground/general_query.hpp"
@@ -6,7 +6,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// One search for floors, as it meets one piece.
+/// One ground query, as it meets one piece.
 template <Scalar T, Scalar Local>
 struct TrianglePlacer {
   const PlacedPiece<T, Local>& piece;
@@ -14,14 +14,36 @@ struct TrianglePlacer {
   Up up;
   bool undersides;
 
-  /// `faced_down` is from before an upright placement. Rounding may turn a wall into a
-  /// sliver, or a sliver over; that must not make it ground, or a `Ground` would change the answer.
+  /// Places a triangle, and visits it if it is ground.
+  ///
+  /// For an upright piece, `faced_down` says how the triangle faced before it was placed. Rounding
+  /// may turn a wall into a sliver, or a sliver over. That must not make it ground: a `Ground` does
+  /// not hold it, and adding one to a piece must change no answer.
   template <class Visit>
   FOOTING_INLINE void offer(const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t tag,
                             std::optional<bool> faced_down, const Visit& visit) const noexcept {
     const auto placed = face_up(project_triangle(triangle_to_world(piece.placement, own), up),
                                 undersides, rank_of(slot, id), tag);
     if (placed && placed->flipped == faced_down.value_or(placed->flipped)) visit(*placed);
+  }
+
+  /// Places a triangle of the piece's `upright_ground`.
+  template <class Visit>
+  FOOTING_INLINE void offer(const GroundTriangle<Local>& own, const Visit& visit) const noexcept {
+    offer(to_triangle(own, piece.upright_ground->up), triangle_of(own.rank), own.tag, own.flipped,
+          visit);
+  }
+
+  /// Calls `visit(triangle)` for each placed triangle that is ground and may touch `part`, a part
+  /// of the piece's box.
+  template <class Visit>
+  FOOTING_INLINE void for_each(const PieceView<T, Local>& view, const BasicAabb<T>& part,
+                               const Visit& visit) const noexcept {
+    const GroundData<Local>* ground = piece.upright_ground;
+    if (ground == nullptr) return search(view, part, visit);
+    for_each_in_box(*ground, box_to_ground_space(view.local_box(part), ground->up),
+                    undersides ? Sides::with_undersides : Sides::ground,
+                    [&](const GroundTriangle<Local>& own) FOOTING_LAMBDA { offer(own, visit); });
   }
 
   /// For a piece with no `Ground` to use.
@@ -44,47 +66,22 @@ struct TrianglePlacer {
     ray.origin[above] = part.max[above];
     ray.direction[above] = -1;
     half_size[above] = 0;
+    // The middle, the half size and the sum below are each off by u of the largest coordinate, and
+    // the ray's length by 2u, so 4u covers any axis.
     view.for_each_along(ray, half_size + 4 * roundoff<T> * largest_magnitude(part),
                         [&](const BasicTriangle<Local>& t, std::uint32_t id, std::uint32_t tag) {
                           each(t, id, tag);
                           return ray.max_distance;
                         });
   }
-
-  template <class Visit>
-  FOOTING_INLINE void offer(const GroundTriangle<Local>& floor, const Visit& visit) const noexcept {
-    offer(to_triangle(floor, piece.quick->up), triangle_of(floor.rank), floor.tag, floor.flipped,
-          visit);
-  }
 };
-
-/// Calls `visit(floor)` for each floor of one piece that may touch a part of its box.
-template <Scalar T, Scalar Local, class Visit>
-FOOTING_INLINE void for_each_ground_triangle(const TrianglePlacer<T, Local>& placer,
-                                             const PieceView<T, Local>& view,
-                                             const BasicAabb<T>& part,
-                                             const Visit& visit) noexcept {
-  const GroundData<Local>* ground = view.piece.quick;
-  if (ground == nullptr) return placer.search(view, part, visit);
-  for_each_in_box(*ground, box_to_ground_space(view.own_box(part), ground->up),
-                  placer.undersides ? Sides::with_undersides : Sides::ground,
-                  [&](const GroundTriangle<Local>& own)
-                      FOOTING_LAMBDA { placer.offer(own, visit); });
-}
-
-/// The box in world space of all that a search can reach.
-template <Scalar T>
-FOOTING_INLINE BasicAabb<T> reach_box(const HeightSearch<T>& search, Up up) noexcept {
-  return box_to_world_space<T>(
-      {{search.u, search.v, search.low}, {search.u, search.v, search.high}}, up);
-}
 
 template <Scalar T>
 FOOTING_INLINE void offer_height(HeightSearch<T>& search, std::uint32_t mask,
-                                 const GroundTriangle<T>& floor) noexcept {
-  if (!mask_takes(mask, floor.tag)) return;
-  if (const auto sample = sample_at(floor, search.u, search.v))
-    search.offer(sample->height, floor.rank);
+                                 const GroundTriangle<T>& triangle) noexcept {
+  if (!mask_takes(mask, triangle.tag)) return;
+  if (const auto sample = sample_at(triangle, search.u, search.v))
+    search.offer(sample->height, triangle.rank);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA
