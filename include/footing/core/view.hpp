@@ -13,7 +13,8 @@ namespace footing::inline FOOTING_ISA {
 /// for any other layout. The view borrows `range`, so a temporary that owns its data does not
 /// compile. With `FOOTING_COMPILED`, a member of an array's elements is read by the library's
 /// optimised code, whereas a lambda runs at the speed of your own file.
-template <detail::Borrowable R, detail::ProjectionOf<R> Projection>
+template <detail::Borrowable R, detail::ProjectionOf<std::remove_cvref_t<R>> Projection>
+requires Buffer<std::remove_cvref_t<R>>
 [[nodiscard]] auto view(R&& range, Projection projection) {
   return detail::ComputedRange(detail::projected_read(range, projection), detail::size_of(range));
 }

@@ -14,12 +14,6 @@ concept Borrowable = std::ranges::borrowed_range<R> || is_computed_range<std::re
 template <class Projection, class R>
 concept ProjectionOf = (std::is_invocable_v<const Projection&, const ElementOf<R>&>);
 
-/// A member pointer or function that can be applied to the elements of the buffer `R`.
-template <class Projection, class R>
-concept ProjectionOf = Indexable<std::remove_cvref_t<R>> && std::is_invocable_v < const Projection&,
-        const ElementOf<std::remove_cvref_t<R>>
-& > ;
-
 /// Reads elements that lie `stride` bytes apart, at any alignment.
 template <class Element>
 struct StridedRead {
