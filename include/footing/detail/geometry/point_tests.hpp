@@ -37,7 +37,7 @@ bool ShapeTests<T, Isa>::covers(const BasicTriangle<T>& triangle, const Vec3<T>&
   if (!can_test(triangle, point)) return false;
   const auto projected = project_triangle(triangle, up);
   const auto at = to_ground_space(point, up);
-  if (!spans(projected, at.u, at.v)) return false;
+  if (!in_bounding_rectangle(projected, at.u, at.v)) return false;
   const auto ground = face_up(projected, true);
   return ground && sample_at(*ground, at.u, at.v);
 }
@@ -68,7 +68,7 @@ std::optional<T> ShapeTests<T, Isa>::plane_height(const BasicTriangle<T>& triang
   if (!ground) return std::nullopt;
   const ProjectedTriangle<T>& f = *ground;
   const GroundPoint<T> at = to_ground_space(point, up);
-  if (spans(f, at.u, at.v)) {
+  if (in_bounding_rectangle(f, at.u, at.v)) {
     if (const auto sample = sample_at(*ground, at.u, at.v)) return sample->height;
   }
   // Far outside, the weights are huge and cancel. So the sum of each corner's height times the area
