@@ -6,7 +6,6 @@
 FOOTING_DETAIL_BEGIN_TOPIC
 #include "surface/camera_types.hpp"
 #include "surface/casts.hpp"
-#include "surface/closest.hpp"
 #include "surface/rays.hpp"
 #include "surface/screen.hpp"
 #include "surface/surface.hpp"

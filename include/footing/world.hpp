@@ -6,7 +6,6 @@
 
 FOOTING_DETAIL_BEGIN_TOPIC
 #include "world/casts.hpp"
-#include "world/rays.hpp"
 #include "world/rider.hpp"
 #include "world/types.hpp"
 #include "world/world.hpp"

@@ -1,7 +1,7 @@
 // How far a collision mesh lies from the mesh that is drawn.
 #pragma once
 
-#include "any_ground.hpp"
+#include "ground.hpp"
 
 namespace footing::inline FOOTING_ISA {
 

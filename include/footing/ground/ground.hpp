@@ -1,4 +1,4 @@
-// A level of triangles, prepared for ground queries.
+// What ground queries take: a level of triangles that is prepared for them, or a plain buffer.
 #pragma once
 
 #include "../core/ranges.hpp"
@@ -48,6 +48,15 @@ template <Scalar T, TriangleVisitor<T> Visit>
 void for_each_near(const BasicGround<T>& ground, const BasicAabb<T>& box, Visit&& visit) {
   FOOTING_DISPATCH(BuiltGroundQueries, for_each_near, T)(ground, box, visit);
 }
+
+/// What ground queries take: a `Ground`, a `Heightfield`, a `World`, a buffer of triangles, or what
+/// `as_ground` makes of one. `T` is its scalar.
+template <class G, class T = detail::GroundScalar<G>>
+concept AnyGround = std::same_as<detail::GroundScalar<G>, T>;
+
+/// The hit that a ground gives: `BasicWorldGroundHit` for a world, and otherwise `BasicGroundHit`.
+template <AnyGround G>
+using GroundHitOf = detail::HitOn<detail::LevelOf<G>, BasicGroundHit>;
 
 }  // namespace FOOTING_ISA
 }  // namespace footing
