@@ -87,10 +87,9 @@ std::size_t ground_hits(const G& ground, const Points& points,
 /// Returns how many it wrote, and whether more were left out. Triangles whose heights there differ
 /// only by rounding, as on a shared edge, are one floor. `probe.radius` is not used.
 template <class G, Scalar T = detail::GroundScalar<G>>
-requires AnyGround<G, T> Filled ground_floors(const G& ground, const Vec3<T>& point,
-                                              std::span<GroundHitOf<G>> out,
-                                              const BasicProbe<T>& probe = {})
-noexcept {
+requires AnyGround<G, T>
+auto ground_floors(const G& ground, const Vec3<T>& point, std::span<GroundHitOf<G>> out,
+                   const BasicProbe<T>& probe = {}) noexcept -> Filled {
   return FOOTING_DISPATCH(GroundQueries, floors, detail::LevelOf<G>)(ground, point, out, probe);
 }
 
