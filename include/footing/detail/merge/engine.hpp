@@ -90,7 +90,7 @@ template <Scalar T, class Isa>
 void MergeSetup<T, Isa>::rebake_normals(const Mat4<T>& transform,
                                         std::span<Vec3<T>> normals) noexcept {
   if (transform == Mat4<T>(1)) return;
-  for (Vec3<T>& normal : normals) normal = carry_normal(Affine<T>::of(transform).rows, normal);
+  for (Vec3<T>& normal : normals) normal = transform_normal(Affine<T>::of(transform).rows, normal);
 }
 
 template <Scalar T, class Isa>

@@ -8,19 +8,20 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Posed coordinates beyond this give an empty box or a miss, before any square can overflow.
+/// Skinner coordinates beyond this give an empty box or a miss, before any square can overflow.
 inline constexpr double max_posed = 1e17;
 
-// `Pulls` has size(), joint(k), weight(k), is_pivot(k), which is 1 or 0 in each lane, and
+// `Influences` has size(), joint(k), weight(k), is_pivot(k), which is 1 or 0 in each lane, and
 // has_pivot(k), which is whether any lane has a 1.
 
-template <class V, Scalar T, class Pulls>
-FOOTING_INLINE Affine<V> blend_linear(const Mat4<T>* palette, const Pulls& pulls) noexcept {
+template <class V, Scalar T, class Influences>
+FOOTING_INLINE Affine<V> blend_linear(const Mat4<T>* palette,
+                                      const Influences& influences) noexcept {
   const Triple<V> zero{V(0), V(0), V(0)};
   Affine<V> sum{{zero, zero, zero}, zero};
-  for (std::size_t k = 0; k < pulls.size(); ++k) {
-    const Mat4<T>& m = palette[pulls.joint(k)];
-    const V weight = pulls.weight(k);
+  for (std::size_t k = 0; k < influences.size(); ++k) {
+    const Mat4<T>& m = palette[influences.joint(k)];
+    const V weight = influences.weight(k);
     FOOTING_UNROLL
     for (std::size_t r = 0; r < 3; ++r) {
       const auto row = static_cast<int>(r);
@@ -33,24 +34,25 @@ FOOTING_INLINE Affine<V> blend_linear(const Mat4<T>* palette, const Pulls& pulls
   return sum;
 }
 
-template <class V, Scalar T, class Pulls>
-FOOTING_NOINLINE Affine<V> blend_dual(const Mat4<T>* palette, const Pulls& pulls) noexcept {
+template <class V, Scalar T, class Influences>
+FOOTING_NOINLINE Affine<V> blend_dual(const Mat4<T>* palette,
+                                      const Influences& influences) noexcept {
   const Quaternion<V> zero{{V(0), V(0), V(0)}, V(0)};
   Quaternion<V> pivot = zero;
-  for (std::size_t k = 0; k < pulls.size(); ++k) {
-    if (pulls.has_pivot(k))
-      pivot.add(DualQuaternion<V>::of(palette[pulls.joint(k)]).real, pulls.is_pivot(k));
+  for (std::size_t k = 0; k < influences.size(); ++k) {
+    if (influences.has_pivot(k))
+      pivot.add(DualQuaternion<V>::of(palette[influences.joint(k)]).real, influences.is_pivot(k));
   }
   DualQuaternion<V> sum{zero, zero, V(0)};
-  for (std::size_t k = 0; k < pulls.size(); ++k) {
-    sum.add(DualQuaternion<V>::of(palette[pulls.joint(k)]), pulls.weight(k), pivot);
+  for (std::size_t k = 0; k < influences.size(); ++k) {
+    sum.add(DualQuaternion<V>::of(palette[influences.joint(k)]), influences.weight(k), pivot);
   }
   return sum.transform();
 }
 
 /// The unit normal of a surface after a transform that may shear or mirror; zero if it collapses.
 template <Scalar T>
-Vec3<T> carry_normal(const Triple<Triple<T>>& transform, const Vec3<T>& normal) noexcept {
+Vec3<T> transform_normal(const Triple<Triple<T>>& transform, const Vec3<T>& normal) noexcept {
   if (!is_finite(normal)) return Vec3<T>(0);
   const auto rows = each_axis([&](std::size_t r) { return splat<double>(to_vec3(transform[r])); });
   const auto cofactors =

@@ -7,7 +7,7 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// Pushes the six faces of a box.
 template <Scalar T>
-struct BoxGoal {
+struct BoxObjective {
   using V = Lanes<T>;
   static constexpr std::size_t measures = 6;
 
@@ -29,7 +29,7 @@ struct BoxGoal {
 
 /// Pushes the square of the distance from a centre.
 template <Scalar T>
-struct SphereGoal {
+struct SphereObjective {
   using V = Lanes<T>;
   static constexpr std::size_t measures = 1;
 
@@ -54,34 +54,34 @@ struct SphereGoal {
   FOOTING_INLINE void update() noexcept { known = highest(taken); }
 };
 
-template <class Carrier, Scalar T>
-BasicAabb<T> turned_bounds(const Posed<T>& posed) noexcept {
-  BoxGoal<T> goal;
-  search_extremes<Carrier>(posed, goal);
-  return whole_box(goal.taken);
+template <class Bounds, Scalar T>
+BasicAabb<T> tight_bounds(const Skinner<T>& posed) noexcept {
+  BoxObjective<T> objective;
+  search_extremes<Bounds>(posed, objective);
+  return whole_box(objective.taken);
 }
 
-template <class Carrier, Scalar T>
-BasicAabb<T> turned_hull_bounds(const Posed<T>& posed) noexcept {
+template <class Bounds, Scalar T>
+BasicAabb<T> root_bounds(const Skinner<T>& posed) noexcept {
   auto whole = LaneBox<Lanes<T>>::of(BasicAabb<T>{});
-  for (const HullRow<T>& row : posed.data.roots) {
+  for (const JointBoxRow<T>& row : posed.data.roots) {
     BoxLanes<T> boxes;
-    carry_roots<Carrier>(posed, row, boxes);
+    posed_roots<Bounds>(posed, row, boxes);
     for (const auto& box : boxes.registers) whole.grow(box);
   }
   return whole_box(whole);
 }
 
-template <class Carrier, Scalar T>
-BasicSphere<T> sphere_of(const Posed<T>& posed) noexcept {
-  const BasicAabb<T> box = turned_bounds<Carrier>(posed);
+template <class Bounds, Scalar T>
+BasicSphere<T> sphere_of(const Skinner<T>& posed) noexcept {
+  const BasicAabb<T> box = tight_bounds<Bounds>(posed);
   if (box.empty()) return BasicSphere<T>{};
   const Vec3<T> middle = (box.min + box.max) / T{2};
-  SphereGoal<T> goal{splat<Lanes<T>>(middle)};
-  search_extremes<Carrier>(posed, goal);
+  SphereObjective<T> objective{splat<Lanes<T>>(middle)};
+  search_extremes<Bounds>(posed, objective);
   const Vec3<T> center = middle + Vec3<T>(posed.pose.to_world[3]);
   // The move rounds the centre and each vertex once more.
-  const T radius = sqrt_of(goal.known + underflow_guard<T>);
+  const T radius = sqrt_of(objective.known + underflow_guard<T>);
   return BasicSphere<T>{center,
                         radius + roundoff<T> * (12 * radius + 4 * largest_magnitude(center))};
 }

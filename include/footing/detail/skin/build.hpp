@@ -8,8 +8,8 @@ namespace footing::detail::inline FOOTING_ISA {
 template <Scalar T>
 class SkinBuilder {
  public:
-  SkinBuilder(const BasicSkinnedMesh<T>& mesh, const Rig<T>& rig, SkinData<T>& data)
-      : mesh_(mesh), rig_(rig), data_(data), twins_(mesh.positions.size()) {}
+  SkinBuilder(const BasicSkinnedMesh<T>& mesh, const VertexTable<T>& table, SkinData<T>& data)
+      : mesh_(mesh), table_(table), data_(data), representatives_(mesh.positions.size()) {}
 
   void build() {
     measure();
@@ -20,7 +20,7 @@ class SkinBuilder {
     data_.all_joints = add_used_joints({data_.used_joints.begin(), data_.used_joints.end()});
     for_each_run(std::span<const Subtree<T>>(roots_), row_size,
                  [this](std::span<const Subtree<T>> run) {
-                   data_.roots.push_back(hull_row(data_, run, 0));
+                   data_.roots.push_back(joint_box_row(data_, run, 0));
                    data_.root_children.push_back(children_of(run));
                  });
 
@@ -28,9 +28,9 @@ class SkinBuilder {
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) {
       if (part_of(mesh_, part).index_count > 0) tops.push_back(add_triangles(part));
     }
-    // A node costs as much as its child with the most links, so like goes with like.
+    // A node costs as much as its child with the most pairs, so like goes with like.
     std::sort(tops.begin(), tops.end(),
-              [](const auto& a, const auto& b) { return a.hull.size() > b.hull.size(); });
+              [](const auto& a, const auto& b) { return a.boxes.size() > b.boxes.size(); });
     for_each_run(std::span<const Subtree<T>>(tops), row_size,
                  [this](std::span<const Subtree<T>> run) {
                    add_pick_node(run);
@@ -43,14 +43,14 @@ class SkinBuilder {
     data_.vertex_count = mesh_.positions.size();
     data_.morph_reach.resize(mesh_.morphs.size());
     for (std::size_t v = 0; v < mesh_.positions.size(); ++v) {
-      data_.rest_bounds = enclose(data_.rest_bounds, rig_.position(v));
-      data_.reach = max_of(data_.reach, largest_magnitude(rig_.position(v)));
-      data_.weight_sum = max_of(data_.weight_sum, rig_.weight_sum(v));
-      data_.most_influences = max_of(data_.most_influences, rig_.influences(v).size());
-      for (const auto& influence : rig_.influences(v)) {
+      data_.rest_bounds = enclose(data_.rest_bounds, table_.position(v));
+      data_.reach = max_of(data_.reach, largest_magnitude(table_.position(v)));
+      data_.weight_sum = max_of(data_.weight_sum, table_.weight_sum(v));
+      data_.most_influences = max_of(data_.most_influences, table_.influences(v).size());
+      for (const auto& influence : table_.influences(v)) {
         data_.palette_size = max_of<std::size_t>(data_.palette_size, influence.joint + 1);
       }
-      for (const auto& [morph, offset] : rig_.offsets(v)) {
+      for (const auto& [morph, offset] : table_.offsets(v)) {
         data_.morph_reach[morph] = max_of(data_.morph_reach[morph], largest_magnitude(offset));
       }
     }
@@ -81,33 +81,33 @@ class SkinBuilder {
   /// The runs of `vertices`, which this sorts, that coincide in every pose.
   std::vector<std::span<std::uint32_t>> weld(std::span<std::uint32_t> vertices) {
     std::sort(vertices.begin(), vertices.end(),
-              [this](std::uint32_t a, std::uint32_t b) { return rig_.before(a, b); });
+              [this](std::uint32_t a, std::uint32_t b) { return table_.before(a, b); });
     for (std::size_t i = 0; i < vertices.size(); ++i) {
-      const bool same = i > 0 && !rig_.before(vertices[i - 1], vertices[i]);
-      twins_[vertices[i]] = same ? twins_[vertices[i - 1]] : vertices[i];
+      const bool same = i > 0 && !table_.before(vertices[i - 1], vertices[i]);
+      representatives_[vertices[i]] = same ? representatives_[vertices[i - 1]] : vertices[i];
     }
     std::vector<std::span<std::uint32_t>> runs;
     for_each_group(
-        vertices, [this](std::uint32_t v) { return twins_[v]; },
+        vertices, [this](std::uint32_t v) { return representatives_[v]; },
         [&runs](auto run) { runs.push_back(run); });
     return runs;
   }
 
-  /// Adds a part's distinct vertices as blocks, and a tree of extremes for each of its links.
+  /// Adds a part's distinct vertices as blocks, and a tree of extremes for each of its pairs.
   void add_vertices(std::uint32_t part) {
     const SkinPart range = part_of(mesh_, part);
     std::vector<std::uint32_t> vertices(range.vertex_count);
     std::vector<UsedJoint> used;
     for (std::size_t i = 0; i < vertices.size(); ++i) {
       vertices[i] = static_cast<std::uint32_t>(range.first_vertex + i);
-      const auto influences = rig_.influences(vertices[i]);
+      const auto influences = table_.influences(vertices[i]);
       for (const auto& influence : influences)
         used.push_back({influence.joint, influences.size() > 1});
     }
     const auto welded = weld(vertices);
     std::vector<Placed<T>> order;
     for (std::uint32_t i = 0; i < welded.size(); ++i)
-      order.push_back({rig_.position(welded[i][0]), i});
+      order.push_back({table_.position(welded[i][0]), i});
 
     const std::uint32_t first_block = end_of(data_.blocks);
     std::vector<std::uint32_t> slots(range.vertex_count);
@@ -124,12 +124,12 @@ class SkinBuilder {
         }
         data_.slot_starts.push_back(end_of(data_.slot_vertices));
       }
-      for (LinkedBox<T>& box : hull_of(rig_, distinct))
+      for (JointBox<T>& box : joint_boxes_of(table_, distinct))
         leaves.push_back({end_of(data_.blocks) | leaf_flag, part, {std::move(box)}});
-      add_block(data_, rig_, distinct);
+      add_block(data_, table_, distinct);
     };
     by_joint(
-        order, [&](std::uint32_t i) { return rig_.heaviest_joint(welded[i][0]); }, row_size,
+        order, [&](std::uint32_t i) { return table_.heaviest_joint(welded[i][0]); }, row_size,
         [&](std::span<Placed<T>> group) { for_each_run(group, row_size, add_leaf); });
     data_.parts.push_back({add_used_joints(std::move(used)), run_since(first_block, data_.blocks)});
     for (std::size_t i = range.first_index; i < range.first_index + range.index_count; ++i) {
@@ -139,20 +139,21 @@ class SkinBuilder {
   }
 
   void add_extreme_trees(std::vector<Subtree<T>>& leaves) {
-    const auto link_of = [](const Subtree<T>& leaf) { return leaf.hull[0].link.key(); };
+    const auto pair_of = [](const Subtree<T>& leaf) { return leaf.boxes[0].pair.key(); };
     std::sort(leaves.begin(), leaves.end(),
-              [&](const auto& a, const auto& b) { return link_of(a) < link_of(b); });
-    for_each_group(std::span(leaves), link_of, [this](std::span<Subtree<T>> group) {
-      roots_.push_back(join<T>({group.begin(), group.end()}, [this](std::span<const Subtree<T>>
-                                                                        children) {
-        data_.extreme_nodes.push_back({hull_row(data_, children, 0).boxes, children_of(children)});
-        return end_of(data_.extreme_nodes) - 1;
-      }));
+              [&](const auto& a, const auto& b) { return pair_of(a) < pair_of(b); });
+    for_each_group(std::span(leaves), pair_of, [this](std::span<Subtree<T>> group) {
+      roots_.push_back(
+          join<T>({group.begin(), group.end()}, [this](std::span<const Subtree<T>> children) {
+            data_.extreme_nodes.push_back(
+                {joint_box_row(data_, children, 0).boxes, children_of(children)});
+            return end_of(data_.extreme_nodes) - 1;
+          }));
     });
   }
 
   [[nodiscard]] std::uint32_t corner(std::uint32_t triangle, std::size_t c) const noexcept {
-    return twins_[mesh_.indices[3 * std::size_t{triangle} + c]];
+    return representatives_[mesh_.indices[3 * std::size_t{triangle} + c]];
   }
 
   Subtree<T> add_triangles(std::uint32_t part) {
@@ -160,17 +161,17 @@ class SkinBuilder {
     std::vector<Placed<T>> order;
     for (std::size_t i = 0; i < range.index_count / 3; ++i) {
       const auto t = static_cast<std::uint32_t>(range.first_index / 3 + i);
-      order.push_back(
-          {rig_.position(corner(t, 0)) + rig_.position(corner(t, 1)) + rig_.position(corner(t, 2)),
-           t});
+      order.push_back({table_.position(corner(t, 0)) + table_.position(corner(t, 1)) +
+                           table_.position(corner(t, 2)),
+                       t});
     }
     const auto add_node = [this](std::span<const Subtree<T>> children) {
       return add_pick_node(children);
     };
     const auto joint_of = [this](std::uint32_t t) {
-      const std::uint32_t second = rig_.heaviest_joint(corner(t, 1));
-      return second == rig_.heaviest_joint(corner(t, 2)) ? second
-                                                         : rig_.heaviest_joint(corner(t, 0));
+      const std::uint32_t second = table_.heaviest_joint(corner(t, 1));
+      return second == table_.heaviest_joint(corner(t, 2)) ? second
+                                                           : table_.heaviest_joint(corner(t, 0));
     };
     std::vector<Subtree<T>> limbs;
     by_joint(order, joint_of, leaf_triangles, [&](std::span<Placed<T>> group) {
@@ -196,27 +197,27 @@ class SkinBuilder {
     }
     const std::uint32_t first_block = end_of(data_.blocks);
     for_each_run(std::span<const std::uint32_t>(vertices), row_size,
-                 [this](auto run) { add_block(data_, rig_, run); });
+                 [this](auto run) { add_block(data_, table_, run); });
     leaf.blocks = run_since(first_block, data_.blocks);
     data_.pick_leaves.push_back(leaf);
-    return {(end_of(data_.pick_leaves) - 1) | leaf_flag, part, hull_of(rig_, vertices)};
+    return {(end_of(data_.pick_leaves) - 1) | leaf_flag, part, joint_boxes_of(table_, vertices)};
   }
 
   std::uint32_t add_pick_node(std::span<const Subtree<T>> children) {
     std::size_t rounds = 0;
-    for (const Subtree<T>& child : children) rounds = max_of(rounds, child.hull.size());
-    const std::uint32_t first = end_of(data_.pick_hulls);
+    for (const Subtree<T>& child : children) rounds = max_of(rounds, child.boxes.size());
+    const std::uint32_t first = end_of(data_.pick_boxes);
     for (std::size_t k = 0; k < rounds; ++k)
-      data_.pick_hulls.push_back(hull_row(data_, children, k));
-    data_.pick_nodes.push_back({run_since(first, data_.pick_hulls), children_of(children)});
+      data_.pick_boxes.push_back(joint_box_row(data_, children, k));
+    data_.pick_nodes.push_back({run_since(first, data_.pick_boxes), children_of(children)});
     return end_of(data_.pick_nodes) - 1;
   }
 
   const BasicSkinnedMesh<T>& mesh_;
-  const Rig<T>& rig_;
+  const VertexTable<T>& table_;
   SkinData<T>& data_;
   std::vector<std::uint32_t>
-      twins_;  ///< For each vertex, one that stands for all it coincides with.
+      representatives_;  ///< For each vertex, one that stands for all it coincides with.
   std::vector<Subtree<T>> roots_;
 };
 

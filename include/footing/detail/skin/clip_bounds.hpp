@@ -8,7 +8,7 @@
 #include "../geometry/nearest.hpp"
 #include "../mesh/node_order.hpp"
 #include "bounds.hpp"
-#include "keys.hpp"
+#include "motion_bounds.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -62,7 +62,7 @@ class ClipBounder {
         order_(order),
         clip_(clip),
         worlds_(order.size()),
-        drifts_(order.size()),
+        motions_(order.size()),
         palette_(data.palette_size),
         weights_(clip.morph_weights.empty() ? 0 : data.morph_reach.size()),
         joint_reach_(data.palette_size) {
@@ -89,18 +89,18 @@ class ClipBounder {
   }
 
  private:
-  static constexpr double shortest_stretch = 1.0 / 512;
+  static constexpr double shortest_interval = 1.0 / 512;
   static constexpr double slack = 0.01;  ///< Of the pose's largest side.
 
   /// Finds how far from its node each joint's vertices are.
   void measure_joints() {
-    for (const HullRow<T>& row : data_.roots) {
+    for (const JointBoxRow<T>& row : data_.roots) {
       for (std::size_t lane = 0; lane < row_size; ++lane) {
         const auto lane_of = [lane](const auto& rows) {
           return each_axis([&](std::size_t a) { return double{rows[a][lane]}; });
         };
         const bool linear = data_.options.blending == Blending::linear;
-        for (const std::uint32_t joint : {row.links[lane].joint, row.links[lane].other}) {
+        for (const std::uint32_t joint : {row.pairs[lane].joint, row.pairs[lane].other}) {
           if (joint == no_joint || !in_range(data_.joints[joint].inverse_bind)) continue;
           const auto bind = Affine<double>::of(Mat4<double>(data_.joints[joint].inverse_bind));
           const Point3 move = to_vec3(bind.move);
@@ -116,38 +116,38 @@ class ClipBounder {
 
   /// Sets the pose at `t`, and returns bounds on how far any joint takes a vertex within `half` of
   /// it.
-  std::optional<Drift> set_pose(double t, double half) {
+  std::optional<MotionBound> set_pose(double t, double half) {
     for (const auto [node, parent] : order_) {
       worlds_[node] =
           parent == no_parent ? pairs_[node].at(t) : worlds_[parent] * pairs_[node].at(t);
-      drifts_[node] = parent == no_parent ? pairs_[node].drift(t, half)
-                                          : drifts_[parent].after(pairs_[node].drift(t, half));
+      motions_[node] = parent == no_parent ? pairs_[node].motion(t, half)
+                                           : motions_[parent].after(pairs_[node].motion(t, half));
     }
     double morphed = 0;
-    double morph_drift = 0;
+    double morph_motion = 0;
     for (std::size_t m = 0; m < weights_.size(); ++m) {
       const T from = clip_.morph_weights[from_ * weights_.size() + m];
       const T to = clip_.morph_weights[to_ * weights_.size() + m];
       if (!in_range(from) || !in_range(to)) return std::nullopt;
       weights_[m] = static_cast<T>(from + (double{to} - from) * t);
       morphed += max_of(abs_of(from), abs_of(to)) * data_.morph_reach[m];
-      morph_drift += abs_of(to - from) * half * data_.morph_reach[m];
+      morph_motion += abs_of(to - from) * half * data_.morph_reach[m];
     }
     // What the game's own product of a few dozen matrices may lose.
     constexpr double rounding = 64 * roundoff<T>;
-    Drift most{0};
+    MotionBound most{0};
     for (const UsedJoint used : data_.all_joints.of(data_.used_joints)) {
       const BasicJoint<T>& joint = data_.joints[used.joint];
       const Mat4<double> matrix = worlds_[joint.node] * Mat4<double>(joint.inverse_bind);
       if (!in_range(matrix)) return std::nullopt;
       palette_[used.joint] = Mat4<T>(matrix);
-      const Drift& node = drifts_[joint.node];
-      const double bind_gain = 2 * gain_of(joint.inverse_bind) * data_.weight_sum;
+      const MotionBound& node = motions_[joint.node];
+      const double bind_gain = 2 * infinity_norm(joint.inverse_bind) * data_.weight_sum;
       const double reach = joint_reach_[used.joint] + bind_gain * morphed;
-      const double move =
-          node.linear * reach + node.move * data_.weight_sum + node.gain * bind_gain * morph_drift +
-          rounding *
-              (node.length * data_.weight_sum + node.gain * (reach + bind_gain * data_.reach));
+      const double move = node.linear * reach + node.move * data_.weight_sum +
+                          node.gain * bind_gain * morph_motion +
+                          rounding * (node.length * data_.weight_sum +
+                                      node.gain * (reach + bind_gain * data_.reach));
       most = {max_of(most.gain, uniform_scale(Affine<double>::of(matrix))), 0,
               max_of(most.move, move), max_of(most.turn, node.turn),
               max_of(most.stretch, node.stretch)};
@@ -157,29 +157,29 @@ class ClipBounder {
   }
 
   bool cover(double t, double half) {
-    const std::optional<Drift> drift = set_pose(t, half);
+    const std::optional<MotionBound> motion = set_pose(t, half);
     const BasicPose<T> pose{palette_, weights_, Mat4<T>(1), clip_.shown};
-    PoseLimits<T> limits = drift ? limits_of(data_, pose) : PoseLimits<T>{};
+    PoseLimits<T> limits = motion ? limits_of(data_, pose) : PoseLimits<T>{};
     if (!limits.usable) return false;
-    double move = drift->move;
+    double move = motion->move;
     BasicAabb<T> box;
     if (data_.options.blending == Blending::linear) {
-      box = turned_bounds<LinearCarrier<T>>(Posed<T>(data_, pose, limits));
+      box = tight_bounds<LinearJointBounds<T>>(Skinner<T>(data_, pose, limits));
     } else {
-      // A blend can jump where a sign flips, so it is the hull that is widened. A joint scales the
+      // A blend can jump where a sign flips, so it is the boxes that is widened. A joint scales the
       // vertex by the blended scale, not its own, which adds the second term.
-      const double growth = 2 * drift->gain * (drift->stretch - 1);
-      move +=
-          ((limits.high_scale - limits.low_scale + growth) * drift->turn + growth) * drift->length;
+      const double growth = 2 * motion->gain * (motion->stretch - 1);
+      move += ((limits.high_scale - limits.low_scale + growth) * motion->turn + growth) *
+              motion->length;
       limits.error_bound += static_cast<T>(min_of(move, max_posed));
-      limits.cosine_error_bound += static_cast<T>(drift->turn);
-      box = turned_hull_bounds<DualCarrier<T>>(Posed<T>(data_, pose, limits));
+      limits.cosine_error_bound += static_cast<T>(motion->turn);
+      box = root_bounds<DualJointBounds<T>>(Skinner<T>(data_, pose, limits));
     }
     if (box.empty()) return true;
     if (data_.options.blending == Blending::linear)
       box = {box.min - static_cast<T>(move), box.max + static_cast<T>(move)};
     if (enclose(box_, box) != box_ && move > slack * largest_magnitude(box.max - box.min) &&
-        half > shortest_stretch) {
+        half > shortest_interval) {
       return cover(t - half / 2, half / 2) && cover(t + half / 2, half / 2);
     }
     box_ = enclose(box_, box);
@@ -192,7 +192,7 @@ class ClipBounder {
   std::size_t from_ = 0, to_ = 0;
   std::vector<KeyPair> pairs_;
   std::vector<Mat4<double>> worlds_;
-  std::vector<Drift> drifts_;
+  std::vector<MotionBound> motions_;
   std::vector<Mat4<T>> palette_;
   std::vector<T> weights_;
   std::vector<double> joint_reach_;

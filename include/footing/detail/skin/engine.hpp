@@ -49,8 +49,8 @@ template <Scalar T, class Isa>
 BasicAabb<T> SkinQueries<T, Isa>::bounds(const SkinHandle<T>& skin,
                                          const BasicPose<T>& pose) noexcept {
   return with_pose<BasicAabb<T>>(skin, pose,
-                                 []<class Carrier>(const auto& posed, std::type_identity<Carrier>) {
-                                   return posed.moved(turned_bounds<Carrier>(posed));
+                                 []<class Bounds>(const auto& posed, std::type_identity<Bounds>) {
+                                   return posed.moved(tight_bounds<Bounds>(posed));
                                  });
 }
 
@@ -58,8 +58,8 @@ template <Scalar T, class Isa>
 BasicAabb<T> SkinQueries<T, Isa>::conservative_bounds(const SkinHandle<T>& skin,
                                                       const BasicPose<T>& pose) noexcept {
   return with_pose<BasicAabb<T>>(skin, pose,
-                                 []<class Carrier>(const auto& posed, std::type_identity<Carrier>) {
-                                   return posed.moved(turned_hull_bounds<Carrier>(posed));
+                                 []<class Bounds>(const auto& posed, std::type_identity<Bounds>) {
+                                   return posed.moved(root_bounds<Bounds>(posed));
                                  });
 }
 
@@ -67,8 +67,8 @@ template <Scalar T, class Isa>
 BasicSphere<T> SkinQueries<T, Isa>::bounding_sphere(const SkinHandle<T>& skin,
                                                     const BasicPose<T>& pose) noexcept {
   return with_pose<BasicSphere<T>>(
-      skin, pose, []<class Carrier>(const Posed<T>& posed, std::type_identity<Carrier>) {
-        return sphere_of<Carrier>(posed);
+      skin, pose, []<class Bounds>(const Skinner<T>& posed, std::type_identity<Bounds>) {
+        return sphere_of<Bounds>(posed);
       });
 }
 
@@ -89,7 +89,7 @@ bool SkinQueries<T, Isa>::positions(const SkinHandle<T>& skin, const BasicPose<T
                                     std::span<Vec3<T>> out) noexcept {
   return expect(out.size() >= SkinSetup<T, Isa>::vertex_count(skin),
                 "posed_vertices: positions is shorter than the mesh") &&
-         with_pose<bool>(skin, pose, [&](const auto& posed, auto /*carrier*/) {
+         with_pose<bool>(skin, pose, [&](const auto& posed, auto /*bounds*/) {
            for_each_posed_vertex(posed, [&](std::size_t v, const Vec3<T>& point,
                                             const auto& /*transform*/) { out[v] = point; });
            return true;
@@ -104,11 +104,11 @@ bool SkinQueries<T, Isa>::positions_and_normals(const SkinHandle<T>& skin, const
   return expect(min_of(min_of(out.size(), normals.size()), rest_normals.size()) >=
                     SkinSetup<T, Isa>::vertex_count(skin),
                 "posed_vertices: positions, rest_normals or normals is shorter than the mesh") &&
-         with_pose<bool>(skin, pose, [&](const Posed<T>& posed, auto /*carrier*/) {
+         with_pose<bool>(skin, pose, [&](const Skinner<T>& posed, auto /*bounds*/) {
            for_each_posed_vertex(posed,
                                  [&](std::size_t v, const Vec3<T>& point, const auto& transform) {
                                    out[v] = point;
-                                   normals[v] = carry_normal<T>(transform(), rest_normals[v]);
+                                   normals[v] = transform_normal<T>(transform(), rest_normals[v]);
                                  });
            return true;
          });
@@ -119,8 +119,8 @@ std::optional<BasicRayHit<T>> SkinQueries<T, Isa>::raycast(
     const SkinHandle<T>& skin, const BasicPose<T>& pose, const BasicRay<T>& ray,
     const BasicRayOptions<T>& options) noexcept {
   return with_pose<Hit>(skin, pose,
-                        [&]<class Carrier>(const Posed<T>& posed, std::type_identity<Carrier>) {
-                          return pick<Carrier>(posed, ray, options);
+                        [&]<class Bounds>(const Skinner<T>& posed, std::type_identity<Bounds>) {
+                          return pick<Bounds>(posed, ray, options);
                         });
 }
 
@@ -130,16 +130,17 @@ std::optional<std::uint32_t> SkinQueries<T, Isa>::dominant_joint(
   const SkinData<T>* data = Access::data(skin);
   const auto slots = slots_of(data, hit.triangle);
   if (!slots || !in_range(hit.barycentric)) return std::nullopt;
-  const auto pulls = each_axis(
-      [&](std::size_t c) { return data->blocks[(*slots)[c] / row_size].pulls.of(data->pulls); });
+  const auto influences = each_axis([&](std::size_t c) {
+    return data->blocks[(*slots)[c] / row_size].influences.of(data->influences);
+  });
   BasicInfluence<T> best;
-  for (const auto& candidates : pulls) {
-    for (const Pull<T>& candidate : candidates) {
+  for (const auto& candidates : influences) {
+    for (const InfluenceRow<T>& candidate : candidates) {
       const auto weights = each_axis([&](std::size_t c) {
-        const auto found = std::find_if(pulls[c].begin(), pulls[c].end(), [&](const Pull<T>& pull) {
-          return pull.joint == candidate.joint;
-        });
-        return found != pulls[c].end() ? found->weights[(*slots)[c] % row_size] : T{0};
+        const auto found = std::find_if(
+            influences[c].begin(), influences[c].end(),
+            [&](const InfluenceRow<T>& influence) { return influence.joint == candidate.joint; });
+        return found != influences[c].end() ? found->weights[(*slots)[c] % row_size] : T{0};
       });
       const T weight = dot_of(weights, splat<T>(hit.barycentric));
       if (weight > best.weight || (weight == best.weight && candidate.joint < best.joint))
@@ -154,9 +155,9 @@ bool SkinQueries<T, Isa>::overlaps(const SkinHandle<T>& skin, const BasicPose<T>
                                    const BasicFrustum<T>& frustum) noexcept {
   return in_range(frustum) &&
          with_pose<bool>(skin, pose,
-                         [&]<class Carrier>(const auto& posed, std::type_identity<Carrier>) {
+                         [&]<class Bounds>(const auto& posed, std::type_identity<Bounds>) {
                            FrustumVisitor<T> visitor{frustum};
-                           walk_triangles<Carrier>(posed, visitor);
+                           walk_triangles<Bounds>(posed, visitor);
                            return visitor.found;
                          });
 }
@@ -215,11 +216,11 @@ template <Scalar T, class Isa>
 void SkinQueries<T, Isa>::for_each_near(const PosedSkin<T>& skin, const BasicAabb<T>& box,
                                         TriangleCallback<T> visit) {
   if (skin.data == nullptr || has_nan(box)) return;
-  const Posed<T> posed(*skin.data, skin.pose, skin.limits);
+  const Skinner<T> posed(*skin.data, skin.pose, skin.limits);
   BoxVisitor<T> visitor{box, visit};
   if (skin.data->options.blending == Blending::linear)
-    return walk_triangles<LinearCarrier<T>>(posed, visitor);
-  walk_triangles<DualCarrier<T>>(posed, visitor);
+    return walk_triangles<LinearJointBounds<T>>(posed, visitor);
+  walk_triangles<DualJointBounds<T>>(posed, visitor);
 }
 
 template <Scalar T, class Isa>
@@ -232,7 +233,7 @@ std::optional<BasicTriangle<T>> SkinQueries<T, Isa>::triangle_at(const PosedSkin
     return p.blocks.first + p.blocks.count <= (*slots)[0] / row_size;
   });
   if (!is_shown(skin.pose, static_cast<std::size_t>(part - parts.begin()))) return std::nullopt;
-  const Posed<T> posed(*skin.data, skin.pose, skin.limits);
+  const Skinner<T> posed(*skin.data, skin.pose, skin.limits);
   const auto corner = [&](std::uint32_t slot) {
     const std::size_t lane = slot % Lanes<T>::width;
     return to_vec3(lane_of(

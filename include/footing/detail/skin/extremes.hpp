@@ -1,7 +1,7 @@
 // Finds the outermost vertices of a pose, skinning only blocks that could be among them.
 #pragma once
 
-#include "carriers.hpp"
+#include "joint_bounds.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -19,13 +19,13 @@ struct BoxLanes {
 };
 
 /// The root boxes of one row. Those of hidden parts are empty.
-template <class Carrier, Scalar T>
-FOOTING_INLINE void carry_roots(const Posed<T>& posed, const HullRow<T>& row,
+template <class Bounds, Scalar T>
+FOOTING_INLINE void posed_roots(const Skinner<T>& posed, const JointBoxRow<T>& row,
                                 BoxLanes<T>& out) noexcept {
   using V = Lanes<T>;
   const unsigned shown = posed.shown_lanes(row);
   for (std::size_t lane = 0; lane < row_size; lane += V::width) {
-    LaneBox<V> box = carry_row<Carrier>(posed, row, lane);
+    LaneBox<V> box = posed_boxes<Bounds>(posed, row, lane);
     if (shown != (1U << row_size) - 1) {
       const auto keep = lanes_of_bits<T>(shown >> lane) > T{0};
       box.low =
@@ -37,16 +37,16 @@ FOOTING_INLINE void carry_roots(const Posed<T>& posed, const HullRow<T>& row,
   }
 }
 
-/// A `Goal` pushes convex measures outwards. It has:
+/// A `Objective` pushes convex measures outwards. It has:
 ///   `measures`, how many;
 ///   `score(box, m)`, which is higher where measure m could be pushed further;
 ///   `could_grow(box)`, whether any could;
 ///   `take(points)` and `update()`, after which `could_grow` knows of those points.
-template <class Carrier, class Goal, Scalar T>
+template <class Bounds, class Objective, Scalar T>
 class ExtremeSearch {
  public:
-  ExtremeSearch(const Posed<T>& posed, Goal& goal) noexcept
-      : posed_(posed), data_(posed.data), goal_(goal) {}
+  ExtremeSearch(const Skinner<T>& posed, Objective& objective) noexcept
+      : posed_(posed), data_(posed.data), objective_(objective) {}
 
   void run() noexcept {
     if (data_.slot_starts.size() <= few_blocks * row_size) {
@@ -65,41 +65,41 @@ class ExtremeSearch {
   static constexpr std::size_t remembered_blocks = 8192;
 
   FOOTING_NOINLINE void skin_all() noexcept {
-    Goal goal = goal_;  // A copy can stay in registers.
+    Objective objective = objective_;  // A copy can stay in registers.
     for (std::size_t part = 0; part < data_.parts.size(); ++part) {
       if (!is_shown(posed_.pose, part)) continue;
       for (const VertexBlock<T>& block : data_.parts[part].blocks.of(data_.blocks)) {
         for (std::size_t lane = 0; lane < row_size; lane += V::width)
-          goal.take(posed_.turned(block, lane));
+          objective.take(posed_.turned(block, lane));
       }
     }
-    goal.update();
-    goal_ = goal;
+    objective.update();
+    objective_ = objective;
   }
 
   void search_roots(std::size_t first, std::size_t count) noexcept {
     std::array<BoxLanes<T>, roots_at_once> boxes;
     for (std::size_t row = 0; row < count; ++row)
-      carry_roots<Carrier>(posed_, data_.roots[first + row], boxes[row]);
+      posed_roots<Bounds>(posed_, data_.roots[first + row], boxes[row]);
     // Following the most promising box for each measure first leaves little for the sweep.
     FOOTING_UNROLL
-    for (std::size_t measure = 0; measure < Goal::measures; ++measure) {
+    for (std::size_t measure = 0; measure < Objective::measures; ++measure) {
       const std::size_t best = best_lane({boxes.data(), count}, measure);
       const std::size_t row = first + best / row_size;
       if ((posed_.shown_lanes(data_.roots[row]) >> best % row_size & 1) != 0) {
-        dive(data_.roots[row].links[best % row_size],
+        dive(data_.roots[row].pairs[best % row_size],
              data_.root_children[row].codes[best % row_size], measure);
       }
     }
-    goal_.update();
+    objective_.update();
     for (std::size_t row = 0; row < count; ++row) {
-      const HullRow<T>& roots = data_.roots[first + row];
+      const JointBoxRow<T>& roots = data_.roots[first + row];
       const Children& children = data_.root_children[first + row];
       unsigned lanes = open_lanes(boxes[row], children) & posed_.shown_lanes(roots);
       while (lanes != 0) {
         const std::size_t lane = take_lowest(lanes);
-        sweep(Carrier(posed_, roots.links[lane]), children.codes[lane]);
-        goal_.update();
+        sweep(Bounds(posed_, roots.pairs[lane]), children.codes[lane]);
+        objective_.update();
         lanes &= open_lanes(boxes[row], children);
       }
     }
@@ -109,13 +109,14 @@ class ExtremeSearch {
                                                      std::size_t measure) const noexcept {
     V best = -unlimited_v<T>;
     for (const BoxLanes<T>& row : rows) {
-      for (const LaneBox<V>& box : row.registers) best = max_of(best, goal_.score(box, measure));
+      for (const LaneBox<V>& box : row.registers)
+        best = max_of(best, objective_.score(box, measure));
     }
     const V top = highest(best);
     std::size_t found = 0;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-        return goal_.score(rows[row].at(lane), measure) >= top;
+        return objective_.score(rows[row].at(lane), measure) >= top;
       });
       found = max_of(found, (row * row_size + static_cast<std::size_t>(std::countr_zero(lanes))) *
                                 (lanes != 0 ? 1 : 0));
@@ -126,47 +127,47 @@ class ExtremeSearch {
   [[nodiscard]] FOOTING_INLINE unsigned open_lanes(const BoxLanes<T>& boxes,
                                                    const Children& children) const noexcept {
     return row_bits<T>([&](std::size_t lane)
-                           FOOTING_LAMBDA { return goal_.could_grow(boxes.at(lane)); }) &
+                           FOOTING_LAMBDA { return objective_.could_grow(boxes.at(lane)); }) &
            ((1U << children.count) - 1);
   }
 
-  [[nodiscard]] FOOTING_INLINE BoxLanes<T> carry(const Carrier& carrier,
-                                                 const ExtremeNode<T>& node) const noexcept {
+  [[nodiscard]] FOOTING_INLINE BoxLanes<T> posed_box(const Bounds& bounds,
+                                                     const ExtremeNode<T>& node) const noexcept {
     BoxLanes<T> boxes;
     FOOTING_UNROLL
     for (std::size_t lane = 0; lane < row_size; lane += V::width)
-      boxes.at(lane) = carrier.carry(posed_.morphed(node.boxes, lane));
+      boxes.at(lane) = bounds.posed_box(posed_.morphed(node.boxes, lane));
     return boxes;
   }
 
-  FOOTING_INLINE void dive(Link link, std::uint32_t code, std::size_t measure) noexcept {
-    const Carrier carrier(posed_, link);
+  FOOTING_INLINE void dive(JointPair pair, std::uint32_t code, std::size_t measure) noexcept {
+    const Bounds bounds(posed_, pair);
     while ((code & leaf_flag) == 0) {
       const ExtremeNode<T>& node = data_.extreme_nodes[code];
-      const BoxLanes<T> boxes = carry(carrier, node);
+      const BoxLanes<T> boxes = posed_box(bounds, node);
       code = node.children.codes[best_lane({&boxes, 1}, measure)];
     }
     skin_once(code);
   }
 
-  void sweep(const Carrier& carrier, std::uint32_t code) noexcept {
+  void sweep(const Bounds& bounds, std::uint32_t code) noexcept {
     if ((code & leaf_flag) != 0) return skin_once(code);
     const ExtremeNode<T>& node = data_.extreme_nodes[code];
-    const BoxLanes<T> boxes = carry(carrier, node);
+    const BoxLanes<T> boxes = posed_box(bounds, node);
     unsigned lanes = open_lanes(boxes, node.children);
     while (lanes != 0) {
       const std::uint32_t child = node.children.codes[take_lowest(lanes)];
       if ((child & leaf_flag) != 0) {
         skin_once(child);
       } else {
-        sweep(carrier, child);
-        goal_.update();
+        sweep(bounds, child);
+        objective_.update();
         lanes &= open_lanes(boxes, node.children);
       }
     }
   }
 
-  /// A block is a leaf under each of its links.
+  /// A block is a leaf under each of its pairs.
   FOOTING_INLINE void skin_once(std::uint32_t code) noexcept {
     const std::uint32_t block = code & ~leaf_flag;
     if (block < remembered_blocks) {
@@ -179,18 +180,18 @@ class ExtremeSearch {
 
   FOOTING_NOINLINE void skin(std::uint32_t block) noexcept {
     for (std::size_t lane = 0; lane < row_size; lane += V::width)
-      goal_.take(posed_.turned(data_.blocks[block], lane));
+      objective_.take(posed_.turned(data_.blocks[block], lane));
   }
 
-  const Posed<T>& posed_;
+  const Skinner<T>& posed_;
   const SkinData<T>& data_;
-  Goal& goal_;
+  Objective& objective_;
   std::array<std::uint64_t, remembered_blocks / 64> skinned_{};
 };
 
-template <class Carrier, class Goal, Scalar T>
-void search_extremes(const Posed<T>& posed, Goal& goal) noexcept {
-  ExtremeSearch<Carrier, Goal, T>(posed, goal).run();
+template <class Bounds, class Objective, Scalar T>
+void search_extremes(const Skinner<T>& posed, Objective& objective) noexcept {
+  ExtremeSearch<Bounds, Objective, T>(posed, objective).run();
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -28,7 +28,7 @@ inline constexpr std::size_t leaf_triangles = 16;
 
 /// What carries a box. Blending linearly, one joint. With dual quaternions, the joint that signs
 /// follow and one that is blended with it.
-struct Link {
+struct JointPair {
   std::uint32_t joint;
   std::uint32_t other;
 
@@ -39,13 +39,13 @@ struct Link {
 template <Scalar T>
 struct VertexBlock {
   std::array<Row<T>, 3> positions;
-  Run pulls;
+  Run influences;
   Run morphs;
 };
 
 /// One joint's weights on a block.
 template <Scalar T>
-struct Pull {
+struct InfluenceRow {
   Row<T> weights;
   std::uint16_t joint;
   std::uint8_t pivots;  ///< The lanes whose signs follow this joint.
@@ -76,11 +76,11 @@ struct MorphBoxRow {
   std::uint32_t morph;
 };
 
-/// Eight boxes that each have their own link and part.
+/// Eight boxes that each have their own pair and part.
 template <Scalar T>
-struct HullRow {
+struct JointBoxRow {
   BoxRow<T> boxes;
-  Row<Link> links;
+  Row<JointPair> pairs;
   Row<std::uint32_t> parts;
 };
 
@@ -90,7 +90,7 @@ struct Children {
   std::uint32_t count;
 };
 
-/// A node of the tree of extremes. All its boxes have the link of the root above it; its leaves are
+/// A node of the tree of extremes. All its boxes have the pair of the root above it; its leaves are
 /// vertex blocks.
 template <Scalar T>
 struct ExtremeNode {
@@ -98,9 +98,9 @@ struct ExtremeNode {
   Children children;
 };
 
-/// A node of the tree of triangles. A child lies in the union of its lane's boxes over `hull`.
+/// A node of the tree of triangles. A child lies in the union of its lane's boxes over `boxes`.
 struct PickNode {
-  Run hull;
+  Run boxes;
   Children children;
 };
 
@@ -142,15 +142,15 @@ struct SkinData {
 
   /// First each part's distinct vertices, then those of the pick leaves.
   Array<VertexBlock<T>> blocks{memory};
-  Array<Pull<T>> pulls{memory};
+  Array<InfluenceRow<T>> influences{memory};
   Array<MorphRow<T>> morph_rows{memory};
   Array<MorphBoxRow<T>> morph_boxes{memory};
 
-  Array<HullRow<T>> roots{memory};  ///< A box for each link of each part.
+  Array<JointBoxRow<T>> roots{memory};  ///< A box for each pair of each part.
   Array<Children> root_children{memory};
   Array<ExtremeNode<T>> extreme_nodes{memory};
 
-  Array<HullRow<T>> pick_hulls{memory};
+  Array<JointBoxRow<T>> pick_boxes{memory};
   Array<PickNode> pick_nodes{memory};
   Array<PickLeaf> pick_leaves{memory};
 
@@ -162,9 +162,9 @@ struct SkinData {
   Array<std::uint32_t> corner_slots{memory};  ///< For each index; `no_joint` outside every part.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(joints, morph_reach, parts, used_joints, blocks, pulls, morph_rows, morph_boxes,
-                    roots, root_children, extreme_nodes, pick_hulls, pick_nodes, pick_leaves,
-                    slot_starts, slot_vertices, corner_slots);
+    return bytes_of(joints, morph_reach, parts, used_joints, blocks, influences, morph_rows,
+                    morph_boxes, roots, root_children, extreme_nodes, pick_boxes, pick_nodes,
+                    pick_leaves, slot_starts, slot_vertices, corner_slots);
   }
 };
 

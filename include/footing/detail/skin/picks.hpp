@@ -31,16 +31,16 @@ struct PickVisitor {
   }
 };
 
-template <class Carrier, Scalar T>
-std::optional<BasicRayHit<T>> pick(const Posed<T>& posed, const BasicRay<T>& ray,
+template <class Bounds, Scalar T>
+std::optional<BasicRayHit<T>> pick(const Skinner<T>& posed, const BasicRay<T>& ray,
                                    const BasicRayOptions<T>& options) noexcept {
   if (!can_cast(ray, options) || options.mask == 0) return std::nullopt;
   // Dual quaternions can swing a vertex further out than any of its joints takes it.
-  const double reach = std::same_as<Carrier, LinearCarrier<T>> ? posed.limits.reach : max_posed;
+  const double reach = std::same_as<Bounds, LinearJointBounds<T>> ? posed.limits.reach : max_posed;
   const T extent = static_cast<T>(reach) + largest_magnitude(Vec3<T>(posed.pose.to_world[3]));
   PickVisitor<T> visitor{{ray, options}, {ray.origin, ray.direction, extent}};
   visitor.filter.shorten(visitor.search.most);
-  walk_triangles<Carrier>(posed, visitor);
+  walk_triangles<Bounds>(posed, visitor);
   return visitor.search.hit();
 }
 

@@ -70,7 +70,7 @@ class PlainSkin {
   }
 
  private:
-  struct Pulls {
+  struct Influences {
     const SkinVertex<T>& vertex;
 
     [[nodiscard]] std::size_t size() const noexcept { return vertex.count; }
@@ -103,8 +103,8 @@ class PlainSkin {
       const Triple<T> offset = splat<T>(offset_of(morphs_[m], i));
       point = each_axis([&](std::size_t a) { return mul_add(weight, offset[a], point[a]); });
     }
-    const Affine<T> blend = dual ? blend_dual<T>(pose_.palette.data(), Pulls{vertex})
-                                 : blend_linear<T>(pose_.palette.data(), Pulls{vertex});
+    const Affine<T> blend = dual ? blend_dual<T>(pose_.palette.data(), Influences{vertex})
+                                 : blend_linear<T>(pose_.palette.data(), Influences{vertex});
     const Vec3<T> world = to_vec3(Affine<T>::of(pose_.to_world).apply(blend.apply(point)));
     usable_ = is_within(world, static_cast<T>(max_posed));
     return usable_ ? world : Vec3<T>(0);

@@ -50,7 +50,7 @@ class PaletteScan {
 
 /// How much a transform, without its move, can enlarge the largest coordinate.
 template <Scalar T>
-double gain_of(const Mat4<T>& m) noexcept {
+double infinity_norm(const Mat4<T>& m) noexcept {
   return largest_magnitude(to_vec3(Affine<T>::of(m).turn_extent({1, 1, 1})));
 }
 
@@ -80,8 +80,9 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   }
   const Mat4<T> largest = scan.largest();
   const double skinned =
-      (gain_of(largest) * limits.rest + largest_magnitude(Vec3<T>(largest[3]))) * data.weight_sum;
-  limits.reach = gain_of(pose.to_world) * skinned;
+      (infinity_norm(largest) * limits.rest + largest_magnitude(Vec3<T>(largest[3]))) *
+      data.weight_sum;
+  limits.reach = infinity_norm(pose.to_world) * skinned;
   limits.usable = max_of(max_of(skinned, limits.reach), limits.rest * data.weight_sum) <= max_posed;
   if (!limits.usable) return limits;
   const double relative = static_cast<double>(roundings) * roundoff<T>;
@@ -99,13 +100,13 @@ struct RestBox {
 };
 
 template <Scalar T>
-class Posed {
+class Skinner {
  public:
   using V = Lanes<T>;
 
   /// The limits must be `usable`.
-  Posed(const SkinData<T>& skin, const BasicPose<T>& its_pose,
-        const PoseLimits<T>& its_limits) noexcept
+  Skinner(const SkinData<T>& skin, const BasicPose<T>& its_pose,
+          const PoseLimits<T>& its_limits) noexcept
       : data(skin), pose(its_pose), limits(its_limits), world(Affine<V>::of(its_pose.to_world)) {}
 
   const SkinData<T>& data;
@@ -128,19 +129,20 @@ class Posed {
 
   [[nodiscard]] FOOTING_INLINE Affine<V> blend(const VertexBlock<T>& block,
                                                std::size_t lane) const noexcept {
-    const Pulls pulls{block.pulls.of(data.pulls), lane};
+    const Influences influences{block.influences.of(data.influences), lane};
     if (data.options.blending == Blending::linear)
-      return blend_linear<V>(pose.palette.data(), pulls);
-    return blend_dual<V>(pose.palette.data(), pulls);
+      return blend_linear<V>(pose.palette.data(), influences);
+    return blend_dual<V>(pose.palette.data(), influences);
   }
 
   [[nodiscard]] FOOTING_INLINE Triple<V> turned(const VertexBlock<T>& block,
                                                 std::size_t lane) const noexcept {
-    const Pulls pulls{block.pulls.of(data.pulls), lane};
+    const Influences influences{block.influences.of(data.influences), lane};
     if (data.options.blending == Blending::linear) [[likely]] {
-      return world.turn(blend_linear<V>(pose.palette.data(), pulls).apply(morphed(block, lane)));
+      return world.turn(
+          blend_linear<V>(pose.palette.data(), influences).apply(morphed(block, lane)));
     }
-    return world.turn(blend_dual<V>(pose.palette.data(), pulls).apply(morphed(block, lane)));
+    return world.turn(blend_dual<V>(pose.palette.data(), influences).apply(morphed(block, lane)));
   }
 
   /// From turned to world coordinates.
@@ -176,24 +178,24 @@ class Posed {
     return *(joint != no_joint && shown ? pose.palette.data() + joint : &identity_);
   }
 
-  /// The matrices of one side of a register of links.
-  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(const HullRow<T>& row, std::size_t lane,
-                                                  std::uint32_t Link::*side) const noexcept {
+  /// The matrices of one side of a register of pairs.
+  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(const JointBoxRow<T>& row, std::size_t lane,
+                                                  std::uint32_t JointPair::*side) const noexcept {
     std::array<const T*, V::width> numbers;
     if (pose.shown.empty() && data.options.weights == Weights::normalize) {
       FOOTING_UNROLL
       for (std::size_t i = 0; i < V::width; ++i)
-        numbers[i] = &pose.palette[row.links[lane + i].*side][0].x;
+        numbers[i] = &pose.palette[row.pairs[lane + i].*side][0].x;
     } else {
       for (std::size_t i = 0; i < V::width; ++i) {
-        numbers[i] = &matrix(row.links[lane + i].*side, is_shown(pose, row.parts[lane + i]))[0].x;
+        numbers[i] = &matrix(row.pairs[lane + i].*side, is_shown(pose, row.parts[lane + i]))[0].x;
       }
     }
     return Affine<V>::gather(numbers.data());
   }
 
   /// The lanes of a row whose parts are shown.
-  [[nodiscard]] FOOTING_INLINE unsigned shown_lanes(const HullRow<T>& row) const noexcept {
+  [[nodiscard]] FOOTING_INLINE unsigned shown_lanes(const JointBoxRow<T>& row) const noexcept {
     if (pose.shown.empty()) return (1U << row_size) - 1;
     unsigned lanes = 0;
     for (std::size_t lane = 0; lane < row_size; ++lane)
@@ -202,8 +204,8 @@ class Posed {
   }
 
  private:
-  struct Pulls {
-    std::span<const Pull<T>> rows;
+  struct Influences {
+    std::span<const InfluenceRow<T>> rows;
     std::size_t lane;
 
     [[nodiscard]] std::size_t size() const noexcept { return rows.size(); }

@@ -1,7 +1,7 @@
 // Writes vertices and boxes into a Skin, eight to a row.
 #pragma once
 
-#include "hull.hpp"
+#include "rest_boxes.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -42,24 +42,27 @@ E& row_for(Array<E>& rows, std::uint32_t first, Key E::*field, std::uint32_t key
 
 /// Adds a block of one to eight vertices.
 template <Scalar T>
-void add_block(SkinData<T>& data, const Rig<T>& rig, std::span<const std::uint32_t> vertices) {
+void add_block(SkinData<T>& data, const VertexTable<T>& table,
+               std::span<const std::uint32_t> vertices) {
   VertexBlock<T> block{};
-  const std::uint32_t first_pull = end_of(data.pulls);
+  const std::uint32_t first_influence = end_of(data.influences);
   const std::uint32_t first_morph = end_of(data.morph_rows);
   for (std::size_t lane = 0; lane < row_size; ++lane) {
     const std::uint32_t v = lane_item(vertices, lane);
-    set_lane(block.positions, lane, rig.position(v));
-    for (const auto& [joint, weight] : rig.influences(v)) {
-      Pull<T>& pull = row_for(data.pulls, first_pull, &Pull<T>::joint, joint);
-      pull.weights[lane] = weight;
-      if (rig.dual() && joint == rig.pivot(v)) pull.pivots |= static_cast<std::uint8_t>(1U << lane);
+    set_lane(block.positions, lane, table.position(v));
+    for (const auto& [joint, weight] : table.influences(v)) {
+      InfluenceRow<T>& influence =
+          row_for(data.influences, first_influence, &InfluenceRow<T>::joint, joint);
+      influence.weights[lane] = weight;
+      if (table.dual() && joint == table.pivot(v))
+        influence.pivots |= static_cast<std::uint8_t>(1U << lane);
     }
-    for (const auto& [morph, offset] : rig.offsets(v)) {
+    for (const auto& [morph, offset] : table.offsets(v)) {
       set_lane(row_for(data.morph_rows, first_morph, &MorphRow<T>::morph, morph).offsets, lane,
                offset);
     }
   }
-  block.pulls = run_since(first_pull, data.pulls);
+  block.influences = run_since(first_influence, data.influences);
   block.morphs = run_since(first_morph, data.morph_rows);
   data.blocks.push_back(block);
 }
@@ -74,7 +77,7 @@ BoxRow<T> box_row(SkinData<T>& data, BoxIn box_in) {
   BoxRow<T> row{};
   const std::uint32_t first_morph = end_of(data.morph_boxes);
   for (std::size_t lane = 0; lane < row_size; ++lane) {
-    const LinkedBox<T>& box = box_in(lane);
+    const JointBox<T>& box = box_in(lane);
     set_box(row, lane, box.box);
     row.center_w[lane] = (box.high_w + box.low_w) / 2;
     row.extent_w[lane] = (box.high_w - box.low_w) / 2;
@@ -92,18 +95,19 @@ template <Scalar T>
 struct Subtree {
   std::uint32_t code = 0;
   std::uint32_t part = 0;
-  Hull<T> hull{};
+  JointBoxes<T> boxes{};
 };
 
 /// The row of each subtree's box `k`, or of its last.
 template <Scalar T>
-HullRow<T> hull_row(SkinData<T>& data, std::span<const Subtree<T>> subtrees, std::size_t k) {
-  const auto box_in = [&](std::size_t lane) -> const LinkedBox<T>& {
-    return lane_item(std::span(lane_item(subtrees, lane).hull), k);
+JointBoxRow<T> joint_box_row(SkinData<T>& data, std::span<const Subtree<T>> subtrees,
+                             std::size_t k) {
+  const auto box_in = [&](std::size_t lane) -> const JointBox<T>& {
+    return lane_item(std::span(lane_item(subtrees, lane).boxes), k);
   };
-  HullRow<T> row{box_row(data, box_in), {}, {}};
+  JointBoxRow<T> row{box_row(data, box_in), {}, {}};
   for (std::size_t lane = 0; lane < row_size; ++lane) {
-    row.links[lane] = box_in(lane).link;
+    row.pairs[lane] = box_in(lane).pair;
     row.parts[lane] = lane_item(subtrees, lane).part;
   }
   return row;
@@ -124,7 +128,7 @@ Subtree<T> join(std::vector<Subtree<T>> level, AddNode add_node) {
     std::vector<Placed<T>> order;
     for (std::uint32_t i = 0; i < level.size(); ++i) {
       BasicAabb<T> box;
-      for (const LinkedBox<T>& linked : level[i].hull) box = enclose(box, linked.box);
+      for (const JointBox<T>& joint_box : level[i].boxes) box = enclose(box, joint_box.box);
       order.push_back({box.min + box.max, i});
     }
     order_in_space(std::span(order), row_size);
@@ -134,10 +138,10 @@ Subtree<T> join(std::vector<Subtree<T>> level, AddNode add_node) {
       Subtree<T> parent{0, level[run[0].item].part};
       for (const Placed<T>& placed : run) {
         children.push_back(std::move(level[placed.item]));
-        parent.hull.insert(parent.hull.end(), children.back().hull.begin(),
-                           children.back().hull.end());
+        parent.boxes.insert(parent.boxes.end(), children.back().boxes.begin(),
+                            children.back().boxes.end());
       }
-      settle(parent.hull);
+      merge_duplicates(parent.boxes);
       parent.code =
           children.size() == 1 ? children[0].code : add_node(std::span<const Subtree<T>>(children));
       parents.push_back(std::move(parent));

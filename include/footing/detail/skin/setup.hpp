@@ -44,10 +44,10 @@ Result<SkinHandle<T>> SkinSetup<T, Isa>::build(const BasicSkinnedMesh<T>& mesh,
                                                const SkinOptions& options, MemoryResource* memory) {
   if (const Fault fault = options_fault(options)) return *fault;
   if (const Fault fault = mesh_fault(mesh)) return *fault;
-  Rig<T> rig;
-  if (const Fault fault = rig.read(mesh, options)) return *fault;
+  VertexTable<T> table;
+  if (const Fault fault = table.read(mesh, options)) return *fault;
   SkinData<T> grown{heap(), options};
-  SkinBuilder<T>(mesh, rig, grown).build();
+  SkinBuilder<T>(mesh, table, grown).build();
 
   // Arrays keep their own resource when assigned, so `memory` gets each once, at its final size.
   SkinHandle<T> skin;

@@ -1,7 +1,7 @@
 // Visits the posed triangles in some part of space, skinning only leaves that could reach it.
 #pragma once
 
-#include "carriers.hpp"
+#include "joint_bounds.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -11,7 +11,7 @@ struct PosedLeaf {
   const PickLeaf& leaf;
   std::array<std::array<T, 3 * leaf_triangles>, 3> coordinates;
 
-  PosedLeaf(const Posed<T>& posed, const PickLeaf& its_leaf) noexcept : leaf(its_leaf) {
+  PosedLeaf(const Skinner<T>& posed, const PickLeaf& its_leaf) noexcept : leaf(its_leaf) {
     std::size_t at = 0;
     for (const VertexBlock<T>& block : leaf.blocks.of(posed.data.blocks)) {
       for (std::size_t lane = 0; lane < row_size; lane += Lanes<T>::width, at += Lanes<T>::width) {
@@ -43,16 +43,16 @@ struct PosedLeaf {
 ///   `reaches(box, depth)`, which boxes matter, and the order to take them in, lowest first;
 ///   `last_depth()`, beyond which nothing matters any more, or a negative value to stop;
 ///   `visit(leaf)`.
-template <class Carrier, Scalar T, class Visitor>
-void walk_node(const Posed<T>& posed, const PickNode& node, Visitor& visitor) {
+template <class Bounds, Scalar T, class Visitor>
+void walk_node(const Skinner<T>& posed, const PickNode& node, Visitor& visitor) {
   using V = Lanes<T>;
-  const auto hull = node.hull.of(posed.data.pick_hulls);
-  unsigned lanes = posed.shown_lanes(hull[0]) & ((1U << node.children.count) - 1);
+  const auto boxes = node.boxes.of(posed.data.pick_boxes);
+  unsigned lanes = posed.shown_lanes(boxes[0]) & ((1U << node.children.count) - 1);
   Row<T> depths{};
   unsigned reached = 0;
   for (std::size_t lane = 0; lanes >> lane != 0; lane += V::width) {
     auto box = LaneBox<V>::of(BasicAabb<T>{});
-    for (const HullRow<T>& row : hull) box.grow(carry_row<Carrier>(posed, row, lane));
+    for (const JointBoxRow<T>& row : boxes) box.grow(posed_boxes<Bounds>(posed, row, lane));
     V depth = T{0};
     reached |=
         visitor.reaches(LaneBox<V>{posed.moved(box.low), posed.moved(box.high)}, depth).bits()
@@ -72,15 +72,15 @@ void walk_node(const Posed<T>& posed, const PickNode& node, Visitor& visitor) {
     if ((code & leaf_flag) != 0) {
       visitor.visit(PosedLeaf<T>(posed, posed.data.pick_leaves[code & ~leaf_flag]));
     } else {
-      walk_node<Carrier>(posed, posed.data.pick_nodes[code], visitor);
+      walk_node<Bounds>(posed, posed.data.pick_nodes[code], visitor);
     }
   }
 }
 
-template <class Carrier, Scalar T, class Visitor>
-void walk_triangles(const Posed<T>& posed, Visitor& visitor) {
+template <class Bounds, Scalar T, class Visitor>
+void walk_triangles(const Skinner<T>& posed, Visitor& visitor) {
   for (const PickNode& top : std::span(posed.data.pick_nodes).last(posed.data.pick_tops)) {
-    walk_node<Carrier>(posed, top, visitor);
+    walk_node<Bounds>(posed, top, visitor);
   }
 }
 

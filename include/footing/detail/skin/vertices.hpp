@@ -8,7 +8,7 @@ namespace footing::detail::inline FOOTING_ISA {
 /// Calls `write(vertex, position, transform)` for each vertex that is shown. `transform()` gives
 /// the rows of the matrix that turned it.
 template <Scalar T, class Write>
-void for_each_posed_vertex(const Posed<T>& posed, Write write) noexcept {
+void for_each_posed_vertex(const Skinner<T>& posed, Write write) noexcept {
   using V = Lanes<T>;
   const SkinData<T>& data = posed.data;
   for (std::size_t part = 0; part < data.parts.size(); ++part) {

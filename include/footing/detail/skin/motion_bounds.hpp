@@ -7,7 +7,7 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 /// Bounds on a transform over a stretch of time, against its value in the middle of the stretch.
-struct Drift {
+struct MotionBound {
   double gain = 1;     ///< How much it can lengthen a vector.
   double linear = 0;   ///< How far the image of a unit vector can stray.
   double move = 0;     ///< How far the origin can stray.
@@ -15,8 +15,8 @@ struct Drift {
   double stretch = 1;  ///< The factor by which a uniform scale can stray.
   double length = 0;   ///< How far it can move the origin.
 
-  /// The drift of this transform after `child`.
-  [[nodiscard]] Drift after(const Drift& child) const noexcept {
+  /// The motion of this transform after `child`.
+  [[nodiscard]] MotionBound after(const MotionBound& child) const noexcept {
     return {gain * child.gain,
             linear * child.gain + gain * child.linear,
             move + linear * child.length + gain * child.move,
@@ -65,7 +65,7 @@ class KeyPair {
   }
 
   /// Over the stretch from `t - half` to `t + half`.
-  [[nodiscard]] Drift drift(double t, double half) const noexcept {
+  [[nodiscard]] MotionBound motion(double t, double half) const noexcept {
     // A normalised linear blend runs ahead of or behind a spherical one by less than angle³ / 200.
     const double angle = 2 * arc_;
     const double turn = angle * half + angle * angle * angle / 200;

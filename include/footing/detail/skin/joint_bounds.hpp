@@ -7,19 +7,19 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// A vertex lies in the convex hull of its boxes' images.
 template <Scalar T>
-class LinearCarrier {
+class LinearJointBounds {
  public:
   using V = Lanes<T>;
 
-  /// One link in every lane.
-  FOOTING_INLINE LinearCarrier(const Posed<T>& posed, Link link) noexcept
-      : LinearCarrier(posed, Affine<V>::of(posed.matrix(link.joint))) {}
-  /// A register of a row's links.
-  FOOTING_INLINE LinearCarrier(const Posed<T>& posed, const HullRow<T>& row,
-                               std::size_t lane) noexcept
-      : LinearCarrier(posed, posed.matrices(row, lane, &Link::joint)) {}
+  /// One pair in every lane.
+  FOOTING_INLINE LinearJointBounds(const Skinner<T>& posed, JointPair pair) noexcept
+      : LinearJointBounds(posed, Affine<V>::of(posed.matrix(pair.joint))) {}
+  /// A register of a row's pairs.
+  FOOTING_INLINE LinearJointBounds(const Skinner<T>& posed, const JointBoxRow<T>& row,
+                                   std::size_t lane) noexcept
+      : LinearJointBounds(posed, posed.matrices(row, lane, &JointPair::joint)) {}
 
-  [[nodiscard]] FOOTING_INLINE LaneBox<V> carry(const RestBox<V>& box) const noexcept {
+  [[nodiscard]] FOOTING_INLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
     const auto& rows = matrix_.rows;
     const auto& move = matrix_.move;
     return LaneBox<V>::around(each_axis([&](std::size_t a) {
@@ -32,7 +32,7 @@ class LinearCarrier {
   }
 
  private:
-  FOOTING_INLINE LinearCarrier(const Posed<T>& posed, const Affine<V>& joint) noexcept
+  FOOTING_INLINE LinearJointBounds(const Skinner<T>& posed, const Affine<V>& joint) noexcept
       : margin_(posed.limits.margin) {
     const Triple<V> x = posed.world.turn(joint.column(0));
     const Triple<V> y = posed.world.turn(joint.column(1));
@@ -52,18 +52,18 @@ class LinearCarrier {
 /// of the summed quaternion. That length is at least its part along joint 0's, so for some i the
 /// distance is at most (1 - w) |y_i - y_0| / (w + (1 - w) |q_i · q_0|).
 template <Scalar T>
-class DualCarrier {
+class DualJointBounds {
  public:
   using V = Lanes<T>;
 
-  DualCarrier(const Posed<T>& posed, Link link) noexcept
-      : DualCarrier(posed, Affine<V>::of(posed.matrix(link.joint)),
-                    Affine<V>::of(posed.matrix(link.other))) {}
-  DualCarrier(const Posed<T>& posed, const HullRow<T>& row, std::size_t lane) noexcept
-      : DualCarrier(posed, posed.matrices(row, lane, &Link::joint),
-                    posed.matrices(row, lane, &Link::other)) {}
+  DualJointBounds(const Skinner<T>& posed, JointPair pair) noexcept
+      : DualJointBounds(posed, Affine<V>::of(posed.matrix(pair.joint)),
+                        Affine<V>::of(posed.matrix(pair.other))) {}
+  DualJointBounds(const Skinner<T>& posed, const JointBoxRow<T>& row, std::size_t lane) noexcept
+      : DualJointBounds(posed, posed.matrices(row, lane, &JointPair::joint),
+                        posed.matrices(row, lane, &JointPair::other)) {}
 
-  [[nodiscard]] FOOTING_NOINLINE LaneBox<V> carry(const RestBox<V>& box) const noexcept {
+  [[nodiscard]] FOOTING_NOINLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
     const PoseLimits<T>& limits = posed_.limits;
     const V weight = clamp_to<V>(box.center_w - box.extent_w - 4 * roundoff<T>, T{0}, T{1});
     // Other joints can change the scale by no more than their share of the weight allows.
@@ -89,8 +89,8 @@ class DualCarrier {
   }
 
  private:
-  FOOTING_NOINLINE DualCarrier(const Posed<T>& posed, const Affine<V>& pivot,
-                               const Affine<V>& other) noexcept
+  FOOTING_NOINLINE DualJointBounds(const Skinner<T>& posed, const Affine<V>& pivot,
+                                   const Affine<V>& other) noexcept
       : posed_(posed), scale_(uniform_scale(pivot)) {
     const Quaternion<V> p = rotation_of(pivot, scale_);
     const Quaternion<V> q = rotation_of(other, uniform_scale(other));
@@ -102,14 +102,14 @@ class DualCarrier {
     cosine_ = max_of(abs_of(p.dot(q)) - posed.limits.cosine_error_bound, V(0));
   }
 
-  const Posed<T>& posed_;
+  const Skinner<T>& posed_;
   V scale_;
   Affine<V> pivot_, other_;  ///< Without their scales.
   V chord_;                  ///< Bounds how far apart the two rotations take a unit vector.
   V cosine_;
 };
 
-/// Calls `query(posed, tag)`, where `typename decltype(tag)::type` is the skin's carrier. Gives
+/// Calls `query(posed, tag)`, where `typename decltype(tag)::type` is the skin's bounds. Gives
 /// `Answer{}` for an empty skin and for a pose that cannot be used.
 template <class Answer, Scalar T, class Query>
 Answer with_pose(const SkinHandle<T>& skin, const BasicPose<T>& pose, Query query) noexcept {
@@ -117,17 +117,17 @@ Answer with_pose(const SkinHandle<T>& skin, const BasicPose<T>& pose, Query quer
   if (data == nullptr) return {};
   const PoseLimits<T> limits = limits_of(*data, pose);
   if (!limits.usable) return {};
-  const Posed<T> posed(*data, pose, limits);
+  const Skinner<T> posed(*data, pose, limits);
   if (data->options.blending == Blending::linear)
-    return query(posed, std::type_identity<LinearCarrier<T>>{});
-  return query(posed, std::type_identity<DualCarrier<T>>{});
+    return query(posed, std::type_identity<LinearJointBounds<T>>{});
+  return query(posed, std::type_identity<DualJointBounds<T>>{});
 }
 
-/// The turned boxes of one register of a hull row.
-template <class Carrier, Scalar T>
-FOOTING_INLINE LaneBox<Lanes<T>> carry_row(const Posed<T>& posed, const HullRow<T>& row,
-                                           std::size_t lane) noexcept {
-  return Carrier(posed, row, lane).carry(posed.morphed(row.boxes, lane));
+/// The turned boxes of one register of a boxes row.
+template <class Bounds, Scalar T>
+FOOTING_INLINE LaneBox<Lanes<T>> posed_boxes(const Skinner<T>& posed, const JointBoxRow<T>& row,
+                                             std::size_t lane) noexcept {
+  return Bounds(posed, row, lane).posed_box(posed.morphed(row.boxes, lane));
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

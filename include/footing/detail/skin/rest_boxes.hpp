@@ -1,8 +1,8 @@
-// Boxes of rest vertices, one for each link, as the builder gathers them.
+// Boxes of rest vertices, one for each pair, as the builder gathers them.
 #pragma once
 
 #include "../bvh/median_split.hpp"
-#include "rig.hpp"
+#include "vertex_table.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -26,22 +26,22 @@ struct MorphBox {
 };
 
 template <Scalar T>
-struct LinkedBox {
-  Link link{};
+struct JointBox {
+  JointPair pair{};
   BasicAabb<T> box{};
   T low_w = 0;
   T high_w = 0;
   std::vector<MorphBox<T>> morphs{};
 
-  /// Leaves `morphs` to be put in order by `settle`.
-  void absorb(const LinkedBox& other) {
+  /// Leaves `morphs` to be put in order by `merge_duplicates`.
+  void absorb(const JointBox& other) {
     box = enclose(box, other.box);
     low_w = min_of(low_w, other.low_w);
     high_w = max_of(high_w, other.high_w);
     morphs.insert(morphs.end(), other.morphs.begin(), other.morphs.end());
   }
 
-  void settle() {
+  void merge_duplicates() {
     fold_equal(
         morphs, [](const MorphBox<T>& m) { return m.morph; },
         [](MorphBox<T>& m, const MorphBox<T>& other) { m.box = enclose(m.box, other.box); });
@@ -50,33 +50,33 @@ struct LinkedBox {
 
 /// Boxes that between them hold some vertices in every pose.
 template <Scalar T>
-using Hull = std::vector<LinkedBox<T>>;
+using JointBoxes = std::vector<JointBox<T>>;
 
-/// Leaves one box for each link.
+/// Leaves one box for each pair.
 template <Scalar T>
-void settle(Hull<T>& hull) {
+void merge_duplicates(JointBoxes<T>& boxes) {
   fold_equal(
-      hull, [](const LinkedBox<T>& b) { return b.link.key(); },
-      [](LinkedBox<T>& b, const LinkedBox<T>& other) { b.absorb(other); });
-  for (LinkedBox<T>& box : hull) box.settle();
+      boxes, [](const JointBox<T>& b) { return b.pair.key(); },
+      [](JointBox<T>& b, const JointBox<T>& other) { b.absorb(other); });
+  for (JointBox<T>& box : boxes) box.merge_duplicates();
 }
 
 template <Scalar T>
-void add_vertex(Hull<T>& hull, const Rig<T>& rig, std::uint32_t v) {
-  const auto add = [&](Link link, T scale, T w) {
-    const Vec3<T> point = rig.position(v) * scale;
-    hull.push_back({link, {point, point}, w, w});
-    for (const auto& [morph, offset] : rig.offsets(v)) {
-      hull.back().morphs.push_back(
+void add_vertex(JointBoxes<T>& boxes, const VertexTable<T>& table, std::uint32_t v) {
+  const auto add = [&](JointPair pair, T scale, T w) {
+    const Vec3<T> point = table.position(v) * scale;
+    boxes.push_back({pair, {point, point}, w, w});
+    for (const auto& [morph, offset] : table.offsets(v)) {
+      boxes.back().morphs.push_back(
           {morph, enclose(BasicAabb<T>{Vec3<T>(0), Vec3<T>(0)}, offset * scale)});
     }
   };
-  const auto influences = rig.influences(v);
+  const auto influences = table.influences(v);
   if (influences.empty()) add({no_joint, no_joint}, 0, 0);
-  if (rig.dual()) {
+  if (table.dual()) {
     const auto pivot =
         std::find_if(influences.begin(), influences.end(),
-                     [joint = rig.pivot(v)](const auto& one) { return one.joint == joint; });
+                     [joint = table.pivot(v)](const auto& one) { return one.joint == joint; });
     for (const BasicInfluence<T>& other : influences) {
       if (other.joint != pivot->joint || influences.size() == 1)
         add({pivot->joint, other.joint}, 1, pivot->weight);
@@ -84,17 +84,17 @@ void add_vertex(Hull<T>& hull, const Rig<T>& rig, std::uint32_t v) {
     return;
   }
   // With s the sum of all |w|, the sum of w M p is a convex mix of the points M (±s p, ±s).
-  const T sum = rig.weight_sum(v);
+  const T sum = table.weight_sum(v);
   for (const auto& [joint, weight] : influences)
     add({joint, joint}, weight < 0 ? -sum : sum, weight < 0 ? -sum : sum);
 }
 
 template <Scalar T>
-Hull<T> hull_of(const Rig<T>& rig, std::span<const std::uint32_t> vertices) {
-  Hull<T> hull;
-  for (const std::uint32_t v : vertices) add_vertex(hull, rig, v);
-  settle(hull);
-  return hull;
+JointBoxes<T> joint_boxes_of(const VertexTable<T>& table, std::span<const std::uint32_t> vertices) {
+  JointBoxes<T> boxes;
+  for (const std::uint32_t v : vertices) add_vertex(boxes, table, v);
+  merge_duplicates(boxes);
+  return boxes;
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -13,7 +13,7 @@ struct MorphOffset {
 };
 
 template <Scalar T>
-class Rig {
+class VertexTable {
  public:
   /// Checks the vertices of a mesh that has no `mesh_fault`.
   Fault read(const BasicSkinnedMesh<T>& mesh, const SkinOptions& options) {
