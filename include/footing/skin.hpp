@@ -6,10 +6,8 @@
 FOOTING_DETAIL_BEGIN_TOPIC
 #include "skin/bounds.hpp"
 #include "skin/buffers.hpp"
-#include "skin/clip_bounds.hpp"
 #include "skin/crowd.hpp"
 #include "skin/make_mesh.hpp"
-#include "skin/match_joints.hpp"
 #include "skin/merge.hpp"
 #include "skin/merge_attributes.hpp"
 #include "skin/merge_types.hpp"

@@ -1,4 +1,4 @@
-// Boxes and spheres round a posed character.
+// Boxes and spheres round a character, in one pose or through a clip.
 #pragma once
 
 #include "buffers.hpp"
@@ -50,8 +50,9 @@ Result<BasicAabb<detail::PointsScalar<Positions>>> skinned_bounds(
     const Positions& positions, const Joints& joint_indices, const WeightRange& weights,
     const BasicPose<detail::PointsScalar<Positions>>& pose,
     const SkinOptions& options = {}) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, buffer_bounds, detail::PointsScalar<Positions>)(
-      {positions, joint_indices, weights}, pose, options);
+  using T = detail::PointsScalar<Positions>;
+  const detail::VertexSource<T> vertices(positions, joint_indices, weights);
+  return FOOTING_DISPATCH(SkinQueries, plain_bounds, T)({nullptr, &vertices}, pose, options);
 }
 
 /// The tight box, in world space, of the posed vertices of `mesh` that are shown, with its morphs.
@@ -62,7 +63,23 @@ Result<BasicAabb<detail::PointsScalar<Positions>>> skinned_bounds(
 template <Scalar T>
 Result<BasicAabb<T>> skinned_bounds(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
                                     const SkinOptions& options = {}) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, mesh_bounds, T)(mesh, pose, options);
+  return FOOTING_DISPATCH(SkinQueries, plain_bounds, T)({&mesh}, pose, options);
+}
+
+/// A box that holds the character at every moment of `clip`, in the space of the root nodes. For
+/// load time.
+///
+/// It holds where, between two keys, translations, scales and morph weights are linear in time, and
+/// rotations take the shorter way by slerp or by a normalised linear blend. It holds for stepped
+/// keys too, but not for cubic splines, nor from the last key back to the first.
+///
+/// `parents[i]` is the parent of node i, or -1 for a root. The skin's mesh must have had `joints`.
+/// Gives an `Error` if it had none, if a parent is not there or is in a cycle, if sizes disagree,
+/// or if a pose is not finite or is one that the skin's dual quaternions cannot take.
+template <Scalar T, IndexBuffer Parents>
+Result<BasicAabb<T>> clip_bounds(const BasicSkin<T>& skin, const Parents& parents,
+                                 const BasicClip<T>& clip) {
+  return FOOTING_DISPATCH(SkinQueries, clip_bounds, T)(skin, detail::parent_source(parents), clip);
 }
 
 }  // namespace footing::inline FOOTING_ISA

@@ -14,8 +14,7 @@ namespace footing::inline FOOTING_ISA {
 template <Scalar T, InstanceBuffer<T> Instances>
 [[nodiscard]] std::optional<BasicInstanceHit<T>> raycast(
     const Instances& instances, BasicRay<T> ray, const BasicRayOptions<T>& options = {}) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, crowd_raycast, T)(detail::crowd_of<T>(instances), ray,
-                                                         options);
+  return FOOTING_DISPATCH(SkinQueries, crowd_raycast, T)(detail::Crowd<T>(instances), ray, options);
 }
 
 /// Writes, in rising order, the places of the instances that have a posed triangle in `frustum`.
@@ -27,7 +26,7 @@ template <Scalar T, InstanceBuffer<T> Instances>
 template <Scalar T, InstanceBuffer<T> Instances>
 Filled select_instances(const Instances& instances, const BasicFrustum<T>& frustum,
                         std::span<std::size_t> out) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, select_instances, T)(detail::crowd_of<T>(instances), frustum,
+  return FOOTING_DISPATCH(SkinQueries, select_instances, T)(detail::Crowd<T>(instances), frustum,
                                                             out);
 }
 

@@ -34,6 +34,24 @@ Result<BasicMergedMesh<detail::MeshesScalar<Meshes>>> merge_meshes(
   return detail::MergeSetup<detail::MeshesScalar<Meshes>>::merge(pointers, options);
 }
 
+/// The mesh's joints with their nodes renumbered, by name, for another file's nodes.
+///
+/// `own_names` has the name of each node in the mesh's own file, and `target_names` in the other.
+/// Assign the result to `mesh.joints` before merging. Gives an `Error` with the name if a joint's
+/// name is empty, is not among the target's, or is on several nodes of either that could be meant.
+template <Scalar T, NameBuffer OwnNames, NameBuffer TargetNames>
+Result<std::vector<BasicJoint<T>>> match_joints(const BasicSkinnedMesh<T>& mesh,
+                                                const OwnNames& own_names,
+                                                const TargetNames& target_names) {
+  const auto reader = [](const auto& names) {
+    return [&names](std::size_t node) {
+      return std::string(std::string_view(detail::element(names, node)));
+    };
+  };
+  return detail::MergeSetup<T>::match_joints(mesh, detail::size_of(own_names), reader(own_names),
+                                             detail::size_of(target_names), reader(target_names));
+}
+
 /// Splits `mesh` into pieces that each use at most `joint_limit` joints, for a shader whose palette
 /// is that short.
 ///

@@ -41,7 +41,7 @@ requires std::same_as<detail::AttributeOf<Buffers>, Vec3<T>> ||
         Result<std::vector<detail::AttributeOf<Buffers>>> merge_tangents(
             const BasicMergedMesh<T>& merged, const Buffers& buffers) {
   using Tangent = detail::AttributeOf<Buffers>;
-  void (*const rebake)(const Mat4<T>&, std::span<Tangent>) = detail::MergeSetup<T>::rebake_tangents;
+  const auto rebake = &detail::MergeSetup<T>::template rebake_tangents<Tangent>;
   return detail::concatenate(merged, buffers, Tangent(glm::vec<4, T>(1, 0, 0, 1)), nullptr, rebake);
 }
 

@@ -12,7 +12,7 @@ namespace footing::inline FOOTING_ISA {
 template <class IndexType, Scalar T>
 requires std::same_as<IndexType, std::uint16_t> || std::same_as<IndexType, std::uint32_t>
     Result<std::vector<IndexType>> pack_indices(const BasicSkinnedMesh<T>& mesh) {
-  return detail::MergeSetup<T>::pack_indices(mesh, IndexType{});
+  return detail::MergeSetup<T>::template pack_indices<IndexType>(mesh);
 }
 
 /// Each vertex's `Count` heaviest influences, normalised. Of two equal weights the lower joint

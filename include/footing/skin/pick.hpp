@@ -33,9 +33,10 @@ Result<std::optional<BasicRayHit<T>>> raycast(const Positions& positions,
                                               const BasicPose<T>& pose, const BasicRay<T>& ray,
                                               const SkinOptions& options = {},
                                               const BasicRayOptions<T>& ray_options = {}) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, buffer_raycast, T)({positions, joint_indices, weights},
-                                                          detail::index_source(indices), pose, ray,
-                                                          options, ray_options);
+  const detail::VertexSource<T> vertices(positions, joint_indices, weights);
+  const auto list = detail::index_source(indices);
+  return FOOTING_DISPATCH(SkinQueries, plain_raycast, T)({nullptr, &vertices, &list}, pose, options,
+                                                         ray, ray_options);
 }
 
 /// The nearest posed triangle of `mesh` that `ray` hits, with its morphs and among the parts that
@@ -48,7 +49,7 @@ Result<std::optional<BasicRayHit<T>>> raycast(const BasicSkinnedMesh<T>& mesh,
                                               const BasicPose<T>& pose, const BasicRay<T>& ray,
                                               const SkinOptions& options = {},
                                               const BasicRayOptions<T>& ray_options = {}) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, mesh_raycast, T)(mesh, pose, ray, options, ray_options);
+  return FOOTING_DISPATCH(SkinQueries, plain_raycast, T)({&mesh}, pose, options, ray, ray_options);
 }
 
 /// The palette entry with the most weight at a hit on `skin`, for hit zones. The lower wins a tie.

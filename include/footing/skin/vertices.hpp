@@ -13,7 +13,7 @@ namespace footing::inline FOOTING_ISA {
 template <Scalar T>
 bool posed_vertices(const BasicSkin<T>& skin, const BasicPose<T>& pose,
                     std::span<Vec3<std::type_identity_t<T>>> positions) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, positions, T)(skin, pose, positions);
+  return FOOTING_DISPATCH(SkinQueries, vertices, T)(skin, pose, positions, nullptr, {});
 }
 
 /// Writes the world position and normal of each vertex that is shown, at its place in the mesh.
@@ -29,8 +29,8 @@ template <Scalar T, PointBufferOf<T> Normals>
 bool posed_vertices(const BasicSkin<T>& skin, const BasicPose<T>& pose,
                     std::span<Vec3<std::type_identity_t<T>>> positions, const Normals& rest_normals,
                     std::span<Vec3<std::type_identity_t<T>>> normals) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, positions_and_normals, T)(
-      skin, pose, positions, detail::Source<Vec3<T>>(rest_normals), normals);
+  const detail::Source<Vec3<T>> source(rest_normals);
+  return FOOTING_DISPATCH(SkinQueries, vertices, T)(skin, pose, positions, &source, normals);
 }
 
 }  // namespace footing::inline FOOTING_ISA

@@ -24,6 +24,18 @@ FOOTING_DETAIL_INSTANTIATE(float)
 FOOTING_DETAIL_INSTANTIATE(double)
 #undef FOOTING_DETAIL_INSTANTIATE
 
+// Instantiating a class leaves out its member templates.
+#define FOOTING_DETAIL_INSTANTIATE(T)                                               \
+  template Result<std::vector<std::uint16_t>> MergeSetup<T>::pack_indices(          \
+      const BasicSkinnedMesh<T>&);                                                  \
+  template Result<std::vector<std::uint32_t>> MergeSetup<T>::pack_indices(          \
+      const BasicSkinnedMesh<T>&);                                                  \
+  template void MergeSetup<T>::rebake_tangents(const Mat4<T>&, std::span<Vec3<T>>); \
+  template void MergeSetup<T>::rebake_tangents(const Mat4<T>&, std::span<glm::vec<4, T>>);
+FOOTING_DETAIL_INSTANTIATE(float)
+FOOTING_DETAIL_INSTANTIATE(double)
+#undef FOOTING_DETAIL_INSTANTIATE
+
 template struct HierarchySetup<>;
 
 // A LargeWorld.

@@ -9,20 +9,6 @@
 
 namespace footing::detail {
 
-inline namespace FOOTING_ISA {
-
-template <Scalar T, class Tangent>
-void transform_tangents(const Mat4<T>& transform, std::span<Tangent> tangents) noexcept {
-  if (transform == Mat4<T>(1)) return;
-  for (Tangent& tangent : tangents) {
-    if (!in_range(Vec3<T>(tangent))) continue;
-    const Vec3<T> unit = unit_or_zero(transform_direction(transform, Vec3<T>(tangent)));
-    for (int axis = 0; axis < 3; ++axis) tangent[axis] = unit[axis];
-  }
-}
-
-}  // namespace FOOTING_ISA
-
 template <Scalar T, class Isa>
 Result<std::vector<BasicJoint<T>>> MergeSetup<T, Isa>::match_joints(const BasicSkinnedMesh<T>& mesh,
                                                                     std::size_t own_count,
@@ -94,15 +80,15 @@ void MergeSetup<T, Isa>::rebake_normals(const Mat4<T>& transform,
 }
 
 template <Scalar T, class Isa>
+template <class Tangent>
 void MergeSetup<T, Isa>::rebake_tangents(const Mat4<T>& transform,
-                                         std::span<Vec3<T>> tangents) noexcept {
-  transform_tangents(transform, tangents);
-}
-
-template <Scalar T, class Isa>
-void MergeSetup<T, Isa>::rebake_tangents(const Mat4<T>& transform,
-                                         std::span<glm::vec<4, T>> tangents) noexcept {
-  transform_tangents(transform, tangents);
+                                         std::span<Tangent> tangents) noexcept {
+  if (transform == Mat4<T>(1)) return;
+  for (Tangent& tangent : tangents) {
+    if (!in_range(Vec3<T>(tangent))) continue;
+    const Vec3<T> unit = unit_or_zero(transform_direction(transform, Vec3<T>(tangent)));
+    for (int axis = 0; axis < 3; ++axis) tangent[axis] = unit[axis];
+  }
 }
 
 template <Scalar T, class Isa>

@@ -38,6 +38,7 @@ struct PackFormat {
 /// Takes a vertex and its influences, heaviest first, whose numbers fit the user's types.
 using PackedCallback = FunctionRef<void(std::size_t, std::span<const BasicInfluence<double>>)>;
 
+/// The two member templates are compiled for each type that their public functions take.
 template <Scalar T, class Isa = Baseline>
 struct MergeSetup {
   static Result<BasicMergedMesh<T>> merge(std::span<const BasicSkinnedMesh<T>* const> meshes,
@@ -54,19 +55,14 @@ struct MergeSetup {
   static Fault attribute_length_fault(const BasicMergedMesh<T>& merged, std::size_t part,
                                       std::size_t values) noexcept;
   static void rebake_normals(const Mat4<T>& transform, std::span<Vec3<T>> normals) noexcept;
-  static void rebake_tangents(const Mat4<T>& transform, std::span<Vec3<T>> tangents) noexcept;
-  static void rebake_tangents(const Mat4<T>& transform,
-                              std::span<glm::vec<4, T>> tangents) noexcept;
+  template <class Tangent>
+  static void rebake_tangents(const Mat4<T>& transform, std::span<Tangent> tangents) noexcept;
   static Result<std::vector<Vec2<T>>> to_atlas(const BasicMergedMesh<T>& merged,
                                                std::span<const BasicAtlasRect<T>> rects,
                                                Result<std::vector<Vec2<T>>> uvs);
 
-  // The last argument of these two only chooses the type.
-  static Result<std::vector<std::uint16_t>> pack_indices(const BasicSkinnedMesh<T>& mesh,
-                                                         std::uint16_t /*type*/);
-  static Result<std::vector<std::uint32_t>> pack_indices(const BasicSkinnedMesh<T>& mesh,
-                                                         std::uint32_t /*type*/);
-
+  template <std::unsigned_integral I>
+  static Result<std::vector<I>> pack_indices(const BasicSkinnedMesh<T>& mesh);
   static Fault shape_fault(const BasicSkinnedMesh<T>& mesh) noexcept;
   /// Gives `store` the influences of each vertex of a mesh that has no `shape_fault`.
   static Fault pack_influences(const BasicSkinnedMesh<T>& mesh, PackFormat format,
@@ -74,12 +70,6 @@ struct MergeSetup {
 };
 
 inline namespace FOOTING_ISA {
-
-/// What to pass for a `NameReader`. It borrows `names`.
-template <Indexable Names>
-auto name_reader(const Names& names) noexcept {
-  return [&names](std::size_t node) { return std::string(std::string_view(element(names, node))); };
-}
 
 /// The parts' buffers of one attribute, end to end, with `fallback` for parts that have none.
 ///

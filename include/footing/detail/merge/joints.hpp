@@ -61,7 +61,8 @@ class Rebaker {
 
   std::map<std::uint32_t, Mat4<T>> binds;
 
-  /// Parts are taken outwards over shared nodes, since two that share none may be tied by a third.
+  /// Parts are taken breadth first over shared nodes, since two that share none may be tied by a
+  /// third.
   Fault run(std::span<BasicMergedPart<T>> parts) {
     std::vector<bool> queued(meshes_.size());
     for (std::size_t start = 0; start < meshes_.size(); ++start) {
@@ -90,6 +91,7 @@ class Rebaker {
     }
   }
 
+  /// The determinant is held against the columns' sizes, so the unit of length does not matter.
   static bool invertible(const Mat4<double>& m) noexcept {
     const double volume = largest_magnitude(Point3(m[0])) * largest_magnitude(Point3(m[1])) *
                           largest_magnitude(Point3(m[2]));
@@ -97,6 +99,10 @@ class Rebaker {
   }
 
   /// Whether `bind * transform` does to points within `reach` what `own` does, but for rounding.
+  ///
+  /// `size(m, r)` bounds the coordinates that `m` gives a point within r. Each side may be off by
+  /// 32u of its own size. That is a tolerance for the roundings in the user's exporter, not a
+  /// proof.
   static bool agrees(const Mat4<double>& bind, const Mat4<double>& transform,
                      const Mat4<double>& own, double reach) noexcept {
     const auto size = [](const Mat4<double>& m, double r) {
@@ -108,6 +114,8 @@ class Rebaker {
            32 * roundoff<T> * (size(own, reach) + size(bind, size(transform, reach)));
   }
 
+  /// Takes part `p`'s transform from the first of its nodes that has a matrix already, gives one to
+  /// each that has none, and checks them all.
   Fault fit(std::size_t p, Mat4<T>& out) {
     double reach = 0;
     for (const Vec3<T>& position : meshes_[p]->positions)
@@ -154,12 +162,8 @@ class Rebaker {
 template <Scalar T>
 Fault merge_joints(std::span<const BasicSkinnedMesh<T>* const> meshes, const MergeOptions& options,
                    BasicMergedMesh<T>& merged) {
-  std::map<std::uint32_t, Mat4<T>> binds;
-  if (options.rebake) {
-    Rebaker<T> rebaker(meshes);
-    if (const Fault fault = rebaker.run(merged.parts)) return fault;
-    binds = std::move(rebaker.binds);
-  }
+  Rebaker<T> rebaker(options.rebake ? meshes : meshes.first(0));
+  if (const Fault fault = rebaker.run(merged.parts)) return fault;
   std::vector<BasicJoint<T>>& joints = merged.mesh.joints;
   const auto before = [](const BasicJoint<T>& a, const BasicJoint<T>& b) {
     if (a.node != b.node) return a.node < b.node;
@@ -181,7 +185,8 @@ Fault merge_joints(std::span<const BasicSkinnedMesh<T>* const> meshes, const Mer
       if (!used.empty() && used[j] == 0) continue;
       BasicJoint<T> joint = meshes[p]->joints[j];
       if (options.rebake)
-        joint.inverse_bind = binds.try_emplace(joint.node, joint.inverse_bind).first->second;
+        joint.inverse_bind =
+            rebaker.binds.try_emplace(joint.node, joint.inverse_bind).first->second;
       // Parts mostly list one skeleton in one order, so the entry after the last is tried first.
       if (guess >= joints.size() || joints[guess].node != joint.node ||
           joints[guess].inverse_bind != joint.inverse_bind) {

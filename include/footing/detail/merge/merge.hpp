@@ -11,7 +11,7 @@ inline namespace FOOTING_ISA {
 
 /// Appends `from` to `to` in runs that stay in the cache while `finish(run)` checks and changes
 /// them.
-template <class E, class Finish>
+template <class E, std::predicate<std::span<E>> Finish>
 bool append_runs(std::vector<E>& to, std::span<const E> from, Finish finish) {
   constexpr std::size_t run = 8192 / sizeof(E);
   for (std::size_t first = 0; first < from.size(); first += run) {
@@ -22,19 +22,18 @@ bool append_runs(std::vector<E>& to, std::span<const E> from, Finish finish) {
   return true;
 }
 
-/// Checks influences and gives them their merged joints. False if one of them is bad.
+/// A function that checks a run of influences and gives them their merged joints, which are
+/// `places`. It returns false if one of them is bad.
 template <Scalar T>
-class JointMap {
- public:
-  explicit JointMap(std::span<const std::uint32_t> places) noexcept
-      : places_(places), shift_(places.empty() ? 0 : places[0]) {
-    for (std::uint32_t j = 0; j < places.size(); ++j) shifts_ = shifts_ && places[j] == j + shift_;
-  }
-
-  /// Its first loop has no branch, and so vectorises. Mostly it is the only one.
-  bool operator()(std::span<BasicInfluence<T>> run) const noexcept {
-    const auto count = static_cast<std::uint32_t>(places_.size());
-    const std::uint32_t shift = shifts_ ? shift_ : 0;
+auto joint_mapper(std::span<const std::uint32_t> places) noexcept {
+  // Mostly every joint just moves up by one amount. Then only the first loop is needed, and that
+  // has no branch or look-up, so it vectorises.
+  bool in_order = !places.empty();
+  for (std::uint32_t j = 0; j < places.size(); ++j)
+    in_order = in_order && places[j] == j + places[0];
+  return [places, in_order](std::span<BasicInfluence<T>> run) {
+    const auto count = static_cast<std::uint32_t>(places.size());
+    const std::uint32_t shift = in_order ? places[0] : 0;
     std::uint32_t bad = 0;
     for (BasicInfluence<T>& influence : run) {
       const Bits<T> bits = bit_cast<Bits<T>>(influence.weight);
@@ -43,18 +42,12 @@ class JointMap {
              (in_range(influence.weight) ? 0U : 1U);
       influence = {(influence.joint + shift) & weighted, bit_cast<T>(bits)};
     }
-    if (bad != 0 || shifts_) return bad == 0;
-    for (BasicInfluence<T>& influence : run)
-      influence.joint =
-          places_[influence.joint] & (magnitude_bits(influence.weight) != 0 ? ~0U : 0U);
+    if (bad != 0 || in_order || count == 0) return bad == 0;
+    for (BasicInfluence<T>& one : run)
+      one.joint = places[one.joint] & (magnitude_bits(one.weight) != 0 ? ~0U : 0U);
     return true;
-  }
-
- private:
-  std::span<const std::uint32_t> places_;
-  std::uint32_t shift_;
-  bool shifts_ = true;  ///< Whether every joint just moves up by `shift_`.
-};
+  };
+}
 
 /// Appends a part's positions and influences. False if one of them is bad.
 template <Scalar T>
@@ -67,7 +60,7 @@ bool append_vertices(const BasicSkinnedMesh<T>& mesh, const BasicMergedPart<T>& 
     return all_within(run.data(), run.size(), static_cast<T>(max_coordinate));
   };
   if (!append_runs<Vec3<T>>(out.positions, mesh.positions, finish_positions)) return false;
-  const JointMap<T> map(part.joints);
+  const auto map = joint_mapper<T>(part.joints);
   const std::size_t own = mesh.influences_per_vertex();
   if (own == stride) return append_runs<BasicInfluence<T>>(out.influences, mesh.influences, map);
 
@@ -92,7 +85,7 @@ template <Scalar T>
 Error vertices_error(const BasicSkinnedMesh<T>& mesh, const BasicMergedPart<T>& part) noexcept {
   SkinVertex<T> vertex;
   for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
-    if (const Fault fault = MeshVertices<T>{mesh}.read(v, max_joints, vertex)) return *fault;
+    if (const Fault fault = MeshVertices<T>{mesh}.read(v, vertex)) return *fault;
     if (const Fault fault = vertex_fault(transform_point(part.transform, vertex.position), v))
       return *fault;
   }

@@ -8,22 +8,6 @@ namespace footing::detail {
 
 inline namespace FOOTING_ISA {
 
-template <std::unsigned_integral IndexType, Scalar T>
-Result<std::vector<IndexType>> narrow_indices(const BasicSkinnedMesh<T>& mesh) {
-  constexpr std::size_t restart = (std::numeric_limits<IndexType>::max)();
-  std::vector<IndexType> out(mesh.indices.size());
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    if (const Fault fault = index_fault(mesh.indices[i], i, mesh.positions.size())) return *fault;
-    if (mesh.indices[i] >= restart) {
-      return Error{
-          ErrorCode::does_not_fit, i, static_cast<double>(mesh.indices[i]), restart - 1,
-          "index {index} is {value}, but the type holds at most {limit} (use 32-bit indices)"};
-    }
-    out[i] = static_cast<IndexType>(mesh.indices[i]);
-  }
-  return out;
-}
-
 /// Turns weights that sum to one into whole numbers that sum to `total`, by the largest remainder
 /// method (Hamilton's method of apportionment). Each is rounded down, and the units that are left
 /// go to those that lost the most. The earlier wins a tie, and a weight of zero gets none.
@@ -49,15 +33,20 @@ FOOTING_INLINE void apportion(std::span<BasicInfluence<double>> influences,
 }  // namespace FOOTING_ISA
 
 template <Scalar T, class Isa>
-Result<std::vector<std::uint16_t>> MergeSetup<T, Isa>::pack_indices(const BasicSkinnedMesh<T>& mesh,
-                                                                    std::uint16_t /*type*/) {
-  return narrow_indices<std::uint16_t>(mesh);
-}
-
-template <Scalar T, class Isa>
-Result<std::vector<std::uint32_t>> MergeSetup<T, Isa>::pack_indices(const BasicSkinnedMesh<T>& mesh,
-                                                                    std::uint32_t /*type*/) {
-  return narrow_indices<std::uint32_t>(mesh);
+template <std::unsigned_integral I>
+Result<std::vector<I>> MergeSetup<T, Isa>::pack_indices(const BasicSkinnedMesh<T>& mesh) {
+  constexpr std::size_t restart = (std::numeric_limits<I>::max)();
+  std::vector<I> out(mesh.indices.size());
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    if (const Fault fault = index_fault(mesh.indices[i], i, mesh.positions.size())) return *fault;
+    if (mesh.indices[i] >= restart) {
+      return Error{
+          ErrorCode::does_not_fit, i, static_cast<double>(mesh.indices[i]), restart - 1,
+          "index {index} is {value}, but the type holds at most {limit} (use 32-bit indices)"};
+    }
+    out[i] = static_cast<I>(mesh.indices[i]);
+  }
+  return out;
 }
 
 template <Scalar T, class Isa>
@@ -71,8 +60,8 @@ Fault MergeSetup<T, Isa>::pack_influences(const BasicSkinnedMesh<T>& mesh, PackF
   const MeshVertices<T> source{mesh};
   SkinVertex<T> vertex;
   std::array<BasicInfluence<double>, max_influences> packed;
-  for (std::size_t v = 0; v < source.size(); ++v) {
-    if (const Fault fault = source.read(v, max_joints, vertex)) return fault;
+  for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
+    if (const Fault fault = source.read(v, vertex)) return fault;
     if (const Fault fault = standardize(vertex, Weights::normalize, v)) return fault;
     std::sort(vertex.slots.data(), vertex.slots.data() + min_of(vertex.count, vertex.slots.size()),
               [](const auto& a, const auto& b) {

@@ -62,7 +62,7 @@ Result<std::vector<BasicMeshPiece<T>>> MergeSetup<T, Isa>::split(const BasicSkin
   for (std::uint32_t t = 0; t < mesh.indices.size() / 3; ++t) {
     joints.clear();
     for (const std::uint32_t v : std::span(mesh.indices).subspan(3 * std::size_t{t}, 3)) {
-      if (const Fault fault = MeshVertices<T>{mesh}.read(v, max_joints, vertex)) return *fault;
+      if (const Fault fault = MeshVertices<T>{mesh}.read(v, vertex)) return *fault;
       for (const auto& [joint, weight] : vertex.influences()) {
         if (weight != 0) joints.push_back(joint);
       }
@@ -75,7 +75,8 @@ Result<std::vector<BasicMeshPiece<T>>> MergeSetup<T, Isa>::split(const BasicSkin
     }
     by_joints[joints].push_back(t);
   }
-  // Looking back over only the last few pieces keeps the time linear.
+  // Greedy bin packing: each set goes to the piece to which it adds the fewest joints. Looking back
+  // over only the last few pieces keeps the time linear.
   constexpr std::size_t open_pieces = 16;
   std::vector<BasicMeshPiece<T>> pieces;
   for (const auto& [needed, triangles] : by_joints) {

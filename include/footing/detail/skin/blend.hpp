@@ -11,17 +11,44 @@ namespace footing::detail::inline FOOTING_ISA {
 /// Skinner coordinates beyond this give an empty box or a miss, before any square can overflow.
 inline constexpr double max_posed = 1e17;
 
-// `Influences` has size(), joint(k), weight(k), is_pivot(k), which is 1 or 0 in each lane, and
-// has_pivot(k), which is whether any lane has a 1.
+/// What one joint does to a vertex, or to a register of them. The blends below take stored
+/// influences that each have a `joint`, and a function `load` that makes this of one.
+template <class V>
+struct LaneInfluence {
+  V weight;
+  unsigned pivots;  ///< A bit for each lane whose pivot it is.
+};
 
-template <class V, Scalar T, class Influences>
-FOOTING_INLINE Affine<V> blend_linear(const Mat4<T>* palette,
-                                      const Influences& influences) noexcept {
+/// Dual quaternion linear blending (Kavan, Collins, Žára and O'Sullivan, "Geometric Skinning with
+/// Approximate Dual Quaternion Blending", 2008). Both q and -q stand for one rotation, so each
+/// joint takes the sign that brings it nearer to the vertex's pivot.
+template <class V, Scalar T, class E, std::invocable<E> Load>
+FOOTING_NOINLINE Affine<V> blend_dual(const Mat4<T>* palette, std::span<const E> influences,
+                                      Load load) noexcept {
+  const Quaternion<V> zero{{V(0), V(0), V(0)}, V(0)};
+  Quaternion<V> pivot = zero;
+  for (const E& influence : influences) {
+    const unsigned pivots = load(influence).pivots;
+    if (pivots == 0) continue;
+    V share = T{1};
+    if constexpr (!Scalar<V>) share = lanes_of_bits<T>(pivots);
+    pivot.add(DualQuaternion<V>::of(palette[influence.joint]).real, share);
+  }
+  DualQuaternion<V> sum{zero, zero, V(0)};
+  for (const E& influence : influences)
+    sum.add(DualQuaternion<V>::of(palette[influence.joint]), load(influence).weight, pivot);
+  return sum.transform();
+}
+
+/// Linear blend skinning: the weighted sum of the matrices.
+template <class V, Scalar T, class E, std::invocable<E> Load>
+FOOTING_INLINE Affine<V> blend_linear(const Mat4<T>* palette, std::span<const E> influences,
+                                      Load load) noexcept {
   const Triple<V> zero{V(0), V(0), V(0)};
   Affine<V> sum{{zero, zero, zero}, zero};
-  for (std::size_t k = 0; k < influences.size(); ++k) {
-    const Mat4<T>& m = palette[influences.joint(k)];
-    const V weight = influences.weight(k);
+  for (const E& influence : influences) {
+    const Mat4<T>& m = palette[influence.joint];
+    const V weight = load(influence).weight;
     FOOTING_UNROLL
     for (std::size_t r = 0; r < 3; ++r) {
       const auto row = static_cast<int>(r);
@@ -34,23 +61,8 @@ FOOTING_INLINE Affine<V> blend_linear(const Mat4<T>* palette,
   return sum;
 }
 
-template <class V, Scalar T, class Influences>
-FOOTING_NOINLINE Affine<V> blend_dual(const Mat4<T>* palette,
-                                      const Influences& influences) noexcept {
-  const Quaternion<V> zero{{V(0), V(0), V(0)}, V(0)};
-  Quaternion<V> pivot = zero;
-  for (std::size_t k = 0; k < influences.size(); ++k) {
-    if (influences.has_pivot(k))
-      pivot.add(DualQuaternion<V>::of(palette[influences.joint(k)]).real, influences.is_pivot(k));
-  }
-  DualQuaternion<V> sum{zero, zero, V(0)};
-  for (std::size_t k = 0; k < influences.size(); ++k) {
-    sum.add(DualQuaternion<V>::of(palette[influences.joint(k)]), influences.weight(k), pivot);
-  }
-  return sum.transform();
-}
-
 /// The unit normal of a surface after a transform that may shear or mirror; zero if it collapses.
+/// The matrix of cofactors is the inverse transpose times the determinant, and always exists.
 template <Scalar T>
 Vec3<T> transform_normal(const Triple<Triple<T>>& transform, const Vec3<T>& normal) noexcept {
   if (!is_finite(normal)) return Vec3<T>(0);
@@ -58,9 +70,9 @@ Vec3<T> transform_normal(const Triple<Triple<T>>& transform, const Vec3<T>& norm
   const auto cofactors =
       each_axis([&](std::size_t r) { return cross_of(rows[(r + 1) % 3], rows[(r + 2) % 3]); });
   const double sign = dot_of(rows[0], cofactors[0]) < 0 ? -1 : 1;
-  const auto turned =
+  const auto transformed =
       each_axis([&](std::size_t r) { return sign * dot_of(cofactors[r], splat<double>(normal)); });
-  return Vec3<T>(unit_or_zero(to_vec3(turned)));
+  return Vec3<T>(unit_or_zero(to_vec3(transformed)));
 }
 
 /// Whether a pose's spans are long enough. Reports misuse if not.

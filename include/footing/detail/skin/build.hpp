@@ -1,9 +1,11 @@
-// Prepares a character for bounds and picks.
+// Makes a SkinnedMesh, and prepares one for bounds and picks. layout.hpp draws what is built.
 #pragma once
 
 #include "rows.hpp"
 
-namespace footing::detail::inline FOOTING_ISA {
+namespace footing::detail {
+
+inline namespace FOOTING_ISA {
 
 template <Scalar T>
 class SkinBuilder {
@@ -15,27 +17,22 @@ class SkinBuilder {
     measure();
     data_.joints.assign(mesh_.joints.begin(), mesh_.joints.end());
     data_.slot_starts.push_back(0);
-    data_.corner_slots.assign(mesh_.indices.size(), no_joint);
+    data_.corner_slots.assign(mesh_.indices.size(), in_no_part);
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) add_vertices(part);
     data_.all_joints = add_used_joints({data_.used_joints.begin(), data_.used_joints.end()});
-    for_each_run(std::span<const Subtree<T>>(roots_), row_size,
-                 [this](std::span<const Subtree<T>> run) {
-                   data_.roots.push_back(joint_box_row(data_, run, 0));
-                   data_.root_children.push_back(children_of(run));
-                 });
+    for_each_run(std::span(roots_), row_size, [this](std::span<const Subtree<T>> run) {
+      data_.roots.push_back(joint_node(data_, data_.root_boxes, run));
+    });
 
     std::vector<Subtree<T>> tops;
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) {
       if (part_of(mesh_, part).index_count > 0) tops.push_back(add_triangles(part));
     }
-    // A node costs as much as its child with the most pairs, so like goes with like.
+    // A node costs as much as its child with the most boxes, so like goes with like.
     std::sort(tops.begin(), tops.end(),
               [](const auto& a, const auto& b) { return a.boxes.size() > b.boxes.size(); });
-    for_each_run(std::span<const Subtree<T>>(tops), row_size,
-                 [this](std::span<const Subtree<T>> run) {
-                   add_pick_node(run);
-                   ++data_.pick_tops;
-                 });
+    data_.first_top = end_of(data_.pick_nodes);
+    for_each_run(std::span(tops), row_size, [this](auto run) { add_pick_node(run); });
   }
 
  private:
@@ -47,12 +44,10 @@ class SkinBuilder {
       data_.reach = max_of(data_.reach, largest_magnitude(table_.position(v)));
       data_.weight_sum = max_of(data_.weight_sum, table_.weight_sum(v));
       data_.most_influences = max_of(data_.most_influences, table_.influences(v).size());
-      for (const auto& influence : table_.influences(v)) {
+      for (const auto& influence : table_.influences(v))
         data_.palette_size = max_of<std::size_t>(data_.palette_size, influence.joint + 1);
-      }
-      for (const auto& [morph, offset] : table_.offsets(v)) {
+      for (const auto& [morph, offset] : table_.offsets(v))
         data_.morph_reach[morph] = max_of(data_.morph_reach[morph], largest_magnitude(offset));
-      }
     }
   }
 
@@ -66,13 +61,11 @@ class SkinBuilder {
   }
 
   /// Calls `visit` with the items of each joint, in an order whose runs of `unit` are compact.
-  template <class JointOf, class Visit>
+  template <std::invocable<std::uint32_t> JointOf, std::invocable<std::span<Placed<T>>> Visit>
   static void by_joint(std::vector<Placed<T>>& items, JointOf joint_of, std::size_t unit,
                        Visit visit) {
     const auto key = [&joint_of](const Placed<T>& placed) { return joint_of(placed.item); };
-    std::sort(items.begin(), items.end(),
-              [&key](const Placed<T>& a, const Placed<T>& b) { return key(a) < key(b); });
-    for_each_group(std::span(items), key, [&](std::span<Placed<T>> group) {
+    group_by(items, key, [&](std::span<Placed<T>> group) {
       order_in_space(group, unit);
       visit(group);
     });
@@ -82,18 +75,18 @@ class SkinBuilder {
   std::vector<std::span<std::uint32_t>> weld(std::span<std::uint32_t> vertices) {
     std::sort(vertices.begin(), vertices.end(),
               [this](std::uint32_t a, std::uint32_t b) { return table_.before(a, b); });
-    for (std::size_t i = 0; i < vertices.size(); ++i) {
-      const bool same = i > 0 && !table_.before(vertices[i - 1], vertices[i]);
-      representatives_[vertices[i]] = same ? representatives_[vertices[i - 1]] : vertices[i];
-    }
     std::vector<std::span<std::uint32_t>> runs;
-    for_each_group(
-        vertices, [this](std::uint32_t v) { return representatives_[v]; },
-        [&runs](auto run) { runs.push_back(run); });
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      if (i == 0 || table_.before(vertices[i - 1], vertices[i]))
+        runs.push_back(vertices.subspan(i, 0));
+      runs.back() = {runs.back().data(), runs.back().size() + 1};
+      representatives_[vertices[i]] = runs.back()[0];
+    }
     return runs;
   }
 
-  /// Adds a part's distinct vertices as blocks, and a tree of extremes for each of its pairs.
+  /// Adds a part's distinct vertices as blocks, and a tree of extremes for each of its pairs of
+  /// joints.
   void add_vertices(std::uint32_t part) {
     const SkinPart range = part_of(mesh_, part);
     std::vector<std::uint32_t> vertices(range.vertex_count);
@@ -132,23 +125,20 @@ class SkinBuilder {
         order, [&](std::uint32_t i) { return table_.heaviest_joint(welded[i][0]); }, row_size,
         [&](std::span<Placed<T>> group) { for_each_run(group, row_size, add_leaf); });
     data_.parts.push_back({add_used_joints(std::move(used)), run_since(first_block, data_.blocks)});
-    for (std::size_t i = range.first_index; i < range.first_index + range.index_count; ++i) {
+    for (std::size_t i = range.first_index; i < range.first_index + range.index_count; ++i)
       data_.corner_slots[i] = slots[mesh_.indices[i] - range.first_vertex];
-    }
     add_extreme_trees(leaves);
   }
 
   void add_extreme_trees(std::vector<Subtree<T>>& leaves) {
-    const auto pair_of = [](const Subtree<T>& leaf) { return leaf.boxes[0].pair.key(); };
-    std::sort(leaves.begin(), leaves.end(),
-              [&](const auto& a, const auto& b) { return pair_of(a) < pair_of(b); });
-    for_each_group(std::span(leaves), pair_of, [this](std::span<Subtree<T>> group) {
-      roots_.push_back(
-          join<T>({group.begin(), group.end()}, [this](std::span<const Subtree<T>> children) {
-            data_.extreme_nodes.push_back(
-                {joint_box_row(data_, children, 0).boxes, children_of(children)});
-            return end_of(data_.extreme_nodes) - 1;
-          }));
+    const auto add_node = [this](std::span<const Subtree<T>> children) {
+      const BoxRow<T> boxes = joint_box_row(data_, children, 0).boxes;
+      data_.extreme_nodes.push_back(node_of<ExtremeNode<T>>(boxes, children));
+      return end_of(data_.extreme_nodes) - 1;
+    };
+    const auto key = [](const Subtree<T>& leaf) { return leaf.boxes[0].pair.key(); };
+    group_by(leaves, key, [&](std::span<Subtree<T>> group) {
+      roots_.push_back(pack_tree<T>({group.begin(), group.end()}, add_node));
     });
   }
 
@@ -156,6 +146,8 @@ class SkinBuilder {
     return representatives_[mesh_.indices[3 * std::size_t{triangle} + c]];
   }
 
+  /// Adds a tree for the triangles that mostly follow each joint, and one over those. Triangles
+  /// that move together stay together, so their boxes stay tight in every pose.
   Subtree<T> add_triangles(std::uint32_t part) {
     const SkinPart range = part_of(mesh_, part);
     std::vector<Placed<T>> order;
@@ -165,9 +157,7 @@ class SkinBuilder {
                            table_.position(corner(t, 2)),
                        t});
     }
-    const auto add_node = [this](std::span<const Subtree<T>> children) {
-      return add_pick_node(children);
-    };
+    const auto add_node = [this](auto children) { return add_pick_node(children); };
     const auto joint_of = [this](std::uint32_t t) {
       const std::uint32_t second = table_.heaviest_joint(corner(t, 1));
       return second == table_.heaviest_joint(corner(t, 2)) ? second
@@ -178,9 +168,9 @@ class SkinBuilder {
       std::vector<Subtree<T>> leaves;
       for_each_run(group, leaf_triangles,
                    [&](std::span<Placed<T>> run) { leaves.push_back(add_pick_leaf(run, part)); });
-      limbs.push_back(join(std::move(leaves), add_node));
+      limbs.push_back(pack_tree(std::move(leaves), add_node));
     });
-    return join(std::move(limbs), add_node);
+    return pack_tree(std::move(limbs), add_node);
   }
 
   Subtree<T> add_pick_leaf(std::span<const Placed<T>> triangles, std::uint32_t part) {
@@ -203,22 +193,92 @@ class SkinBuilder {
     return {(end_of(data_.pick_leaves) - 1) | leaf_flag, part, joint_boxes_of(table_, vertices)};
   }
 
-  std::uint32_t add_pick_node(std::span<const Subtree<T>> children) {
-    std::size_t rounds = 0;
-    for (const Subtree<T>& child : children) rounds = max_of(rounds, child.boxes.size());
-    const std::uint32_t first = end_of(data_.pick_boxes);
-    for (std::size_t k = 0; k < rounds; ++k)
-      data_.pick_boxes.push_back(joint_box_row(data_, children, k));
-    data_.pick_nodes.push_back({run_since(first, data_.pick_boxes), children_of(children)});
+  std::uint32_t add_pick_node(std::span<Subtree<T>> children) {
+    // `traverse` takes the highest lane first, so this has it visit the children in their order.
+    std::reverse(children.begin(), children.end());
+    data_.pick_nodes.push_back(joint_node<T>(data_, data_.pick_boxes, children));
     return end_of(data_.pick_nodes) - 1;
   }
 
   const BasicSkinnedMesh<T>& mesh_;
   const VertexTable<T>& table_;
   SkinData<T>& data_;
-  std::vector<std::uint32_t>
-      representatives_;  ///< For each vertex, one that stands for all it coincides with.
+  /// For each vertex, one that stands for all that it is welded to.
+  std::vector<std::uint32_t> representatives_;
   std::vector<Subtree<T>> roots_;
 };
 
-}  // namespace footing::detail::inline FOOTING_ISA
+}  // namespace FOOTING_ISA
+
+template <Scalar T, class Isa>
+Result<BasicSkinnedMesh<T>> SkinSetup<T, Isa>::make_mesh(const VertexSource<T>& vertices,
+                                                         const Source<Index>& indices,
+                                                         std::span<const BasicJoint<T>> joints) {
+  if (const Fault fault = buffers_fault(vertices)) return *fault;
+  if (const Fault fault = index_count_fault(indices.size())) return *fault;
+  BasicSkinnedMesh<T> mesh;
+  mesh.joints.assign(joints.begin(), joints.end());
+  if (const Fault fault = shape_fault(mesh)) return *fault;
+
+  SkinVertex<T> vertex;
+  std::size_t stride = 0;
+  for (std::size_t i = 0; i < vertices.position_count; ++i) {
+    if (const Fault fault = read_vertex(vertices, i, joint_limit(mesh), vertex)) return *fault;
+    stride = max_of(stride, vertex.count);
+  }
+  mesh.positions.resize(vertices.position_count);
+  mesh.influences.resize(vertices.position_count * stride);
+  for (std::size_t i = 0; i < vertices.position_count; ++i) {
+    if (const Fault fault = read_vertex(vertices, i, joint_limit(mesh), vertex)) return *fault;
+    mesh.positions[i] = vertex.position;
+    std::copy_n(vertex.slots.data(), min_of(vertex.count, stride),
+                mesh.influences.data() + i * stride);
+  }
+  mesh.indices.resize(indices.size());
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const std::int64_t index = indices[i].value;
+    if (const Fault fault = index_fault(index, i, vertices.position_count)) return *fault;
+    mesh.indices[i] = static_cast<std::uint32_t>(index);
+  }
+  return mesh;
+}
+
+template <Scalar T, class Isa>
+Result<SkinHandle<T>> SkinSetup<T, Isa>::build(const BasicSkinnedMesh<T>& mesh,
+                                               const SkinOptions& options, MemoryResource* memory) {
+  if (const Fault fault = options_fault(options)) return *fault;
+  if (const Fault fault = mesh_fault(mesh)) return *fault;
+  VertexTable<T> table;
+  if (const Fault fault = table.read(mesh, options)) return *fault;
+  SkinData<T> grown{heap(), options};
+  SkinBuilder<T>(mesh, table, grown).build();
+
+  // Arrays keep their own resource when assigned, so `memory` gets each once, at its final size.
+  SkinHandle<T> skin;
+  SkinData<T>& data = Access::create(skin, memory);
+  grown.memory = data.memory;
+  data = grown;
+  return skin;
+}
+
+template <Scalar T, class Isa>
+BasicAabb<T> SkinSetup<T, Isa>::bounds(const SkinHandle<T>& skin) noexcept {
+  return Access::field(skin, &SkinData<T>::rest_bounds);
+}
+
+template <Scalar T, class Isa>
+std::size_t SkinSetup<T, Isa>::palette_size(const SkinHandle<T>& skin) noexcept {
+  return Access::field(skin, &SkinData<T>::palette_size);
+}
+
+template <Scalar T, class Isa>
+std::size_t SkinSetup<T, Isa>::vertex_count(const SkinHandle<T>& skin) noexcept {
+  return Access::field(skin, &SkinData<T>::vertex_count);
+}
+
+template <Scalar T, class Isa>
+std::size_t SkinSetup<T, Isa>::memory_bytes(const SkinHandle<T>& skin) noexcept {
+  return Access::memory_bytes(skin);
+}
+
+}  // namespace footing::detail

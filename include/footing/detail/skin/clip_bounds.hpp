@@ -1,7 +1,8 @@
 // A box that holds a character through a whole clip.
 //
-// Each gap between keys is cut into stretches. The pose in the middle of a stretch is bounded as
-// any other, and widened by how far a vertex can get from there.
+// Each gap between keys is cut into intervals. The pose in the middle of an interval is bounded as
+// any other, and widened by how far a vertex can get from there. An interval is bisected while its
+// box would grow the result and that widening is a large part of it.
 #pragma once
 
 #include "../../core/boxes.hpp"
@@ -58,18 +59,10 @@ template <Scalar T>
 class ClipBounder {
  public:
   ClipBounder(const SkinData<T>& data, std::span<const NodeLink> order, const BasicClip<T>& clip)
-      : data_(data),
-        order_(order),
-        clip_(clip),
-        worlds_(order.size()),
-        motions_(order.size()),
-        palette_(data.palette_size),
-        weights_(clip.morph_weights.empty() ? 0 : data.morph_reach.size()),
-        joint_reach_(data.palette_size) {
-    measure_joints();
-  }
+      : data_(data), order_(order), clip_(clip) {}
 
   Result<BasicAabb<T>> run() {
+    measure_joints();
     const std::size_t keys = clip_.keys.size() / order_.size();
     for (std::size_t key = 0; key + 1 < max_of<std::size_t>(keys, 2); ++key) {
       from_ = key;
@@ -94,7 +87,7 @@ class ClipBounder {
 
   /// Finds how far from its node each joint's vertices are.
   void measure_joints() {
-    for (const JointBoxRow<T>& row : data_.roots) {
+    for (const JointBoxRow<T>& row : data_.root_boxes) {
       for (std::size_t lane = 0; lane < row_size; ++lane) {
         const auto lane_of = [lane](const auto& rows) {
           return each_axis([&](std::size_t a) { return double{rows[a][lane]}; });
@@ -114,14 +107,19 @@ class ClipBounder {
     }
   }
 
-  /// Sets the pose at `t`, and returns bounds on how far any joint takes a vertex within `half` of
-  /// it.
+  /// Sets the pose at `t`, and bounds its motion within `half` of that. In the result, `shift` is
+  /// how far any joint can take a vertex, and `offset` how far a morphed vertex is from the mesh's
+  /// origin.
+  ///
+  /// A vertex that is at x in its node's space moves by (A' - A) x + (b' - b) + A (x' - x), where
+  /// x' differs from x by the morphs. Those are the first three terms of `shift` below.
   std::optional<MotionBound> set_pose(double t, double half) {
     for (const auto [node, parent] : order_) {
-      worlds_[node] =
-          parent == no_parent ? pairs_[node].at(t) : worlds_[parent] * pairs_[node].at(t);
-      motions_[node] = parent == no_parent ? pairs_[node].motion(t, half)
-                                           : motions_[parent].after(pairs_[node].motion(t, half));
+      worlds_[node] = pairs_[node].at(t);
+      motions_[node] = pairs_[node].motion(t, half);
+      if (parent == no_parent) continue;
+      worlds_[node] = worlds_[parent] * worlds_[node];
+      motions_[node] = motions_[parent].after(motions_[node]);
     }
     double morphed = 0;
     double morph_motion = 0;
@@ -142,43 +140,44 @@ class ClipBounder {
       if (!in_range(matrix)) return std::nullopt;
       palette_[used.joint] = Mat4<T>(matrix);
       const MotionBound& node = motions_[joint.node];
-      const double bind_gain = 2 * infinity_norm(joint.inverse_bind) * data_.weight_sum;
-      const double reach = joint_reach_[used.joint] + bind_gain * morphed;
-      const double move = node.linear * reach + node.move * data_.weight_sum +
-                          node.gain * bind_gain * morph_motion +
-                          rounding * (node.length * data_.weight_sum +
-                                      node.gain * (reach + bind_gain * data_.reach));
-      most = {max_of(most.gain, uniform_scale(Affine<double>::of(matrix))), 0,
-              max_of(most.move, move), max_of(most.turn, node.turn),
-              max_of(most.stretch, node.stretch)};
+      // An image is at most √3 times as long as its largest coordinate, and 2 is above that.
+      const double bind_norm = 2 * infinity_norm(joint.inverse_bind) * data_.weight_sum;
+      const double reach = joint_reach_[used.joint] + bind_norm * morphed;
+      const double shift = node.linear * reach + node.shift * data_.weight_sum +
+                           node.norm * bind_norm * morph_motion +
+                           rounding * (node.offset * data_.weight_sum +
+                                       node.norm * (reach + bind_norm * data_.reach));
+      most = {max_of(most.norm, uniform_scale(Affine<double>::of(matrix))), 0,
+              max_of(most.shift, shift), max_of(most.angle, node.angle),
+              max_of(most.scale_ratio, node.scale_ratio)};
     }
-    most.length = std::numbers::sqrt3 * (data_.reach + morphed);
-    return most.move <= max_posed ? std::optional(most) : std::nullopt;
+    most.offset = std::numbers::sqrt3 * (data_.reach + morphed);
+    return most.shift <= max_posed ? std::optional(most) : std::nullopt;
   }
 
+  /// Grows the box over the interval from `t - half` to `t + half`. False if a pose cannot be used.
   bool cover(double t, double half) {
     const std::optional<MotionBound> motion = set_pose(t, half);
     const BasicPose<T> pose{palette_, weights_, Mat4<T>(1), clip_.shown};
     PoseLimits<T> limits = motion ? limits_of(data_, pose) : PoseLimits<T>{};
     if (!limits.usable) return false;
-    double move = motion->move;
+    double shift = motion->shift;
     BasicAabb<T> box;
     if (data_.options.blending == Blending::linear) {
-      box = tight_bounds<LinearJointBounds<T>>(Skinner<T>(data_, pose, limits));
+      box = tight_bounds(Skinner<T, Blending::linear>{data_, pose, limits});
+      if (!box.empty()) box = {box.min - static_cast<T>(shift), box.max + static_cast<T>(shift)};
     } else {
-      // A blend can jump where a sign flips, so it is the boxes that is widened. A joint scales the
-      // vertex by the blended scale, not its own, which adds the second term.
-      const double growth = 2 * motion->gain * (motion->stretch - 1);
-      move += ((limits.high_scale - limits.low_scale + growth) * motion->turn + growth) *
-              motion->length;
-      limits.error_bound += static_cast<T>(min_of(move, max_posed));
-      limits.cosine_error_bound += static_cast<T>(motion->turn);
-      box = root_bounds<DualJointBounds<T>>(Skinner<T>(data_, pose, limits));
+      // A blend can jump where a sign flips, so it is the root boxes that are widened. A joint
+      // scales the vertex by the blended scale, not its own, which adds the second term.
+      const double growth = 2 * motion->norm * (motion->scale_ratio - 1);
+      shift += ((limits.high_scale - limits.low_scale + growth) * motion->angle + growth) *
+               motion->offset;
+      limits.skinned_error_bound += static_cast<T>(min_of(shift, max_posed));
+      limits.cosine_error_bound += static_cast<T>(motion->angle);
+      box = root_bounds(Skinner<T, Blending::dual_quaternion>{data_, pose, limits});
     }
     if (box.empty()) return true;
-    if (data_.options.blending == Blending::linear)
-      box = {box.min - static_cast<T>(move), box.max + static_cast<T>(move)};
-    if (enclose(box_, box) != box_ && move > slack * largest_magnitude(box.max - box.min) &&
+    if (enclose(box_, box) != box_ && shift > slack * largest_magnitude(box.max - box.min) &&
         half > shortest_interval) {
       return cover(t - half / 2, half / 2) && cover(t + half / 2, half / 2);
     }
@@ -191,11 +190,12 @@ class ClipBounder {
   const BasicClip<T>& clip_;
   std::size_t from_ = 0, to_ = 0;
   std::vector<KeyPair> pairs_;
-  std::vector<Mat4<double>> worlds_;
-  std::vector<MotionBound> motions_;
-  std::vector<Mat4<T>> palette_;
-  std::vector<T> weights_;
-  std::vector<double> joint_reach_;
+  std::vector<Mat4<double>> worlds_ = std::vector<Mat4<double>>(order_.size());
+  std::vector<MotionBound> motions_ = std::vector<MotionBound>(order_.size());
+  std::vector<Mat4<T>> palette_ = std::vector<Mat4<T>>(data_.palette_size);
+  std::vector<T> weights_ =
+      std::vector<T>(clip_.morph_weights.empty() ? 0 : data_.morph_reach.size());
+  std::vector<double> joint_reach_ = std::vector<double>(data_.palette_size);
   BasicAabb<T> box_;
 };
 

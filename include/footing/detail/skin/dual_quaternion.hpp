@@ -39,7 +39,8 @@ FOOTING_INLINE V uniform_scale(const Affine<V>& m) noexcept {
       V(3));
 }
 
-/// Whether a matrix is a rotation, a move and a positive uniform scale, to within 0.1%.
+/// Whether a matrix is a rotation, a translation and a positive uniform scale, to within 0.1%. The
+/// test is on squares of lengths, which are off by twice as much.
 template <Scalar T>
 bool is_similarity(const Affine<T>& m) noexcept {
   const T scale = uniform_scale(m);
@@ -55,7 +56,9 @@ bool is_similarity(const Affine<T>& m) noexcept {
   return worst <= static_cast<T>(2e-3) && dot_of(rows[0], cross_of(rows[1], rows[2])) > 0;
 }
 
-/// The unit quaternion of a matrix that `is_similarity`, from its largest component.
+/// The unit quaternion of a matrix that `is_similarity`, by Shepperd's method ("Quaternion from
+/// Rotation Matrix", 1978). The matrix gives the quaternion times any one of its components, and
+/// the largest of those loses least to cancellation.
 template <class V>
 FOOTING_INLINE Quaternion<V> rotation_of(const Affine<V>& m, V scale) noexcept {
   const auto& r = m.rows;
@@ -80,10 +83,11 @@ FOOTING_INLINE Quaternion<V> rotation_of(const Affine<V>& m, V scale) noexcept {
   return {{q.axis[0] / length, q.axis[1] / length, q.axis[2] / length}, q.w / length};
 }
 
+/// A rigid motion, and a uniform scale that comes before it.
 template <class V>
 struct DualQuaternion {
   Quaternion<V> real;
-  Quaternion<V> dual;  ///< Twice the usual: the move times `real`.
+  Quaternion<V> dual;  ///< Twice the usual: the translation times `real`.
   V scale;
 
   template <Scalar T>

@@ -3,12 +3,11 @@
 
 #include "../geometry/affine.hpp"
 #include "bounds.hpp"
+#include "build.hpp"
 #include "clip_bounds.hpp"
 #include "entry.hpp"
 #include "picks.hpp"
 #include "plain.hpp"
-#include "setup.hpp"
-#include "vertices.hpp"
 
 namespace footing::detail {
 
@@ -26,6 +25,42 @@ FOOTING_INLINE BasicAabb<T> box_of(const Crowd<T>& crowd,
   return given ? instance.bounds
                : SkinQueries<T, Isa>::conservative_bounds(crowd.handle_of(*instance.skin),
                                                           instance.pose);
+}
+
+/// The three slots of a triangle, if the skin has it.
+template <Scalar T>
+std::optional<Triple<std::uint32_t>> slots_of(const SkinData<T>* data, std::size_t id) noexcept {
+  if (data == nullptr || id >= data->corner_slots.size() / 3 ||
+      data->corner_slots[3 * id] == in_no_part)
+    return std::nullopt;
+  return each_axis([&](std::size_t c) { return data->corner_slots[3 * id + c]; });
+}
+
+/// Calls `write(vertex, position, transform)` for each vertex that is shown. `transform()` gives
+/// the rows of its whole transform, without the translation.
+template <Scalar T, Blending B, class Write>
+void for_each_posed_vertex(const Skinner<T, B>& skinner, Write write) noexcept {
+  using V = Lanes<T>;
+  const SkinData<T>& data = skinner.data;
+  for (std::size_t part = 0; part < data.parts.size(); ++part) {
+    if (!is_shown(skinner.pose, part)) continue;
+    const std::size_t first = row_size * data.parts[part].blocks.first;
+    const std::size_t end = first + row_size * data.parts[part].blocks.count;
+    for (std::size_t slot = first; slot < end; slot += V::width) {
+      const VertexBlock<T>& block = data.blocks[slot / row_size];
+      const Affine<V> blend = skinner.blended(block, slot % row_size);
+      const auto points = skinner.world.apply(blend.apply(skinner.morphed(block, slot % row_size)));
+      for (std::size_t i = 0; i < V::width; ++i) {
+        const auto transform = [&] {
+          const auto columns = each_axis(
+              [&](std::size_t c) { return lane_of(skinner.world.turn(blend.column(c)), i); });
+          return each_axis([&](std::size_t r) { return Affine<T>{columns, {}}.column(r); });
+        };
+        for (std::size_t k = data.slot_starts[slot + i]; k < data.slot_starts[slot + i + 1]; ++k)
+          write(data.slot_vertices[k], to_vec3(lane_of(points, i)), transform);
+      }
+    }
+  }
 }
 
 }  // namespace FOOTING_ISA
@@ -48,28 +83,35 @@ void SkinQueries<T, Isa>::compute_palette(std::span<const BasicJoint<T>> joints,
 template <Scalar T, class Isa>
 BasicAabb<T> SkinQueries<T, Isa>::bounds(const SkinHandle<T>& skin,
                                          const BasicPose<T>& pose) noexcept {
-  return with_pose<BasicAabb<T>>(skin, pose,
-                                 []<class Bounds>(const auto& posed, std::type_identity<Bounds>) {
-                                   return posed.moved(tight_bounds<Bounds>(posed));
-                                 });
+  return with_pose<BasicAabb<T>>(
+      skin, pose, [](const auto& skinner) { return skinner.to_world(tight_bounds(skinner)); });
 }
 
 template <Scalar T, class Isa>
 BasicAabb<T> SkinQueries<T, Isa>::conservative_bounds(const SkinHandle<T>& skin,
                                                       const BasicPose<T>& pose) noexcept {
-  return with_pose<BasicAabb<T>>(skin, pose,
-                                 []<class Bounds>(const auto& posed, std::type_identity<Bounds>) {
-                                   return posed.moved(root_bounds<Bounds>(posed));
-                                 });
+  return with_pose<BasicAabb<T>>(
+      skin, pose, [](const auto& skinner) { return skinner.to_world(root_bounds(skinner)); });
 }
 
 template <Scalar T, class Isa>
 BasicSphere<T> SkinQueries<T, Isa>::bounding_sphere(const SkinHandle<T>& skin,
                                                     const BasicPose<T>& pose) noexcept {
-  return with_pose<BasicSphere<T>>(
-      skin, pose, []<class Bounds>(const Skinner<T>& posed, std::type_identity<Bounds>) {
-        return sphere_of<Bounds>(posed);
-      });
+  return with_pose<BasicSphere<T>>(skin, pose, [&](const auto& skinner) {
+    const BasicAabb<T> box = tight_bounds(skinner);
+    if (box.empty()) return BasicSphere<T>{};
+    const Vec3<T> middle = (box.min + box.max) / T{2};
+    SphereObjective<T> objective{splat<Lanes<T>>(middle)};
+    ExtremeSearch(skinner, objective).run();
+    const Vec3<T> center = middle + Vec3<T>(pose.to_world[3]);
+    // The square of the radius r has been through six roundings, counting that of a difference
+    // twice, so its root is off by at most 4u r. With c the centre's largest coordinate, adding the
+    // translation moves the centre by at most √3 u c, and a vertex by at most √3 u (c + r). The
+    // last sum loses u r. In all that is less than 7u r + 3.5u c.
+    const T radius = sqrt_of(objective.known + underflow_guard<T>);
+    const T error_bound = roundoff<T> * (12 * radius + 4 * largest_magnitude(center));
+    return BasicSphere<T>{center, radius + error_bound};
+  });
 }
 
 template <Scalar T, class Isa>
@@ -85,33 +127,24 @@ Result<BasicAabb<T>> SkinQueries<T, Isa>::clip_bounds(const SkinHandle<T>& skin,
 }
 
 template <Scalar T, class Isa>
-bool SkinQueries<T, Isa>::positions(const SkinHandle<T>& skin, const BasicPose<T>& pose,
-                                    std::span<Vec3<T>> out) noexcept {
-  return expect(out.size() >= SkinSetup<T, Isa>::vertex_count(skin),
-                "posed_vertices: positions is shorter than the mesh") &&
-         with_pose<bool>(skin, pose, [&](const auto& posed, auto /*bounds*/) {
-           for_each_posed_vertex(posed, [&](std::size_t v, const Vec3<T>& point,
-                                            const auto& /*transform*/) { out[v] = point; });
-           return true;
-         });
-}
-
-template <Scalar T, class Isa>
-bool SkinQueries<T, Isa>::positions_and_normals(const SkinHandle<T>& skin, const BasicPose<T>& pose,
-                                                std::span<Vec3<T>> out,
-                                                const Source<Vec3<T>>& rest_normals,
-                                                std::span<Vec3<T>> normals) noexcept {
-  return expect(min_of(min_of(out.size(), normals.size()), rest_normals.size()) >=
-                    SkinSetup<T, Isa>::vertex_count(skin),
-                "posed_vertices: positions, rest_normals or normals is shorter than the mesh") &&
-         with_pose<bool>(skin, pose, [&](const Skinner<T>& posed, auto /*bounds*/) {
-           for_each_posed_vertex(posed,
-                                 [&](std::size_t v, const Vec3<T>& point, const auto& transform) {
-                                   out[v] = point;
-                                   normals[v] = transform_normal<T>(transform(), rest_normals[v]);
-                                 });
-           return true;
-         });
+bool SkinQueries<T, Isa>::vertices(const SkinHandle<T>& skin, const BasicPose<T>& pose,
+                                   std::span<Vec3<T>> out, const Source<Vec3<T>>* rest_normals,
+                                   std::span<Vec3<T>> normals) noexcept {
+  const std::size_t count = SkinSetup<T, Isa>::vertex_count(skin);
+  if (!expect(out.size() >= count, "posed_vertices: positions is shorter than the mesh") ||
+      !expect(rest_normals == nullptr || min_of(normals.size(), rest_normals->size()) >= count,
+              "posed_vertices: rest_normals or normals is shorter than the mesh"))
+    return false;
+  const auto position = [&](std::size_t v, const Vec3<T>& point, const auto&) { out[v] = point; };
+  const auto with_normal = [&](std::size_t v, const Vec3<T>& point, const auto& transform) {
+    out[v] = point;
+    normals[v] = transform_normal<T>(transform(), (*rest_normals)[v]);
+  };
+  return with_pose<bool>(skin, pose, [&](const auto& skinner) {
+    rest_normals == nullptr ? for_each_posed_vertex(skinner, position)
+                            : for_each_posed_vertex(skinner, with_normal);
+    return true;
+  });
 }
 
 template <Scalar T, class Isa>
@@ -119,9 +152,7 @@ std::optional<BasicRayHit<T>> SkinQueries<T, Isa>::raycast(
     const SkinHandle<T>& skin, const BasicPose<T>& pose, const BasicRay<T>& ray,
     const BasicRayOptions<T>& options) noexcept {
   return with_pose<Hit>(skin, pose,
-                        [&]<class Bounds>(const Skinner<T>& posed, std::type_identity<Bounds>) {
-                          return pick<Bounds>(posed, ray, options);
-                        });
+                        [&](const auto& skinner) { return pick(skinner, ray, options); });
 }
 
 template <Scalar T, class Isa>
@@ -130,18 +161,19 @@ std::optional<std::uint32_t> SkinQueries<T, Isa>::dominant_joint(
   const SkinData<T>* data = Access::data(skin);
   const auto slots = slots_of(data, hit.triangle);
   if (!slots || !in_range(hit.barycentric)) return std::nullopt;
-  const auto influences = each_axis([&](std::size_t c) {
+  const auto rows = each_axis([&](std::size_t c) {
     return data->blocks[(*slots)[c] / row_size].influences.of(data->influences);
   });
+  const auto weight_at = [&](std::size_t corner, std::uint32_t joint) {
+    for (const InfluenceRow<T>& row : rows[corner]) {
+      if (row.joint == joint) return row.weights[(*slots)[corner] % row_size];
+    }
+    return T{0};
+  };
   BasicInfluence<T> best;
-  for (const auto& candidates : influences) {
+  for (const auto& candidates : rows) {
     for (const InfluenceRow<T>& candidate : candidates) {
-      const auto weights = each_axis([&](std::size_t c) {
-        const auto found = std::find_if(
-            influences[c].begin(), influences[c].end(),
-            [&](const InfluenceRow<T>& influence) { return influence.joint == candidate.joint; });
-        return found != influences[c].end() ? found->weights[(*slots)[c] % row_size] : T{0};
-      });
+      const auto weights = each_axis([&](std::size_t c) { return weight_at(c, candidate.joint); });
       const T weight = dot_of(weights, splat<T>(hit.barycentric));
       if (weight > best.weight || (weight == best.weight && candidate.joint < best.joint))
         best = {candidate.joint, weight};
@@ -153,13 +185,11 @@ std::optional<std::uint32_t> SkinQueries<T, Isa>::dominant_joint(
 template <Scalar T, class Isa>
 bool SkinQueries<T, Isa>::overlaps(const SkinHandle<T>& skin, const BasicPose<T>& pose,
                                    const BasicFrustum<T>& frustum) noexcept {
-  return in_range(frustum) &&
-         with_pose<bool>(skin, pose,
-                         [&]<class Bounds>(const auto& posed, std::type_identity<Bounds>) {
-                           FrustumVisitor<T> visitor{frustum};
-                           walk_triangles<Bounds>(posed, visitor);
-                           return visitor.found;
-                         });
+  return in_range(frustum) && with_pose<bool>(skin, pose, [&](const auto& skinner) {
+           return find_triangle(
+               skinner, [&](const LaneBox<Lanes<T>>& box) { return may_meet(frustum, box); },
+               [&](const BasicTriangle<T>& t, std::uint32_t /*id*/) { return meets(frustum, t); });
+         });
 }
 
 template <Scalar T, class Isa>
@@ -193,8 +223,7 @@ FOOTING_HOT_ENTRY Filled SkinQueries<T, Isa>::select_instances(
   for (std::size_t i = 0; i < crowd.instances.size() && !filled.truncated; ++i) {
     const BasicInstance<T>& instance = *crowd.instances.read(i, 1, &room);
     const BasicAabb<T> box = box_of<Isa>(crowd, instance);
-    T depth = 0;
-    if (box.empty() || !FrustumVisitor<T>{frustum}.reaches(LaneBox<T>::of(box), depth) ||
+    if (box.empty() || !may_meet(frustum, LaneBox<T>::of(box)) ||
         !overlaps(crowd.handle_of(*instance.skin), instance.pose, frustum))
       continue;
     filled.truncated = filled.count == out.size();
@@ -215,12 +244,15 @@ PosedSkin<T> SkinQueries<T, Isa>::posed(const SkinHandle<T>& skin,
 template <Scalar T, class Isa>
 void SkinQueries<T, Isa>::for_each_near(const PosedSkin<T>& skin, const BasicAabb<T>& box,
                                         TriangleCallback<T> visit) {
-  if (skin.data == nullptr || has_nan(box)) return;
-  const Skinner<T> posed(*skin.data, skin.pose, skin.limits);
-  BoxVisitor<T> visitor{box, visit};
-  if (skin.data->options.blending == Blending::linear)
-    return walk_triangles<LinearJointBounds<T>>(posed, visitor);
-  walk_triangles<DualJointBounds<T>>(posed, visitor);
+  if (has_nan(box)) return;
+  const auto wanted = LaneBox<Lanes<T>>::of(box);
+  const auto test = [&](const LaneBox<Lanes<T>>& boxes) { return boxes_meet(boxes, wanted); };
+  with_limits<bool>(skin.data, skin.pose, skin.limits, [&](const auto& skinner) {
+    return find_triangle(skinner, test, [&](const BasicTriangle<T>& triangle, std::uint32_t id) {
+      if (footing::overlaps(footing::bounds(triangle), box)) visit(triangle, id, all_tags);
+      return false;
+    });
+  });
 }
 
 template <Scalar T, class Isa>
@@ -233,52 +265,29 @@ std::optional<BasicTriangle<T>> SkinQueries<T, Isa>::triangle_at(const PosedSkin
     return p.blocks.first + p.blocks.count <= (*slots)[0] / row_size;
   });
   if (!is_shown(skin.pose, static_cast<std::size_t>(part - parts.begin()))) return std::nullopt;
-  const Skinner<T> posed(*skin.data, skin.pose, skin.limits);
-  const auto corner = [&](std::uint32_t slot) {
-    const std::size_t lane = slot % Lanes<T>::width;
-    return to_vec3(lane_of(
-        posed.moved(posed.turned(skin.data->blocks[slot / row_size], slot % row_size - lane)),
-        lane));
-  };
-  return BasicTriangle<T>{corner((*slots)[0]), corner((*slots)[1]), corner((*slots)[2])};
+  return with_limits<BasicTriangle<T>>(skin.data, skin.pose, skin.limits, [&](const auto& skinner) {
+    const auto corner = [&](std::uint32_t slot) {
+      const std::size_t lane = slot % Lanes<T>::width;
+      const auto points =
+          skinner.skinned(skin.data->blocks[slot / row_size], slot % row_size - lane);
+      return to_vec3(lane_of(skinner.to_world(points), lane));
+    };
+    return BasicTriangle<T>{corner((*slots)[0]), corner((*slots)[1]), corner((*slots)[2])};
+  });
 }
 
 template <Scalar T, class Isa>
-Result<BasicAabb<T>> SkinQueries<T, Isa>::buffer_bounds(const VertexSource<T>& vertices,
-                                                        const BasicPose<T>& pose,
-                                                        const SkinOptions& options) noexcept {
-  if (const Fault fault = buffers_fault(vertices)) return *fault;
-  return PlainSkin<T>(vertices, 0, pose, options).bounds();
+Result<BasicAabb<T>> SkinQueries<T, Isa>::plain_bounds(const PlainMesh<T>& mesh,
+                                                       const BasicPose<T>& pose,
+                                                       const SkinOptions& options) noexcept {
+  return PlainSkinner<T>(mesh, pose, options).bounds();
 }
 
 template <Scalar T, class Isa>
-Result<BasicAabb<T>> SkinQueries<T, Isa>::mesh_bounds(const BasicSkinnedMesh<T>& mesh,
-                                                      const BasicPose<T>& pose,
-                                                      const SkinOptions& options) noexcept {
-  if (const Fault fault = mesh_fault(mesh)) return *fault;
-  return PlainSkin<T>(mesh, pose, options).bounds();
-}
-
-template <Scalar T, class Isa>
-Result<std::optional<BasicRayHit<T>>> SkinQueries<T, Isa>::buffer_raycast(
-    const VertexSource<T>& vertices, const Source<Index>& indices, const BasicPose<T>& pose,
-    const BasicRay<T>& ray, const SkinOptions& options,
-    const BasicRayOptions<T>& ray_options) noexcept {
-  if (const Fault fault = buffers_fault(vertices)) return *fault;
-  if (const Fault fault = index_count_fault(indices.size())) return *fault;
-  for (std::size_t i = 0; i < indices.size(); ++i) {
-    if (const Fault fault = index_fault(indices[i].value, i, vertices.position_count))
-      return *fault;
-  }
-  return PlainSkin<T>(vertices, indices.size(), pose, options).raycast(indices, ray, ray_options);
-}
-
-template <Scalar T, class Isa>
-Result<std::optional<BasicRayHit<T>>> SkinQueries<T, Isa>::mesh_raycast(
-    const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose, const BasicRay<T>& ray,
-    const SkinOptions& options, const BasicRayOptions<T>& ray_options) noexcept {
-  if (const Fault fault = mesh_fault(mesh)) return *fault;
-  return PlainSkin<T>(mesh, pose, options).raycast(index_source(mesh.indices), ray, ray_options);
+Result<std::optional<BasicRayHit<T>>> SkinQueries<T, Isa>::plain_raycast(
+    const PlainMesh<T>& mesh, const BasicPose<T>& pose, const SkinOptions& options,
+    const BasicRay<T>& ray, const BasicRayOptions<T>& ray_options) noexcept {
+  return PlainSkinner<T>(mesh, pose, options).raycast(ray, ray_options);
 }
 
 }  // namespace footing::detail

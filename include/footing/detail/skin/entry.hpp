@@ -14,36 +14,30 @@ struct SkinData;
 template <Scalar T>
 using SkinHandle = Built<SkinData<T>>;
 
-/// The numbers in one element of a buffer of joint indices or weights.
-template <class E>
-struct Components {};
+inline namespace FOOTING_ISA {
+
+// The numbers in one element of a buffer of joint indices or weights, as a range.
 
 template <class E>
-requires std::is_arithmetic_v<E>
-struct Components<E> {
-  using Number = E;
-  static std::size_t size(E /*single*/) { return 1; }
-  static E at(E single, std::size_t /*i*/) { return single; }
-};
+auto numbers_in(E single) requires std::is_arithmetic_v<E> {
+  return std::array{single};
+}
 
 template <glm::length_t L, class N, glm::qualifier Q>
-struct Components<glm::vec<L, N, Q>> {
-  using Number = N;
-  static std::size_t size(const glm::vec<L, N, Q>& /*vector*/) { return L; }
-  static N at(const glm::vec<L, N, Q>& vector, std::size_t i) {
-    return vector[static_cast<glm::length_t>(i)];
-  }
-};
+auto numbers_in(const glm::vec<L, N, Q>& vector) {
+  return std::span<const N, static_cast<std::size_t>(L)>(&vector.x, L);
+}
 
 template <Indexable E>
-struct Components<E> {
-  using Number = ElementOf<E>;
-  static std::size_t size(const E& range) { return size_of(range); }
-  static Number at(const E& range, std::size_t i) { return element(range, i); }
-};
+const E& numbers_in(const E& range) {
+  return range;
+}
+
+}  // namespace FOOTING_ISA
 
 template <class R>
-using NumberOf = typename Components<ElementOf<R>>::Number;
+using NumberOf = ElementOf<
+    std::remove_cvref_t<decltype(detail::numbers_in(std::declval<const ElementOf<R>&>()))>>;
 
 /// One vertex of the user's buffers, converted but not yet checked.
 template <Scalar T>
@@ -74,18 +68,19 @@ class VertexSource {
  private:
   template <class Positions, class Joints, class WeightRange>
   static void read_as(const void* const* buffers, std::size_t i, RawVertex<T>& out) {
-    using JointsOf = Components<ElementOf<Joints>>;
-    using WeightsOf = Components<ElementOf<WeightRange>>;
-    const auto& joints = element(*static_cast<const Joints*>(buffers[1]), i);
-    const auto& weights = element(*static_cast<const WeightRange*>(buffers[2]), i);
+    const ElementOf<Joints>& joint_set = element(*static_cast<const Joints*>(buffers[1]), i);
+    const ElementOf<WeightRange>& weight_set =
+        element(*static_cast<const WeightRange*>(buffers[2]), i);
+    const auto& joints = numbers_in(joint_set);
+    const auto& weights = numbers_in(weight_set);
     out.position = element(*static_cast<const Positions*>(buffers[0]), i);
-    const std::size_t count = out.weight_count = WeightsOf::size(weights);
-    out.joint_count = JointsOf::size(joints);
+    const std::size_t count = out.weight_count = size_of(weights);
+    out.joint_count = size_of(joints);
     if (out.joint_count != count || count > max_influences) return;
     FOOTING_UNROLL
     for (std::size_t k = 0; k < count; ++k) {
-      out.joints[k] = ToIndex{}(JointsOf::at(joints, k)).value;
-      out.weights[k] = static_cast<T>(WeightsOf::at(weights, k));
+      out.joints[k] = ToIndex{}(static_cast<NumberOf<Joints>>(element(joints, k))).value;
+      out.weights[k] = static_cast<T>(element(weights, k));
       if constexpr (std::integral<NumberOf<WeightRange>>)
         out.weights[k] /= static_cast<T>((std::numeric_limits<NumberOf<WeightRange>>::max)());
     }
@@ -95,6 +90,14 @@ class VertexSource {
   void (*read_)(const void* const*, std::size_t, RawVertex<T>&);
 };
 
+/// What a plain form skins: a mesh, or else the user's buffers.
+template <Scalar T>
+struct PlainMesh {
+  const BasicSkinnedMesh<T>* mesh = nullptr;
+  const VertexSource<T>* vertices = nullptr;
+  const Source<Index>* indices = nullptr;  ///< Only for rays.
+};
+
 /// The user's instances. The engine reads an array of them in place. It cannot see that a
 /// `BasicSkin` is a `SkinHandle`, so it asks `handle_of`, but only for an instance that it skins or
 /// must find a box for.
@@ -102,18 +105,20 @@ template <Scalar T>
 struct Crowd {
   Source<BasicInstance<T>> instances;
   const SkinHandle<T>& (*handle_of)(const BasicSkin<T>&);
+
+  template <Indexable Instances, class Isa = ThisIsa>
+  explicit Crowd(const Instances& range) noexcept
+      : instances(range),
+        handle_of([](const BasicSkin<T>& skin) -> const SkinHandle<T>& { return skin; }) {}
 };
 
-/// What a pose's numbers allow. Boxes and vertices are first found "turned": after `to_world` but
-/// for its move, which comes last, so that a far instance loses nothing.
+/// What a pose's numbers allow. `limits_of` derives it.
 template <Scalar T>
 struct PoseLimits {
   bool usable = false;
-  double rest = 0;   ///< Bounds every coordinate of a morphed vertex.
-  double reach = 0;  ///< Bounds every turned coordinate, blending linearly.
-  T error_bound =
-      0;         ///< Bounds what rounding does to a skinned vertex and a box, before `to_world`.
-  T margin = 0;  ///< The same after it.
+  double reach = 0;           ///< Bounds every relative coordinate, blending linearly.
+  T error_bound = 0;          ///< How far rounding can take a vertex out of its box.
+  T skinned_error_bound = 0;  ///< How far it can before `to_world`.
   // With dual quaternions: the scales of joints that blend, and how much the cosine of half the
   // angle between two joints may be less than it seems.
   T low_scale = unlimited_v<T>;
@@ -125,7 +130,7 @@ struct PoseLimits {
 /// functions.
 template <Scalar T, class = BasicTriangle<T>>
 struct PosedSkin {
-  const SkinData<T>* data = nullptr;  ///< Null if the skin is empty or the pose cannot be used.
+  const SkinData<T>* data = nullptr;  ///< Null unless the limits are `usable`.
   BasicPose<T> pose{};
   PoseLimits<T> limits{};
 };
@@ -161,11 +166,9 @@ struct SkinQueries {
   static Result<BasicAabb<T>> clip_bounds(const SkinHandle<T>& skin,
                                           const Source<std::int64_t>& parents,
                                           const BasicClip<T>& clip);
-  static bool positions(const SkinHandle<T>& skin, const BasicPose<T>& pose,
-                        std::span<Vec3<T>> out) noexcept;
-  static bool positions_and_normals(const SkinHandle<T>& skin, const BasicPose<T>& pose,
-                                    std::span<Vec3<T>> out, const Source<Vec3<T>>& rest_normals,
-                                    std::span<Vec3<T>> normals) noexcept;
+  /// `rest_normals` is null if no normals are wanted.
+  static bool vertices(const SkinHandle<T>& skin, const BasicPose<T>& pose, std::span<Vec3<T>> out,
+                       const Source<Vec3<T>>* rest_normals, std::span<Vec3<T>> normals) noexcept;
 
   static Hit raycast(const SkinHandle<T>& skin, const BasicPose<T>& pose, const BasicRay<T>& ray,
                      const BasicRayOptions<T>& options) noexcept;
@@ -184,28 +187,11 @@ struct SkinQueries {
   static std::optional<BasicTriangle<T>> triangle_at(const PosedSkin<T>& skin,
                                                      std::uint32_t id) noexcept;
 
-  // The plain forms.
-  static Result<BasicAabb<T>> buffer_bounds(const VertexSource<T>& vertices,
-                                            const BasicPose<T>& pose,
-                                            const SkinOptions& options) noexcept;
-  static Result<BasicAabb<T>> mesh_bounds(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
-                                          const SkinOptions& options) noexcept;
-  static Result<Hit> buffer_raycast(const VertexSource<T>& vertices, const Source<Index>& indices,
-                                    const BasicPose<T>& pose, const BasicRay<T>& ray,
-                                    const SkinOptions& options,
-                                    const BasicRayOptions<T>& ray_options) noexcept;
-  static Result<Hit> mesh_raycast(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
-                                  const BasicRay<T>& ray, const SkinOptions& options,
-                                  const BasicRayOptions<T>& ray_options) noexcept;
+  static Result<BasicAabb<T>> plain_bounds(const PlainMesh<T>& mesh, const BasicPose<T>& pose,
+                                           const SkinOptions& options) noexcept;
+  static Result<Hit> plain_raycast(const PlainMesh<T>& mesh, const BasicPose<T>& pose,
+                                   const SkinOptions& options, const BasicRay<T>& ray,
+                                   const BasicRayOptions<T>& ray_options) noexcept;
 };
 
-inline namespace FOOTING_ISA {
-
-template <Scalar T, Indexable Instances>
-Crowd<T> crowd_of(const Instances& instances) noexcept {
-  return {Source<BasicInstance<T>>(instances),
-          [](const BasicSkin<T>& skin) -> const SkinHandle<T>& { return skin; }};
-}
-
-}  // namespace FOOTING_ISA
 }  // namespace footing::detail

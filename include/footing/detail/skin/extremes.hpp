@@ -1,60 +1,54 @@
-// Finds the outermost vertices of a pose, skinning only blocks that could be among them.
+// Finds the outermost vertices of a pose by branch and bound, skinning only the blocks whose boxes
+// reach beyond the vertices that were found so far.
 #pragma once
 
+#include "../bvh/traverse.hpp"
 #include "joint_bounds.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// The carried boxes of one row.
+/// The posed boxes of one row, a register at a time.
 template <Scalar T>
-struct BoxLanes {
-  std::array<LaneBox<Lanes<T>>, row_size / Lanes<T>::width> registers;
-
-  FOOTING_INLINE LaneBox<Lanes<T>>& at(std::size_t lane) noexcept {
-    return registers[lane / Lanes<T>::width];
-  }
-  [[nodiscard]] FOOTING_INLINE const LaneBox<Lanes<T>>& at(std::size_t lane) const noexcept {
-    return registers[lane / Lanes<T>::width];
-  }
-};
+using PosedRow = std::array<LaneBox<Lanes<T>>, row_size / Lanes<T>::width>;
 
 /// The root boxes of one row. Those of hidden parts are empty.
-template <class Bounds, Scalar T>
-FOOTING_INLINE void posed_roots(const Skinner<T>& posed, const JointBoxRow<T>& row,
-                                BoxLanes<T>& out) noexcept {
+template <Scalar T, Blending B>
+FOOTING_INLINE void pose_roots(const Skinner<T, B>& skinner, const JointBoxRow<T>& row,
+                               PosedRow<T>& out) noexcept {
   using V = Lanes<T>;
-  const unsigned shown = posed.shown_lanes(row);
+  const unsigned shown = skinner.shown_lanes(row);
   for (std::size_t lane = 0; lane < row_size; lane += V::width) {
-    LaneBox<V> box = posed_boxes<Bounds>(posed, row, lane);
+    LaneBox<V> box = posed_boxes(skinner, row, lane);
     if (shown != (1U << row_size) - 1) {
       const auto keep = lanes_of_bits<T>(shown >> lane) > T{0};
-      box.low =
-          each_axis([&](std::size_t a) { return select(keep, box.low[a], V(unlimited_v<T>)); });
-      box.high =
-          each_axis([&](std::size_t a) { return select(keep, box.high[a], V(-unlimited_v<T>)); });
+      const V huge = unlimited_v<T>;
+      box.low = each_axis([&](std::size_t a) { return select(keep, box.low[a], huge); });
+      box.high = each_axis([&](std::size_t a) { return select(keep, box.high[a], -huge); });
     }
-    out.at(lane) = box;
+    out[lane / V::width] = box;
   }
 }
 
-/// A `Objective` pushes convex measures outwards. It has:
-///   `measures`, how many;
-///   `score(box, m)`, which is higher where measure m could be pushed further;
-///   `could_grow(box)`, whether any could;
-///   `take(points)` and `update()`, after which `could_grow` knows of those points.
-template <class Bounds, class Objective, Scalar T>
+/// Some convex functions of a posed vertex, and the most that each has been found to be.
+template <class O, class V>
+concept ConvexObjective = requires(O objective, LaneBox<V> box, Triple<V> points) {
+  objective.score(box, O::functions - 1);  // The most that one function can be in each box.
+  objective.could_grow(box);  // Whether any function can be more in each box than is known.
+  objective.take(points);
+  objective.update();  // The points that were taken are known only after this.
+};
+
+/// Maximises an objective over the vertices that are shown.
+template <Scalar T, Blending B, ConvexObjective<Lanes<T>> Objective>
 class ExtremeSearch {
  public:
-  ExtremeSearch(const Skinner<T>& posed, Objective& objective) noexcept
-      : posed_(posed), data_(posed.data), objective_(objective) {}
+  ExtremeSearch(const Skinner<T, B>& skinner, Objective& objective) noexcept
+      : skinner_(skinner), data_(skinner.data), objective_(objective) {}
 
   void run() noexcept {
-    if (data_.slot_starts.size() <= few_blocks * row_size) {
-      return skin_all();
-    }
-    for (std::size_t first = 0; first < data_.roots.size(); first += roots_at_once) {
+    if (data_.slot_starts.size() <= few_blocks * row_size) return skin_all();
+    for (std::size_t first = 0; first < data_.roots.size(); first += roots_at_once)
       search_roots(first, min_of(roots_at_once, data_.roots.size() - first));
-    }
   }
 
  private:
@@ -67,10 +61,10 @@ class ExtremeSearch {
   FOOTING_NOINLINE void skin_all() noexcept {
     Objective objective = objective_;  // A copy can stay in registers.
     for (std::size_t part = 0; part < data_.parts.size(); ++part) {
-      if (!is_shown(posed_.pose, part)) continue;
+      if (!is_shown(skinner_.pose, part)) continue;
       for (const VertexBlock<T>& block : data_.parts[part].blocks.of(data_.blocks)) {
         for (std::size_t lane = 0; lane < row_size; lane += V::width)
-          objective.take(posed_.turned(block, lane));
+          objective.take(skinner_.skinned(block, lane));
       }
     }
     objective.update();
@@ -78,45 +72,42 @@ class ExtremeSearch {
   }
 
   void search_roots(std::size_t first, std::size_t count) noexcept {
-    std::array<BoxLanes<T>, roots_at_once> boxes;
-    for (std::size_t row = 0; row < count; ++row)
-      posed_roots<Bounds>(posed_, data_.roots[first + row], boxes[row]);
-    // Following the most promising box for each measure first leaves little for the sweep.
+    const JointBoxRow<T>* rows = &data_.root_boxes[first];
+    const JointNode* roots = &data_.roots[first];
+    std::array<PosedRow<T>, roots_at_once> boxes;
+    for (std::size_t r = 0; r < count; ++r) pose_roots(skinner_, rows[r], boxes[r]);
+    // A greedy descent for each function first gives bounds that prune most of the search.
     FOOTING_UNROLL
-    for (std::size_t measure = 0; measure < Objective::measures; ++measure) {
-      const std::size_t best = best_lane({boxes.data(), count}, measure);
-      const std::size_t row = first + best / row_size;
-      if ((posed_.shown_lanes(data_.roots[row]) >> best % row_size & 1) != 0) {
-        dive(data_.roots[row].pairs[best % row_size],
-             data_.root_children[row].codes[best % row_size], measure);
-      }
+    for (std::size_t function = 0; function < Objective::functions; ++function) {
+      const std::size_t best = best_lane({boxes.data(), count}, function);
+      const std::size_t r = best / row_size;
+      const std::size_t lane = best % row_size;
+      if ((skinner_.shown_lanes(rows[r]) >> lane & 1) != 0)
+        descend(rows[r].pairs[lane], roots[r].children[lane], function);
     }
     objective_.update();
-    for (std::size_t row = 0; row < count; ++row) {
-      const JointBoxRow<T>& roots = data_.roots[first + row];
-      const Children& children = data_.root_children[first + row];
-      unsigned lanes = open_lanes(boxes[row], children) & posed_.shown_lanes(roots);
-      while (lanes != 0) {
+    for (std::size_t r = 0; r < count; ++r) {
+      unsigned lanes = roots[r].lanes & skinner_.shown_lanes(rows[r]);
+      while ((lanes &= promising(boxes[r])) != 0) {
         const std::size_t lane = take_lowest(lanes);
-        sweep(Bounds(posed_, roots.pairs[lane]), children.codes[lane]);
+        search(JointBounds<T, B>(skinner_, rows[r].pairs[lane]), roots[r].children[lane]);
         objective_.update();
-        lanes &= open_lanes(boxes[row], children);
       }
     }
   }
 
-  [[nodiscard]] FOOTING_INLINE std::size_t best_lane(std::span<const BoxLanes<T>> rows,
-                                                     std::size_t measure) const noexcept {
+  /// The lane, counted through `rows`, in which `function` can be highest.
+  [[nodiscard]] FOOTING_INLINE std::size_t best_lane(std::span<const PosedRow<T>> rows,
+                                                     std::size_t function) const noexcept {
     V best = -unlimited_v<T>;
-    for (const BoxLanes<T>& row : rows) {
-      for (const LaneBox<V>& box : row.registers)
-        best = max_of(best, objective_.score(box, measure));
+    for (const PosedRow<T>& row : rows) {
+      for (const LaneBox<V>& box : row) best = max_of(best, objective_.score(box, function));
     }
     const V top = highest(best);
     std::size_t found = 0;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-        return objective_.score(rows[row].at(lane), measure) >= top;
+        return objective_.score(rows[row][lane / V::width], function) >= top;
       });
       found = max_of(found, (row * row_size + static_cast<std::size_t>(std::countr_zero(lanes))) *
                                 (lanes != 0 ? 1 : 0));
@@ -124,50 +115,42 @@ class ExtremeSearch {
     return found;
   }
 
-  [[nodiscard]] FOOTING_INLINE unsigned open_lanes(const BoxLanes<T>& boxes,
-                                                   const Children& children) const noexcept {
-    return row_bits<T>([&](std::size_t lane)
-                           FOOTING_LAMBDA { return objective_.could_grow(boxes.at(lane)); }) &
-           ((1U << children.count) - 1);
+  /// A bit for each box that cannot be pruned yet.
+  [[nodiscard]] FOOTING_INLINE unsigned promising(const PosedRow<T>& boxes) const noexcept {
+    return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+      return objective_.could_grow(boxes[lane / V::width]);
+    });
   }
 
-  [[nodiscard]] FOOTING_INLINE BoxLanes<T> posed_box(const Bounds& bounds,
+  [[nodiscard]] FOOTING_INLINE PosedRow<T> posed_row(const JointBounds<T, B>& bounds,
                                                      const ExtremeNode<T>& node) const noexcept {
-    BoxLanes<T> boxes;
+    PosedRow<T> boxes;
     FOOTING_UNROLL
-    for (std::size_t lane = 0; lane < row_size; lane += V::width)
-      boxes.at(lane) = bounds.posed_box(posed_.morphed(node.boxes, lane));
+    for (std::size_t i = 0; i < boxes.size(); ++i)
+      boxes[i] = bounds.posed_box(skinner_.morphed(node.boxes, i * V::width));
     return boxes;
   }
 
-  FOOTING_INLINE void dive(JointPair pair, std::uint32_t code, std::size_t measure) noexcept {
-    const Bounds bounds(posed_, pair);
+  FOOTING_INLINE void descend(JointPair pair, std::uint32_t code, std::size_t function) noexcept {
+    const JointBounds<T, B> bounds(skinner_, pair);
     while ((code & leaf_flag) == 0) {
       const ExtremeNode<T>& node = data_.extreme_nodes[code];
-      const BoxLanes<T> boxes = posed_box(bounds, node);
-      code = node.children.codes[best_lane({&boxes, 1}, measure)];
+      const PosedRow<T> boxes = posed_row(bounds, node);
+      code = node.children[best_lane({&boxes, 1}, function)];
     }
     skin_once(code);
   }
 
-  void sweep(const Bounds& bounds, std::uint32_t code) noexcept {
-    if ((code & leaf_flag) != 0) return skin_once(code);
-    const ExtremeNode<T>& node = data_.extreme_nodes[code];
-    const BoxLanes<T> boxes = posed_box(bounds, node);
-    unsigned lanes = open_lanes(boxes, node.children);
-    while (lanes != 0) {
-      const std::uint32_t child = node.children.codes[take_lowest(lanes)];
-      if ((child & leaf_flag) != 0) {
-        skin_once(child);
-      } else {
-        sweep(bounds, child);
-        objective_.update();
-        lanes &= open_lanes(boxes, node.children);
-      }
-    }
+  void search(const JointBounds<T, B>& bounds, std::uint32_t root) noexcept {
+    const auto test = [&](const ExtremeNode<T>& node) FOOTING_LAMBDA {
+      objective_.update();
+      return promising(posed_row(bounds, node)) & node.lanes;
+    };
+    const auto visit = [&](std::uint32_t leaf) FOOTING_LAMBDA { return skin_once(leaf), true; };
+    traverse(data_.extreme_nodes, test, visit, root);
   }
 
-  /// A block is a leaf under each of its pairs.
+  /// A block is a leaf in the tree of each of its joints, so it may be reached several times.
   FOOTING_INLINE void skin_once(std::uint32_t code) noexcept {
     const std::uint32_t block = code & ~leaf_flag;
     if (block < remembered_blocks) {
@@ -180,18 +163,13 @@ class ExtremeSearch {
 
   FOOTING_NOINLINE void skin(std::uint32_t block) noexcept {
     for (std::size_t lane = 0; lane < row_size; lane += V::width)
-      objective_.take(posed_.turned(data_.blocks[block], lane));
+      objective_.take(skinner_.skinned(data_.blocks[block], lane));
   }
 
-  const Skinner<T>& posed_;
+  const Skinner<T, B>& skinner_;
   const SkinData<T>& data_;
   Objective& objective_;
   std::array<std::uint64_t, remembered_blocks / 64> skinned_{};
 };
-
-template <class Bounds, class Objective, Scalar T>
-void search_extremes(const Skinner<T>& posed, Objective& objective) noexcept {
-  ExtremeSearch<Bounds, Objective, T>(posed, objective).run();
-}
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -5,66 +5,83 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// A vertex lies in the convex hull of its boxes' images.
-template <Scalar T>
-class LinearJointBounds {
+/// Poses rest boxes, into relative coordinates. It is made from a skinner and either a `JointPair`,
+/// for every lane, or a `JointBoxRow` and a lane, for a register of that row's pairs.
+///
+/// Blending linearly, a vertex lies in the convex hull of its boxes' images. A centre goes through
+/// the matrix, and a half size through the magnitudes of its entries, which is Arvo's method
+/// ("Transforming Axis-Aligned Bounding Boxes", 1990). `limits_of` derives the error bound.
+template <Scalar T, Blending B>
+class JointBounds {
  public:
   using V = Lanes<T>;
 
-  /// One pair in every lane.
-  FOOTING_INLINE LinearJointBounds(const Skinner<T>& posed, JointPair pair) noexcept
-      : LinearJointBounds(posed, Affine<V>::of(posed.matrix(pair.joint))) {}
-  /// A register of a row's pairs.
-  FOOTING_INLINE LinearJointBounds(const Skinner<T>& posed, const JointBoxRow<T>& row,
-                                   std::size_t lane) noexcept
-      : LinearJointBounds(posed, posed.matrices(row, lane, &JointPair::joint)) {}
+  FOOTING_INLINE explicit JointBounds(const Skinner<T, B>& skinner, const auto&... pairs) noexcept
+      : error_bound_(skinner.limits.error_bound) {
+    const Affine<V> joint = skinner.matrices(&JointPair::joint, pairs...);
+    const Triple<V> x = skinner.world.turn(joint.column(0));
+    const Triple<V> y = skinner.world.turn(joint.column(1));
+    const Triple<V> z = skinner.world.turn(joint.column(2));
+    matrix_ = {{{{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}}},
+               skinner.world.turn(joint.move)};
+  }
 
   [[nodiscard]] FOOTING_INLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
-    const auto& rows = matrix_.rows;
-    const auto& move = matrix_.move;
-    return LaneBox<V>::around(each_axis([&](std::size_t a) {
-                                return mul_add(move[a], box.center_w, dot_of(rows[a], box.center));
-                              }),
-                              each_axis([&](std::size_t a) {
-                                return mul_add(abs_of(move[a]), box.extent_w, margin_) +
-                                       dot_of(magnitudes_of(rows[a]), box.extent);
-                              }));
+    const auto center = each_axis([&](std::size_t a) {
+      return mul_add(matrix_.move[a], box.center_w, dot_of(matrix_.rows[a], box.center));
+    });
+    const auto extent = each_axis([&](std::size_t a) {
+      return mul_add(abs_of(matrix_.move[a]), box.extent_w, error_bound_) +
+             dot_of(magnitudes_of(matrix_.rows[a]), box.extent);
+    });
+    return LaneBox<V>::around(center, extent);
   }
 
  private:
-  FOOTING_INLINE LinearJointBounds(const Skinner<T>& posed, const Affine<V>& joint) noexcept
-      : margin_(posed.limits.margin) {
-    const Triple<V> x = posed.world.turn(joint.column(0));
-    const Triple<V> y = posed.world.turn(joint.column(1));
-    const Triple<V> z = posed.world.turn(joint.column(2));
-    matrix_ = {{{{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}}},
-               posed.world.turn(joint.move)};
-  }
-
   Affine<V> matrix_;
-  V margin_;
+  V error_bound_;
 };
 
-/// A vertex lies in the image of one of its boxes.
+/// With dual quaternions, a vertex can leave that convex hull. It has a box for each joint that is
+/// blended with its pivot, and lies in the widened image of at least one of them.
 ///
-/// Let joint i alone take the scaled vertex to y_i, and let joint 0, which signs follow, have
-/// weight w. The blend is no further from y_0 than the weighted sum of |y_i - y_0|, over the length
-/// of the summed quaternion. That length is at least its part along joint 0's, so for some i the
-/// distance is at most (1 - w) |y_i - y_0| / (w + (1 - w) |q_i · q_0|).
+///  1. Let joint i have weight w_i and unit quaternion q_i, and alone take the scaled vertex to
+///  y_i.
+///     The pivot is joint 0, with weight w. Signs follow it, so each c_i = q_i · q_0 is at least 0.
+///  2. With Q the sum of the w_i q_i, the blend takes the vertex to y_0 plus the vector part of the
+///     sum of w_i (y_i - y_0) q_i / Q. That is no longer than the sum of w_i |y_i - y_0|, over |Q|.
+///  3. |Q| is at least Q · q_0, which is the sum over the other joints of w_i (w / (1 - w) + c_i).
+///  4. A ratio of two such sums is at most the largest ratio of their terms. So for some i the
+///     vertex is within (1 - w) |y_i - y_0| / (w + (1 - w) c_i) of y_0.
+///  5. Over a box, |y_i - y_0| is at most its value at the centre, plus the half diagonal times how
+///     far apart the two rotations take a unit vector. That is at most 2 |q_i - q_0|.
+///
+/// Normalising Q magnifies rounding by 1 / |Q|, so the error bound goes into the numerator of step
+/// 4. It is taken three times, since lengths are up to √3 times the coordinates that it is made
+/// for, and a rotation moves twice as far as its quaternion. Both w and c_i are rounded down.
 template <Scalar T>
-class DualJointBounds {
+class JointBounds<T, Blending::dual_quaternion> {
  public:
   using V = Lanes<T>;
 
-  DualJointBounds(const Skinner<T>& posed, JointPair pair) noexcept
-      : DualJointBounds(posed, Affine<V>::of(posed.matrix(pair.joint)),
-                        Affine<V>::of(posed.matrix(pair.other))) {}
-  DualJointBounds(const Skinner<T>& posed, const JointBoxRow<T>& row, std::size_t lane) noexcept
-      : DualJointBounds(posed, posed.matrices(row, lane, &JointPair::joint),
-                        posed.matrices(row, lane, &JointPair::other)) {}
+  FOOTING_NOINLINE explicit JointBounds(const Skinner<T, Blending::dual_quaternion>& skinner,
+                                        const auto&... pairs) noexcept
+      : skinner_(skinner) {
+    const Affine<V> pivot = skinner.matrices(&JointPair::joint, pairs...);
+    const Affine<V> other = skinner.matrices(&JointPair::other, pairs...);
+    scale_ = uniform_scale(pivot);
+    const Quaternion<V> p = rotation_of(pivot, scale_);
+    const Quaternion<V> q = rotation_of(other, uniform_scale(other));
+    pivot_ = {p.matrix(1), pivot.move};
+    other_ = {q.matrix(1), other.move};
+    Quaternion<V> difference = p;
+    difference.add(q, select(p.dot(q) < T{0}, V(1), V(-1)));
+    chord_ = sqrt_of(difference.dot(difference)) * T{2};
+    cosine_ = max_of(abs_of(p.dot(q)) - skinner.limits.cosine_error_bound, V(0));
+  }
 
   [[nodiscard]] FOOTING_NOINLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
-    const PoseLimits<T>& limits = posed_.limits;
+    const PoseLimits<T>& limits = skinner_.limits;
     const V weight = clamp_to<V>(box.center_w - box.extent_w - 4 * roundoff<T>, T{0}, T{1});
     // Other joints can change the scale by no more than their share of the weight allows.
     const V others = V(1) - weight;
@@ -80,54 +97,26 @@ class DualJointBounds {
     const Triple<V> there = other_.apply(center);
     const auto gap = each_axis([&](std::size_t a) { return there[a] - here[a]; });
     const V apart = mul_add(chord_, sqrt_of(dot_of(extent, extent)), sqrt_of(dot_of(gap, gap)));
-    const V stray = mul_add(others, apart, V(3 * limits.error_bound)) /
-                    max_of(mul_add(others, cosine_, weight), V(0x1p-24F));
-    const Triple<V> turned = pivot_.turn_extent(extent);
-    return LaneBox<V>::around(
-        posed_.world.turn(here),
-        posed_.world.turn_extent(each_axis([&](std::size_t a) { return turned[a] + stray; })));
+    const V widening = mul_add(others, apart, V(3 * limits.skinned_error_bound)) /
+                       max_of(mul_add(others, cosine_, weight), V(0x1p-24F));
+    const Triple<V> rotated = pivot_.turn_extent(extent);
+    return LaneBox<V>::around(skinner_.world.turn(here),
+                              skinner_.world.turn_extent(
+                                  each_axis([&](std::size_t a) { return rotated[a] + widening; })));
   }
 
  private:
-  FOOTING_NOINLINE DualJointBounds(const Skinner<T>& posed, const Affine<V>& pivot,
-                                   const Affine<V>& other) noexcept
-      : posed_(posed), scale_(uniform_scale(pivot)) {
-    const Quaternion<V> p = rotation_of(pivot, scale_);
-    const Quaternion<V> q = rotation_of(other, uniform_scale(other));
-    pivot_ = {p.matrix(1), pivot.move};
-    other_ = {q.matrix(1), other.move};
-    Quaternion<V> difference = p;
-    difference.add(q, select(p.dot(q) < T{0}, V(1), V(-1)));
-    chord_ = sqrt_of(difference.dot(difference)) * T{2};
-    cosine_ = max_of(abs_of(p.dot(q)) - posed.limits.cosine_error_bound, V(0));
-  }
-
-  const Skinner<T>& posed_;
-  V scale_;
+  const Skinner<T, Blending::dual_quaternion>& skinner_;
+  V scale_;                  ///< The pivot's.
   Affine<V> pivot_, other_;  ///< Without their scales.
-  V chord_;                  ///< Bounds how far apart the two rotations take a unit vector.
-  V cosine_;
+  V chord_, cosine_;         ///< 2 |q_i - q_0| and c_i.
 };
 
-/// Calls `query(posed, tag)`, where `typename decltype(tag)::type` is the skin's bounds. Gives
-/// `Answer{}` for an empty skin and for a pose that cannot be used.
-template <class Answer, Scalar T, class Query>
-Answer with_pose(const SkinHandle<T>& skin, const BasicPose<T>& pose, Query query) noexcept {
-  const SkinData<T>* data = Access::data(skin);
-  if (data == nullptr) return {};
-  const PoseLimits<T> limits = limits_of(*data, pose);
-  if (!limits.usable) return {};
-  const Skinner<T> posed(*data, pose, limits);
-  if (data->options.blending == Blending::linear)
-    return query(posed, std::type_identity<LinearJointBounds<T>>{});
-  return query(posed, std::type_identity<DualJointBounds<T>>{});
-}
-
-/// The turned boxes of one register of a boxes row.
-template <class Bounds, Scalar T>
-FOOTING_INLINE LaneBox<Lanes<T>> posed_boxes(const Skinner<T>& posed, const JointBoxRow<T>& row,
-                                             std::size_t lane) noexcept {
-  return Bounds(posed, row, lane).posed_box(posed.morphed(row.boxes, lane));
+/// One register of a row's boxes, in relative coordinates.
+template <Scalar T, Blending B>
+FOOTING_INLINE LaneBox<Lanes<T>> posed_boxes(const Skinner<T, B>& skinner,
+                                             const JointBoxRow<T>& row, std::size_t lane) noexcept {
+  return JointBounds<T, B>(skinner, row, lane).posed_box(skinner.morphed(row.boxes, lane));
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -1,12 +1,24 @@
 // How a Skin lies in memory.
 //
 // With weights that are positive and sum to one, a posed vertex lies in the convex hull of its
-// images under each of its joints. So boxes of rest vertices, each carried by one joint, bound a
-// pose without skinning it. Two trees of such boxes lead to the few vertices that matter: one for
-// the extremes of the pose, and one for the triangles along a ray.
+// images under each of its joints. So boxes of rest vertices, each transformed by one joint, bound
+// a pose without skinning it. Two BVHs of such boxes, eight children a node, lead to the few
+// vertices that matter. Neither is ever refitted: a query poses only the nodes that it visits.
+//
+//   For bounds, a tree for each joint of each part     For picks, a tree for each part
+//
+//   roots --> root_boxes                               pick_nodes (the last few are the tops)
+//     |                                                  |    `--> pick_boxes
+//   extreme_nodes                                      pick_leaves
+//     |                                                  |
+//   blocks: the part's distinct vertices               blocks: the leaf's own copies
+//     `--> influences, morph_rows                        `--> influences, morph_rows
+//
+// Vertices and boxes are stored as structures of arrays, in rows of eight. A lane that is not
+// needed repeats the last one that is. Sizes below are in bytes, for float and then for double.
 #pragma once
 
-#include "../bvh/traverse.hpp"
+#include "../bvh/bvh8.hpp"
 #include "entry.hpp"
 
 namespace footing::detail {
@@ -16,18 +28,17 @@ struct Run {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
 
-  template <class Elements>
-  auto of(const Elements& elements) const noexcept {
-    return std::span(elements.data() + first, count);
-  }
+  auto of(const auto& array) const noexcept { return std::span(array.data() + first, count); }
 };
 
-/// Stands for the identity, which carries a vertex that has no weight at all.
+/// Stands for the identity, which transforms a vertex that has no weight at all.
 inline constexpr std::uint32_t no_joint = ~0U;
+/// The slot of a corner whose triangle is in no part.
+inline constexpr std::uint32_t in_no_part = ~0U;
 inline constexpr std::size_t leaf_triangles = 16;
 
-/// What carries a box. Blending linearly, one joint. With dual quaternions, the joint that signs
-/// follow and one that is blended with it.
+/// The joints that transform a box. Blending linearly, the two are the same. With dual quaternions,
+/// `joint` is the pivot, whose sign the others follow, and `other` is blended with it.
 struct JointPair {
   std::uint32_t joint;
   std::uint32_t other;
@@ -35,48 +46,66 @@ struct JointPair {
   [[nodiscard]] std::uint64_t key() const noexcept { return std::uint64_t{joint} << 32 | other; }
 };
 
-/// Eight vertices.
+/// Eight vertices in the rest pose.
+///
+///   | x[8] y[8] z[8] | influences | morphs |
+///   |    96, 192     |     8      |   8    |  = 112, 208
 template <Scalar T>
 struct VertexBlock {
   std::array<Row<T>, 3> positions;
-  Run influences;
-  Run morphs;
+  Run influences;  ///< A row for each joint that has weight on any of them, by rising joint.
+  Run morphs;      ///< A row for each morph that moves any of them, by rising morph.
 };
 
-/// One joint's weights on a block.
+/// One joint's weights on a block. All lanes share the joint, so skinning needs no gather.
+///
+///   | weights[8] | joint | pivots | padding |
+///   |   32, 64   |   2   |   1    |  1, 5   |  = 36, 72
 template <Scalar T>
 struct InfluenceRow {
   Row<T> weights;
   std::uint16_t joint;
-  std::uint8_t pivots;  ///< The lanes whose signs follow this joint.
+  std::uint8_t pivots;  ///< With dual quaternions, a bit for each lane whose pivot this joint is.
 };
 
 /// One morph's offsets in a block.
+///
+///   | x[8] y[8] z[8] | morph | padding |
+///   |    96, 192     |   4   |  0, 4   |  = 100, 200
 template <Scalar T>
 struct MorphRow {
   std::array<Row<T>, 3> offsets;
   std::uint32_t morph;
 };
 
-/// Eight boxes of rest vertices.
+/// Eight boxes of rest vertices, as centres and half sizes.
 ///
 /// Blending linearly, the fourth coordinate is the homogeneous one, which covers weights that do
-/// not sum to one. With dual quaternions, it is the weight of the joint that signs follow.
+/// not sum to one. With dual quaternions, it is the weight of the pivot.
+///
+///   | center xyz[8] | extent xyz[8] | center_w[8] | extent_w[8] | morphs |
+///   |    96, 192    |    96, 192    |   32, 64    |   32, 64    |   8    |  = 264, 520
 template <Scalar T>
 struct BoxRow {
   std::array<Row<T>, 3> center, extent;
   Row<T> center_w, extent_w;
-  Run morphs;
+  Run morphs;  ///< In `morph_boxes`.
 };
 
-/// How far one morph moves and widens a row of boxes.
+/// How far one morph, at weight 1, moves and widens a row of boxes.
+///
+///   | center xyz[8] | extent xyz[8] | morph | padding |
+///   |    96, 192    |    96, 192    |   4   |  0, 4   |  = 196, 392
 template <Scalar T>
 struct MorphBoxRow {
   std::array<Row<T>, 3> center, extent;
   std::uint32_t morph;
 };
 
-/// Eight boxes that each have their own pair and part.
+/// Eight boxes that each have their own joints and part.
+///
+///   |  boxes   | pairs[8] | parts[8] |
+///   | 264, 520 |    64    |    32    |  = 360, 616
 template <Scalar T>
 struct JointBoxRow {
   BoxRow<T> boxes;
@@ -84,33 +113,44 @@ struct JointBoxRow {
   Row<std::uint32_t> parts;
 };
 
-/// Lanes beyond `count` repeat the last child.
-struct Children {
-  Row<std::uint32_t> codes;
-  std::uint32_t count;
-};
-
-/// A node of the tree of extremes. All its boxes have the pair of the root above it; its leaves are
-/// vertex blocks.
+/// A node of a tree of extremes. All its boxes have the joints of the root above it. A child's code
+/// is the index of a node, or that of a block with `leaf_flag`.
+///
+///   |  boxes   | children[8] | lanes | padding |
+///   | 264, 520 |     32      |   4   |  0, 4   |  = 300, 560
 template <Scalar T>
 struct ExtremeNode {
   BoxRow<T> boxes;
-  Children children;
+  Row<std::uint32_t> children;
+  std::uint32_t lanes;  ///< A bit for each child.
 };
 
-/// A node of the tree of triangles. A child lies in the union of its lane's boxes over `boxes`.
-struct PickNode {
+/// A node whose children may each follow several joints. A child lies in the box round its lane of
+/// all the rows in `boxes`. Its code is the index of a node, or that of a leaf with `leaf_flag`.
+///
+///   | boxes | children[8] | lanes |
+///   |   8   |     32      |   4   |  = 44
+struct JointNode {
   Run boxes;
-  Children children;
+  Row<std::uint32_t> children;
+  std::uint32_t lanes;  ///< A bit for each child.
 };
 
+/// Up to sixteen triangles. Their vertices are copied into blocks of their own.
+///
+///   | blocks | count | ids[16] | corners[3][16] |
+///   |   8    |   4   |   64    |       48       |  = 124
 struct PickLeaf {
   Run blocks;
   std::uint32_t count;
   std::array<std::uint32_t, leaf_triangles> ids;
-  std::array<std::array<std::uint8_t, leaf_triangles>, 3>
-      corners;  ///< Lanes, counted through `blocks`.
+  /// Lanes, counted through `blocks`.
+  std::array<std::array<std::uint8_t, leaf_triangles>, 3> corners;
 };
+
+static_assert(sizeof(VertexBlock<float>) == 112 && sizeof(InfluenceRow<float>) == 36);
+static_assert(sizeof(JointBoxRow<float>) == 360 && sizeof(ExtremeNode<float>) == 300);
+static_assert(sizeof(JointNode) == 44 && sizeof(PickLeaf) == 124);
 
 struct UsedJoint {
   std::uint32_t joint;
@@ -118,8 +158,8 @@ struct UsedJoint {
 };
 
 struct PartData {
-  Run joints;
-  Run blocks;
+  Run joints;  ///< In `used_joints`.
+  Run blocks;  ///< Its distinct vertices.
 };
 
 template <Scalar T>
@@ -132,8 +172,8 @@ struct SkinData {
   T reach = 0;       ///< The largest magnitude of a rest coordinate.
   T weight_sum = 0;  ///< The largest sum of the magnitudes of a vertex's weights.
   BasicAabb<T> rest_bounds{};
-  Run all_joints{};           ///< In `used_joints`.
-  std::size_t pick_tops = 0;  ///< The last this many pick nodes have parts as their children.
+  Run all_joints{};             ///< In `used_joints`.
+  std::uint32_t first_top = 0;  ///< From here on, pick nodes have whole parts as their children.
 
   Array<BasicJoint<T>> joints{memory};
   Array<T> morph_reach{memory};  ///< The largest magnitude in each morph's offsets.
@@ -146,24 +186,24 @@ struct SkinData {
   Array<MorphRow<T>> morph_rows{memory};
   Array<MorphBoxRow<T>> morph_boxes{memory};
 
-  Array<JointBoxRow<T>> roots{memory};  ///< A box for each pair of each part.
-  Array<Children> root_children{memory};
+  Array<JointBoxRow<T>> root_boxes{memory};  ///< A box for each pair of joints of each part.
+  Array<JointNode> roots{memory};            ///< One for each row of `root_boxes`.
   Array<ExtremeNode<T>> extreme_nodes{memory};
 
   Array<JointBoxRow<T>> pick_boxes{memory};
-  Array<PickNode> pick_nodes{memory};
+  Array<JointNode> pick_nodes{memory};
   Array<PickLeaf> pick_leaves{memory};
 
-  // A slot is eight times a part's block, plus a lane.
-  Array<std::uint32_t> slot_starts{
-      memory};  ///< Where each slot's vertices start in `slot_vertices`.
-  Array<std::uint32_t> slot_vertices{
-      memory};  ///< The mesh's vertices that were welded into each slot.
-  Array<std::uint32_t> corner_slots{memory};  ///< For each index; `no_joint` outside every part.
+  // Vertices that coincide in every pose are welded into one slot: eight times a block, plus a
+  // lane.
+  /// Where each slot's vertices start in `slot_vertices`, and where the last one's end.
+  Array<std::uint32_t> slot_starts{memory};
+  Array<std::uint32_t> slot_vertices{memory};
+  Array<std::uint32_t> corner_slots{memory};  ///< For each index of the mesh.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
     return bytes_of(joints, morph_reach, parts, used_joints, blocks, influences, morph_rows,
-                    morph_boxes, roots, root_children, extreme_nodes, pick_boxes, pick_nodes,
+                    morph_boxes, root_boxes, roots, extreme_nodes, pick_boxes, pick_nodes,
                     pick_leaves, slot_starts, slot_vertices, corner_slots);
   }
 };

@@ -166,17 +166,15 @@ struct MeshVertices {
   const BasicSkinnedMesh<T>& mesh;
   std::size_t stride = mesh.influences_per_vertex();
 
-  [[nodiscard]] std::size_t size() const noexcept { return mesh.positions.size(); }
-
-  Fault read(std::size_t i, std::size_t joint_count, SkinVertex<T>& out) const noexcept {
+  /// The vertex may name the first `joint_count` joints, if the mesh has that many.
+  Fault read(std::size_t i, SkinVertex<T>& out,
+             std::size_t joint_count = max_joints) const noexcept {
+    joint_count = min_of(joint_count, joint_limit(mesh));
     out.position = mesh.positions[i];
     out.count = stride;
     for (std::size_t k = 0; k < stride; ++k) {
-      out.slots[k] = mesh.influences[i * stride + k];
-      const auto [joint, weight] = out.slots[k];
-      if (const Fault fault =
-              influence_fault(joint, weight, i, min_of(joint_count, joint_limit(mesh))))
-        return fault;
+      const auto [joint, weight] = out.slots[k] = mesh.influences[i * stride + k];
+      if (const Fault fault = influence_fault(joint, weight, i, joint_count)) return fault;
     }
     return vertex_fault(out.position, i);
   }

@@ -6,23 +6,25 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Bounds on a transform over a stretch of time, against its value in the middle of the stretch.
+/// Bounds on a transform x -> A x + b over an interval of time. A' and b' are any of its values
+/// there, A and b are those in the middle, and |A| is the most by which A can lengthen a vector.
 struct MotionBound {
-  double gain = 1;     ///< How much it can lengthen a vector.
-  double linear = 0;   ///< How far the image of a unit vector can stray.
-  double move = 0;     ///< How far the origin can stray.
-  double turn = 0;     ///< How far its rotation can stray, in radians.
-  double stretch = 1;  ///< The factor by which a uniform scale can stray.
-  double length = 0;   ///< How far it can move the origin.
+  double norm = 1;         ///< Bounds |A'|.
+  double linear = 0;       ///< Bounds |A' - A|.
+  double shift = 0;        ///< Bounds |b' - b|.
+  double angle = 0;        ///< Bounds the angle between their rotations, in radians.
+  double scale_ratio = 1;  ///< Bounds the ratio of their uniform scales.
+  double offset = 0;       ///< Bounds |b'|.
 
-  /// The motion of this transform after `child`.
+  /// The bound for this transform after a child x -> C x + d, which is x -> A C x + A d + b. It
+  /// comes from A' C' - A C = (A' - A) C' + A (C' - C), and likewise with d in the place of C.
   [[nodiscard]] MotionBound after(const MotionBound& child) const noexcept {
-    return {gain * child.gain,
-            linear * child.gain + gain * child.linear,
-            move + linear * child.length + gain * child.move,
-            turn + child.turn,
-            stretch * child.stretch,
-            length + gain * child.length};
+    return {norm * child.norm,
+            linear * child.norm + norm * child.linear,
+            shift + linear * child.offset + norm * child.shift,
+            angle + child.angle,
+            scale_ratio * child.scale_ratio,
+            offset + norm * child.offset};
   }
 };
 
@@ -33,8 +35,8 @@ class KeyPair {
  public:
   template <Scalar T>
   KeyPair(const BasicNodePose<T>& from, const BasicNodePose<T>& to) noexcept
-      : from_move_(from.translation),
-        to_move_(to.translation),
+      : from_position_(from.translation),
+        to_position_(to.translation),
         from_scale_(from.scale),
         to_scale_(to.scale),
         from_(unit(from.rotation)),
@@ -45,7 +47,8 @@ class KeyPair {
     arc_ = 2 * std::asin(sqrt_of(chord.dot(chord)) / 2);
   }
 
-  /// The matrix at `t`, from 0 to 1.
+  /// The matrix at `t`, from 0 to 1. The rotation is by slerp (Shoemake, "Animating Rotation with
+  /// Quaternion Curves", 1985).
   [[nodiscard]] Mat4<double> at(double t) const noexcept {
     const auto share = [this](double part) {
       return arc_ > 1e-9 ? std::sin(part * arc_) / std::sin(arc_) : part;
@@ -61,23 +64,21 @@ class KeyPair {
     return {column(0, scale.x),
             column(1, scale.y),
             column(2, scale.z),
-            {mix(from_move_, to_move_, t), 1}};
+            {mix(from_position_, to_position_, t), 1}};
   }
 
-  /// Over the stretch from `t - half` to `t + half`.
+  /// Over the interval from `t - half` to `t + half`.
   [[nodiscard]] MotionBound motion(double t, double half) const noexcept {
-    // A normalised linear blend runs ahead of or behind a spherical one by less than angle³ / 200.
-    const double angle = 2 * arc_;
-    const double turn = angle * half + angle * angle * angle / 200;
+    // Slerp turns at an even rate. A normalised linear blend runs ahead of or behind it by up to
+    // whole³ / 249 for a small angle, rising to whole³ / 218 for half a turn.
+    const double whole = 2 * arc_;
+    const double angle = whole * half + whole * whole * whole / 200;
     const double growth = largest_magnitude(to_scale_ - from_scale_) * half;
     const double size = largest_magnitude(mix(from_scale_, to_scale_, t));
-    const double move = length_of(to_move_ - from_move_) * half;
-    return {size + growth,
-            size * turn + growth,
-            move,
-            turn,
-            growth > 0 ? 1 + growth / size : 1,
-            length_of(mix(from_move_, to_move_, t)) + move};
+    const double shift = length_of(to_position_ - from_position_) * half;
+    const double offset = length_of(mix(from_position_, to_position_, t)) + shift;
+    const double scale_ratio = growth > 0 ? 1 + growth / size : 1;
+    return {size + growth, size * angle + growth, shift, angle, scale_ratio, offset};
   }
 
  private:
@@ -93,7 +94,7 @@ class KeyPair {
     return out;
   }
 
-  Vec3<double> from_move_, to_move_, from_scale_, to_scale_;
+  Vec3<double> from_position_, to_position_, from_scale_, to_scale_;
   Quaternion<double> from_, to_;
   double arc_;  ///< Between the quaternions: half the angle of the turn.
 };

@@ -1,84 +1,126 @@
-// Rays, frustums and boxes against the triangles of a posed Skin.
+// Rays, frustums and boxes against the triangles of a posed Skin. Only the leaves that they could
+// reach are skinned.
 #pragma once
 
-#include "../../core/boxes.hpp"
+#include "../bvh/traverse.hpp"
 #include "../geometry/polygon.hpp"
 #include "../geometry/ray_filter.hpp"
 #include "../geometry/ray_triangle.hpp"
-#include "triangle_walk.hpp"
+#include "joint_bounds.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// A leaf's triangles in world space.
 template <Scalar T>
-struct PickVisitor {
-  RaySearch<T> search;
-  RayFilter<T> filter;
+struct PosedLeaf {
+  const PickLeaf& leaf;
+  std::array<std::array<T, 3 * leaf_triangles>, 3> coordinates;
 
-  FOOTING_INLINE LaneMask<T> reaches(const LaneBox<Lanes<T>>& box, Lanes<T>& depth) const noexcept {
-    return filter.enters(box, depth);
+  template <Blending B>
+  PosedLeaf(const Skinner<T, B>& skinner, std::uint32_t code) noexcept
+      : leaf(skinner.data.pick_leaves[code & ~leaf_flag]) {
+    std::size_t at = 0;
+    for (const VertexBlock<T>& block : leaf.blocks.of(skinner.data.blocks)) {
+      for (std::size_t lane = 0; lane < row_size; lane += Lanes<T>::width, at += Lanes<T>::width) {
+        const auto points = skinner.to_world(skinner.skinned(block, lane));
+        for (std::size_t a = 0; a < 3; ++a) points[a].store(&coordinates[a][at]);
+      }
+    }
+  }
+
+  [[nodiscard]] BasicTriangle<T> triangle(std::size_t i) const noexcept {
+    const auto corner = [&](std::size_t c) {
+      return to_vec3(each_axis([&](std::size_t a) { return coordinates[a][leaf.corners[c][i]]; }));
+    };
+    return {corner(0), corner(1), corner(2)};
+  }
+
+  /// One coordinate of one corner, for a register of triangles.
+  [[nodiscard]] FOOTING_INLINE Lanes<T> lanes(std::size_t first, std::size_t corner,
+                                              std::size_t axis) const noexcept {
+    std::array<T, Lanes<T>::width> values;
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = coordinates[axis][leaf.corners[corner][first + i]];
+    return Lanes<T>::load(values.data());
+  }
+};
+
+/// A bit for each child, in one register of a pick node, that is shown and whose box in world space
+/// passes `test`.
+template <Scalar T, Blending B, std::invocable<LaneBox<Lanes<T>>> Test>
+FOOTING_INLINE unsigned test_children(const Skinner<T, B>& skinner, const JointNode& node,
+                                      std::size_t lane, const Test& test) noexcept {
+  const auto rows = node.boxes.of(skinner.data.pick_boxes);
+  const unsigned lanes = (skinner.shown_lanes(rows[0]) & node.lanes) >> lane;
+  if (lanes == 0) return 0;
+  auto box = LaneBox<Lanes<T>>::of(BasicAabb<T>{});
+  for (const JointBoxRow<T>& row : rows) box.grow(posed_boxes(skinner, row, lane));
+  return lanes & test({skinner.to_world(box.low), skinner.to_world(box.high)}).bits();
+}
+
+/// Calls `accept(triangle, id)` for the triangles of each leaf whose boxes pass `test`, until it
+/// returns true. Returns whether it did.
+template <Scalar T, Blending B, std::invocable<LaneBox<Lanes<T>>> Test,
+          std::predicate<BasicTriangle<T>, std::uint32_t> Accept>
+bool find_triangle(const Skinner<T, B>& skinner, Test test, Accept accept) {
+  const auto test_node = [&](const JointNode& node) {
+    return row_bits<T>([&](std::size_t lane) { return test_children(skinner, node, lane, test); });
+  };
+  const auto visit = [&](std::uint32_t code) {
+    const PosedLeaf<T> posed(skinner, code);
+    for (std::size_t i = 0; i < posed.leaf.count; ++i) {
+      if (accept(posed.triangle(i), posed.leaf.ids[i])) return false;
+    }
+    return true;
+  };
+  for (std::uint32_t top = skinner.data.first_top; top < skinner.data.pick_nodes.size(); ++top) {
+    if (!traverse(skinner.data.pick_nodes, test_node, visit, top)) return true;
+  }
+  return false;
+}
+
+/// Takes a ray through the pick nodes.
+template <Scalar T, Blending B>
+struct PickNodeTest {
+  const Skinner<T, B>& skinner;
+  const RayFilter<T>& filter;
+
+  FOOTING_INLINE unsigned enters(const JointNode& node, std::size_t lane,
+                                 Lanes<T>& depth) const noexcept {
+    depth = T{0};
+    return test_children(skinner, node, lane, [&](const LaneBox<Lanes<T>>& box) FOOTING_LAMBDA {
+      return filter.enters(box, depth);
+    });
   }
   [[nodiscard]] T last_depth() const noexcept { return filter.last_depth(); }
+};
 
-  void visit(const PosedLeaf<T>& posed) noexcept {
+template <Scalar T, Blending B>
+std::optional<BasicRayHit<T>> pick(const Skinner<T, B>& skinner, const BasicRay<T>& ray,
+                                   const BasicRayOptions<T>& options) noexcept {
+  if (!can_cast(ray, options) || options.mask == 0) return std::nullopt;
+  // Dual quaternions can swing a vertex further out than any of its joints takes it.
+  const auto reach = static_cast<T>(B == Blending::linear ? skinner.limits.reach : max_posed);
+  RaySearch<T> search(ray, options);
+  RayFilter<T> filter(ray.origin, ray.direction,
+                      reach + largest_magnitude(Vec3<T>(skinner.pose.to_world[3])));
+  filter.shorten(search.most);
+  const auto visit = [&](std::uint32_t code) {
+    const PosedLeaf<T> posed(skinner, code);
     unsigned lanes = 0;
-    for (std::size_t first = 0; first < posed.leaf.count; first += Lanes<T>::width) {
+    for (std::size_t first = 0; first < posed.leaf.count; first += Lanes<T>::width)
       lanes |= filter.may_hit(posed, first) << first;
-    }
     for (lanes &= (1U << posed.leaf.count) - 1; lanes != 0;) {
       const std::size_t i = take_lowest(lanes);
       if (search.offer(posed.triangle(i), posed.leaf.ids[i])) filter.shorten(search.most);
     }
-  }
-};
-
-template <class Bounds, Scalar T>
-std::optional<BasicRayHit<T>> pick(const Skinner<T>& posed, const BasicRay<T>& ray,
-                                   const BasicRayOptions<T>& options) noexcept {
-  if (!can_cast(ray, options) || options.mask == 0) return std::nullopt;
-  // Dual quaternions can swing a vertex further out than any of its joints takes it.
-  const double reach = std::same_as<Bounds, LinearJointBounds<T>> ? posed.limits.reach : max_posed;
-  const T extent = static_cast<T>(reach) + largest_magnitude(Vec3<T>(posed.pose.to_world[3]));
-  PickVisitor<T> visitor{{ray, options}, {ray.origin, ray.direction, extent}};
-  visitor.filter.shorten(visitor.search.most);
-  walk_triangles<Bounds>(posed, visitor);
-  return visitor.search.hit();
+    return true;
+  };
+  for (std::uint32_t top = skinner.data.first_top; top < skinner.data.pick_nodes.size(); ++top)
+    traverse_nearest<T>(skinner.data.pick_nodes, PickNodeTest<T, B>{skinner, filter}, visit, top);
+  return search.hit();
 }
-
-/// Stops at the first triangle that reaches into a frustum.
-template <Scalar T>
-struct FrustumVisitor {
-  const BasicFrustum<T>& frustum;
-  bool found = false;
-
-  template <class V>
-  FOOTING_INLINE auto reaches(const LaneBox<V>& box, V& /*depth*/) const noexcept {
-    V least = unlimited_v<T>;
-    for (const auto& plane : frustum.planes) {
-      const Triple<T> normal = splat<T>(Vec3<T>(plane));
-      const auto corner =
-          each_axis([&](std::size_t a) { return normal[a] > 0 ? box.high[a] : box.low[a]; });
-      const Triple<V> lanes = splat<V>(Vec3<T>(plane));
-      const V error_bound =
-          (dot_of(magnitudes_of(lanes), magnitudes_of(corner)) + abs_of(plane.w)) *
-          (8 * roundoff<T>);
-      least = min_of(least, dot_of(lanes, corner) + plane.w + error_bound);
-    }
-    return least >= V(0);
-  }
-
-  [[nodiscard]] T last_depth() const noexcept { return found ? -1 : 0; }
-
-  void visit(const PosedLeaf<T>& posed) noexcept {
-    for (std::size_t i = 0; i < posed.leaf.count && !found; ++i) {
-      const BasicTriangle<T> t = posed.triangle(i);
-      Polygon<Point3, 12> left{{Point3(t.a), Point3(t.b), Point3(t.c)}, 3};
-      for (const auto& plane : frustum.planes) {
-        left.keep([&plane](const Point3& p) { return lockstep_dot(Point3(plane), p) + plane.w; });
-      }
-      found = left.size > 0 && normal_direction(t) != Point3(0);
-    }
-  }
-};
 
 template <Scalar T>
 bool in_range(const BasicFrustum<T>& frustum) noexcept {
@@ -87,33 +129,32 @@ bool in_range(const BasicFrustum<T>& frustum) noexcept {
   });
 }
 
-template <Scalar T>
-struct BoxVisitor {
-  const BasicAabb<T>& box;
-  TriangleCallback<T> take;
-
-  FOOTING_INLINE LaneMask<T> reaches(const LaneBox<Lanes<T>>& boxes,
-                                     Lanes<T>& /*depth*/) const noexcept {
-    return boxes_meet(boxes, LaneBox<Lanes<T>>::of(box));
+/// False only for a box that lies wholly outside one of the planes.
+///
+/// The box's corner that is furthest inside a plane decides. Its height over the plane is a sum of
+/// four terms, none of which passes through more than four roundings, so it is off by at most 4u
+/// times the sum of their magnitudes. A triangle's corner may be off by as much the other way when
+/// it is clipped, which makes 8u.
+template <Scalar T, class V>
+FOOTING_INLINE auto may_meet(const BasicFrustum<T>& frustum, const LaneBox<V>& box) noexcept {
+  V least = unlimited_v<T>;
+  for (const auto& plane : frustum.planes) {
+    const Triple<V> normal = splat<V>(Vec3<T>(plane));
+    const auto corner =
+        each_axis([&](std::size_t a) { return (&plane.x)[a] > 0 ? box.high[a] : box.low[a]; });
+    const V size = dot_of(magnitudes_of(normal), magnitudes_of(corner)) + abs_of(plane.w);
+    least = min_of(least, dot_of(normal, corner) + plane.w + size * (8 * roundoff<T>));
   }
-  static T last_depth() noexcept { return 0; }
-  void visit(const PosedLeaf<T>& posed) const {
-    for (std::size_t i = 0; i < posed.leaf.count; ++i) {
-      const BasicTriangle<T> triangle = posed.triangle(i);
-      if (footing::overlaps(footing::bounds(triangle), box))
-        take(triangle, posed.leaf.ids[i], all_tags);
-    }
-  }
-};
+  return least >= V(0);
+}
 
-/// The three slots of a triangle, if the skin has it.
+/// Whether a triangle has an area, and anything is left of it after Sutherland-Hodgman clipping.
 template <Scalar T>
-std::optional<Triple<std::uint32_t>> slots_of(const SkinData<T>* data,
-                                              std::size_t triangle) noexcept {
-  if (data == nullptr || triangle >= data->corner_slots.size() / 3 ||
-      data->corner_slots[3 * triangle] == no_joint)
-    return std::nullopt;
-  return each_axis([&](std::size_t c) { return data->corner_slots[3 * triangle + c]; });
+bool meets(const BasicFrustum<T>& frustum, const BasicTriangle<T>& t) noexcept {
+  Polygon<Point3, 12> left{{Point3(t.a), Point3(t.b), Point3(t.c)}, 3};
+  for (const auto& plane : frustum.planes)
+    left.keep([&plane](const Point3& p) { return lockstep_dot(Point3(plane), p) + plane.w; });
+  return left.size > 0 && normal_direction(t) != Point3(0);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

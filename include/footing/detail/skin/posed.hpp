@@ -1,4 +1,9 @@
-// A Skin in one pose: its vertices, and boxes that hold them.
+// A Skin in one pose: whether the pose can be used, how much rounding it allows, and its vertices.
+//
+// Vertices and boxes are first found in "relative" coordinates: after `to_world` but for its
+// translation. Adding that comes last, so an instance far from the origin loses nothing. It needs
+// no error bound either, as rounding keeps order: if p <= b, then p + t rounds to at most what b +
+// t does.
 #pragma once
 
 #include "blend.hpp"
@@ -6,88 +11,108 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Checks the matrices that shown vertices use, and finds their largest entries.
+/// Raises each entry of `largest` to its magnitude in the matrices of `joints`, and widens the
+/// limits' range of scales. False if a matrix is out of range, or does not suit dual quaternions.
 template <Scalar T>
-class PaletteScan {
- public:
-  bool add(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
-           PoseLimits<T>& limits) noexcept {
-    for (const UsedJoint used : joints.of(data.used_joints)) {
-      const T* numbers = &palette[used.joint][0].x;
-      auto beyond = is_beyond(V::load(numbers), static_cast<T>(max_coordinate));
-      FOOTING_UNROLL
-      for (std::size_t i = V::width; i < 16; i += V::width) {
-        beyond = either(beyond, is_beyond(V::load(numbers + i), static_cast<T>(max_coordinate)));
-      }
-      if (beyond.bits() != 0) return false;
-      FOOTING_UNROLL
-      for (std::size_t i = 0; i < largest_.size(); ++i)
-        largest_[i] = max_of(largest_[i], abs_of(V::load(numbers + i * V::width)));
-    }
-    if (data.options.blending == Blending::linear) return true;
-    for (const UsedJoint used : joints.of(data.used_joints)) {
-      const auto matrix = Affine<T>::of(palette[used.joint]);
-      if (!is_similarity(matrix)) return false;
-      if (!used.blended) continue;
-      limits.low_scale = min_of(limits.low_scale, uniform_scale(matrix));
-      limits.high_scale = max_of(limits.high_scale, uniform_scale(matrix));
-    }
-    return true;
-  }
-
-  /// For each entry, its largest magnitude in any matrix.
-  [[nodiscard]] Mat4<T> largest() const noexcept {
-    Mat4<T> matrix;
-    for (std::size_t i = 0; i < largest_.size(); ++i)
-      largest_[i].store(&matrix[0].x + i * V::width);
-    return matrix;
-  }
-
- private:
+bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
+                  std::array<Lanes<T>, 16 / Lanes<T>::width>& largest,
+                  PoseLimits<T>& limits) noexcept {
   using V = Lanes<T>;
-  std::array<V, 16 / V::width> largest_{};
-};
+  for (const UsedJoint used : joints.of(data.used_joints)) {
+    const T* numbers = &palette[used.joint][0].x;
+    auto beyond = is_beyond(V::load(numbers), static_cast<T>(max_coordinate));
+    FOOTING_UNROLL
+    for (std::size_t i = V::width; i < 16; i += V::width)
+      beyond = either(beyond, is_beyond(V::load(numbers + i), static_cast<T>(max_coordinate)));
+    if (beyond.bits() != 0) return false;
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < largest.size(); ++i)
+      largest[i] = max_of(largest[i], abs_of(V::load(numbers + i * V::width)));
+  }
+  if (data.options.blending == Blending::linear) return true;
+  for (const UsedJoint used : joints.of(data.used_joints)) {
+    const auto matrix = Affine<T>::of(palette[used.joint]);
+    if (!is_similarity(matrix)) return false;
+    if (!used.blended) continue;
+    limits.low_scale = min_of(limits.low_scale, uniform_scale(matrix));
+    limits.high_scale = max_of(limits.high_scale, uniform_scale(matrix));
+  }
+  return true;
+}
 
-/// How much a transform, without its move, can enlarge the largest coordinate.
+/// The largest sum of magnitudes along a row, without the translation. It is the most by which the
+/// matrix can multiply a vector's largest coordinate.
 template <Scalar T>
 double infinity_norm(const Mat4<T>& m) noexcept {
   return largest_magnitude(to_vec3(Affine<T>::of(m).turn_extent({1, 1, 1})));
 }
 
+/// Checks a pose, and finds by how much a posed box must be widened to hold its vertices as they
+/// are computed. In exact arithmetic it needs no widening.
+///
+/// First, how large the numbers get.
+///  1. A morphed coordinate is at most R: the largest rest coordinate, plus each morph's largest
+///     offset times the magnitude of its weight.
+///  2. Give a matrix, in each entry, the largest magnitude that any joint has there. Let g be its
+///     infinity norm and t its largest translation. No joint takes a coordinate beyond g R + t.
+///  3. The magnitudes of a vertex's weights sum to at most s, so a skinned coordinate is at most
+///     S = (g R + t) s. A relative one is at most S times the infinity norm of `to_world`: `reach`.
+///
+/// Blending linearly, a coordinate of a vertex or of a box's face is a sum of products, and these
+/// steps have bounded the sum of their magnitudes. If no product passes through more than k
+/// roundings, the coordinate is off by at most k u `reach`, to first order. With n influences on a
+/// vertex and m morphs that have weight, k is made up as follows, with or without fused
+/// multiply-adds.
+///
+///   A vertex                              A box
+///   morphing                    m + 1     scaling by the sum of the weights, when built     n
+///   blending the matrices       n         taking the centre and half size, when built       1
+///   applying the blend          4         morphing                                      m + 1
+///   applying `to_world`         3         `to_world` times the joint's matrix               3
+///                                         applying that, and adding the error bound         4
+///                                         the centre plus or minus the half size            1
+///
+/// The two can be off in opposite ways, so together they need 2 n + 2 m + 18. Six more cover the
+/// terms of second order, which come to about one at the most morphs allowed, and the rounding of
+/// the bound itself. `underflow_guard` covers products that underflow.
+///
+/// With dual quaternions, 128 takes the place of 24. That is an allowance for the longer way from
+/// quaternions to a matrix, and not a count. `JointBounds` says how it is used.
 template <Scalar T>
 PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexcept {
   PoseLimits<T> limits;
   if (!expect(pose.palette.size() >= data.palette_size,
               "the pose's palette is shorter than Skin::palette_size()") ||
-      !has_room(pose, data.morph_reach.size(), data.parts.size()) || !in_range(pose.to_world)) {
+      !has_room(pose, data.morph_reach.size(), data.parts.size()) || !in_range(pose.to_world))
     return limits;
-  }
-  PaletteScan<T> scan;
-  if (pose.shown.empty() && !scan.add(data, pose.palette.data(), data.all_joints, limits))
-    return limits;
+  std::array<Lanes<T>, 16 / Lanes<T>::width> entries{};
+  const auto scan = [&](Run joints) {
+    return scan_palette(data, pose.palette.data(), joints, entries, limits);
+  };
+  if (pose.shown.empty() && !scan(data.all_joints)) return limits;
   for (std::size_t part = 0; !pose.shown.empty() && part < data.parts.size(); ++part) {
-    if (pose.shown[part] != 0 &&
-        !scan.add(data, pose.palette.data(), data.parts[part].joints, limits))
-      return limits;
+    if (pose.shown[part] != 0 && !scan(data.parts[part].joints)) return limits;
   }
+  Mat4<T> largest;
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    entries[i].store(&largest[0].x + i * Lanes<T>::width);
+
   std::size_t roundings =
       2 * data.most_influences + (data.options.blending == Blending::linear ? 24 : 128);
-  limits.rest = data.reach;
+  double morphed = data.reach;
   for (std::size_t m = 0; !pose.morph_weights.empty() && m < data.morph_reach.size(); ++m) {
     if (!in_range(pose.morph_weights[m])) return limits;
-    limits.rest += double{abs_of(pose.morph_weights[m])} * data.morph_reach[m];
+    morphed += double{abs_of(pose.morph_weights[m])} * data.morph_reach[m];
     roundings += pose.morph_weights[m] != 0 ? 2U : 0U;
   }
-  const Mat4<T> largest = scan.largest();
   const double skinned =
-      (infinity_norm(largest) * limits.rest + largest_magnitude(Vec3<T>(largest[3]))) *
-      data.weight_sum;
+      (infinity_norm(largest) * morphed + largest_magnitude(Vec3<T>(largest[3]))) * data.weight_sum;
   limits.reach = infinity_norm(pose.to_world) * skinned;
-  limits.usable = max_of(max_of(skinned, limits.reach), limits.rest * data.weight_sum) <= max_posed;
+  limits.usable = max_of(max_of(skinned, limits.reach), morphed * data.weight_sum) <= max_posed;
   if (!limits.usable) return limits;
-  const double relative = static_cast<double>(roundings) * roundoff<T>;
-  limits.error_bound = static_cast<T>(relative * skinned) + underflow_guard<T>;
-  limits.margin = static_cast<T>(relative * limits.reach) + underflow_guard<T>;
+  const double share = static_cast<double>(roundings) * roundoff<T>;
+  limits.skinned_error_bound = static_cast<T>(share * skinned) + underflow_guard<T>;
+  limits.error_bound = static_cast<T>(share * limits.reach) + underflow_guard<T>;
   limits.low_scale = min_of(limits.low_scale, limits.high_scale);
   return limits;
 }
@@ -99,22 +124,18 @@ struct RestBox {
   V center_w, extent_w;
 };
 
-template <Scalar T>
-class Skinner {
- public:
+/// Poses a skin's rows, one register at a time, from `lane` on. The limits must be `usable`.
+template <Scalar T, Blending B>
+struct Skinner {
   using V = Lanes<T>;
-
-  /// The limits must be `usable`.
-  Skinner(const SkinData<T>& skin, const BasicPose<T>& its_pose,
-          const PoseLimits<T>& its_limits) noexcept
-      : data(skin), pose(its_pose), limits(its_limits), world(Affine<V>::of(its_pose.to_world)) {}
 
   const SkinData<T>& data;
   const BasicPose<T>& pose;
   PoseLimits<T> limits;
-  Affine<V> world;
+  Affine<V> world = Affine<V>::of(pose.to_world);
+  Mat4<T> identity{1};
 
-  /// One register of a block's vertices, morphed but not yet skinned.
+  /// A block's vertices, morphed but not yet skinned.
   [[nodiscard]] FOOTING_INLINE Triple<V> morphed(const VertexBlock<T>& block,
                                                  std::size_t lane) const noexcept {
     Triple<V> points = load_triple(block.positions, lane);
@@ -127,30 +148,29 @@ class Skinner {
     return points;
   }
 
-  [[nodiscard]] FOOTING_INLINE Affine<V> blend(const VertexBlock<T>& block,
-                                               std::size_t lane) const noexcept {
-    const Influences influences{block.influences.of(data.influences), lane};
-    if (data.options.blending == Blending::linear)
-      return blend_linear<V>(pose.palette.data(), influences);
-    return blend_dual<V>(pose.palette.data(), influences);
+  /// The transforms of a block's vertices.
+  [[nodiscard]] FOOTING_INLINE Affine<V> blended(const VertexBlock<T>& block,
+                                                 std::size_t lane) const noexcept {
+    const auto rows = block.influences.of(data.influences);
+    const auto load = [lane](const InfluenceRow<T>& row) FOOTING_LAMBDA {
+      return LaneInfluence<V>{V::load(&row.weights[lane]), unsigned{row.pivots} >> lane};
+    };
+    return B == Blending::linear ? blend_linear<V>(pose.palette.data(), rows, load)
+                                 : blend_dual<V>(pose.palette.data(), rows, load);
   }
 
-  [[nodiscard]] FOOTING_INLINE Triple<V> turned(const VertexBlock<T>& block,
-                                                std::size_t lane) const noexcept {
-    const Influences influences{block.influences.of(data.influences), lane};
-    if (data.options.blending == Blending::linear) [[likely]] {
-      return world.turn(
-          blend_linear<V>(pose.palette.data(), influences).apply(morphed(block, lane)));
-    }
-    return world.turn(blend_dual<V>(pose.palette.data(), influences).apply(morphed(block, lane)));
+  /// A block's vertices, in relative coordinates.
+  [[nodiscard]] FOOTING_INLINE Triple<V> skinned(const VertexBlock<T>& block,
+                                                 std::size_t lane) const noexcept {
+    return world.turn(blended(block, lane).apply(morphed(block, lane)));
   }
 
-  /// From turned to world coordinates.
-  [[nodiscard]] FOOTING_INLINE Triple<V> moved(const Triple<V>& p) const noexcept {
+  /// From relative to world coordinates.
+  [[nodiscard]] FOOTING_INLINE Triple<V> to_world(const Triple<V>& p) const noexcept {
     return {p[0] + world.move[0], p[1] + world.move[1], p[2] + world.move[2]};
   }
 
-  [[nodiscard]] BasicAabb<T> moved(const BasicAabb<T>& box) const noexcept {
+  [[nodiscard]] BasicAabb<T> to_world(const BasicAabb<T>& box) const noexcept {
     const Vec3<T> move(pose.to_world[3]);
     return box.empty() ? BasicAabb<T>{} : BasicAabb<T>{box.min + move, box.max + move};
   }
@@ -172,15 +192,17 @@ class Skinner {
     return box;
   }
 
-  /// A joint's matrix. Those of hidden parts were not checked, so the identity stands in for them.
-  [[nodiscard]] FOOTING_INLINE const Mat4<T>& matrix(std::uint32_t joint,
-                                                     bool shown = true) const noexcept {
-    return *(joint != no_joint && shown ? pose.palette.data() + joint : &identity_);
+  /// The matrix of one joint of a pair, in every lane.
+  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(std::uint32_t JointPair::*side,
+                                                  JointPair pair) const noexcept {
+    return Affine<V>::of(pair.*side != no_joint ? pose.palette[pair.*side] : identity);
   }
 
-  /// The matrices of one side of a register of pairs.
-  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(const JointBoxRow<T>& row, std::size_t lane,
-                                                  std::uint32_t JointPair::*side) const noexcept {
+  /// The matrix of one joint of each lane's pair. Those of hidden parts were not checked, so the
+  /// identity stands in for them.
+  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(std::uint32_t JointPair::*side,
+                                                  const JointBoxRow<T>& row,
+                                                  std::size_t lane) const noexcept {
     std::array<const T*, V::width> numbers;
     if (pose.shown.empty() && data.options.weights == Weights::normalize) {
       FOOTING_UNROLL
@@ -188,13 +210,15 @@ class Skinner {
         numbers[i] = &pose.palette[row.pairs[lane + i].*side][0].x;
     } else {
       for (std::size_t i = 0; i < V::width; ++i) {
-        numbers[i] = &matrix(row.pairs[lane + i].*side, is_shown(pose, row.parts[lane + i]))[0].x;
+        const std::uint32_t joint = row.pairs[lane + i].*side;
+        const bool checked = joint != no_joint && is_shown(pose, row.parts[lane + i]);
+        numbers[i] = &(checked ? pose.palette[joint] : identity)[0].x;
       }
     }
     return Affine<V>::gather(numbers.data());
   }
 
-  /// The lanes of a row whose parts are shown.
+  /// A bit for each lane of a row whose part is shown.
   [[nodiscard]] FOOTING_INLINE unsigned shown_lanes(const JointBoxRow<T>& row) const noexcept {
     if (pose.shown.empty()) return (1U << row_size) - 1;
     unsigned lanes = 0;
@@ -202,22 +226,24 @@ class Skinner {
       lanes |= (pose.shown[row.parts[lane]] != 0 ? 1U : 0U) << lane;
     return lanes;
   }
-
- private:
-  struct Influences {
-    std::span<const InfluenceRow<T>> rows;
-    std::size_t lane;
-
-    [[nodiscard]] std::size_t size() const noexcept { return rows.size(); }
-    [[nodiscard]] std::uint32_t joint(std::size_t k) const noexcept { return rows[k].joint; }
-    [[nodiscard]] V weight(std::size_t k) const noexcept { return V::load(&rows[k].weights[lane]); }
-    [[nodiscard]] bool has_pivot(std::size_t k) const noexcept { return rows[k].pivots != 0; }
-    [[nodiscard]] V is_pivot(std::size_t k) const noexcept {
-      return lanes_of_bits<T>(static_cast<unsigned>(rows[k].pivots) >> lane);
-    }
-  };
-
-  Mat4<T> identity_{1};
 };
+
+/// Gives `query(skinner)`, or `Answer{}` if the limits are not `usable`.
+template <class Answer, Scalar T, std::invocable<Skinner<T, Blending::linear>> Query>
+Answer with_limits(const SkinData<T>* data, const BasicPose<T>& pose, const PoseLimits<T>& limits,
+                   Query query) {
+  if (!limits.usable) return {};
+  if (data->options.blending == Blending::linear)
+    return query(Skinner<T, Blending::linear>{*data, pose, limits});
+  return query(Skinner<T, Blending::dual_quaternion>{*data, pose, limits});
+}
+
+/// Gives `query(skinner)`, or `Answer{}` for an empty skin and for a pose that cannot be used.
+template <class Answer, Scalar T, std::invocable<Skinner<T, Blending::linear>> Query>
+Answer with_pose(const SkinHandle<T>& skin, const BasicPose<T>& pose, Query query) noexcept {
+  const SkinData<T>* data = Access::data(skin);
+  return data != nullptr ? with_limits<Answer>(data, pose, limits_of(*data, pose), query)
+                         : Answer{};
+}
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -5,14 +5,12 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-template <class Elements>
-std::uint32_t end_of(const Elements& elements) noexcept {
+std::uint32_t end_of(const auto& elements) noexcept {
   return static_cast<std::uint32_t>(elements.size());
 }
 
 /// The run from `first` to the end.
-template <class Elements>
-Run run_since(std::uint32_t first, const Elements& elements) noexcept {
+Run run_since(std::uint32_t first, const auto& elements) noexcept {
   return {first, end_of(elements) - first};
 }
 
@@ -67,29 +65,6 @@ void add_block(SkinData<T>& data, const VertexTable<T>& table,
   data.blocks.push_back(block);
 }
 
-/// A row of the boxes `box_in(lane)`.
-template <Scalar T, class BoxIn>
-BoxRow<T> box_row(SkinData<T>& data, BoxIn box_in) {
-  const auto set_box = [](auto& row, std::size_t lane, const BasicAabb<T>& box) {
-    set_lane(row.center, lane, (box.max + box.min) / T{2});
-    set_lane(row.extent, lane, (box.max - box.min) / T{2});
-  };
-  BoxRow<T> row{};
-  const std::uint32_t first_morph = end_of(data.morph_boxes);
-  for (std::size_t lane = 0; lane < row_size; ++lane) {
-    const JointBox<T>& box = box_in(lane);
-    set_box(row, lane, box.box);
-    row.center_w[lane] = (box.high_w + box.low_w) / 2;
-    row.extent_w[lane] = (box.high_w - box.low_w) / 2;
-    for (const MorphBox<T>& moved : box.morphs) {
-      set_box(row_for(data.morph_boxes, first_morph, &MorphBoxRow<T>::morph, moved.morph), lane,
-              moved.box);
-    }
-  }
-  row.morphs = run_since(first_morph, data.morph_boxes);
-  return row;
-}
-
 /// A node or a leaf that waits for its parent.
 template <Scalar T>
 struct Subtree {
@@ -102,28 +77,54 @@ struct Subtree {
 template <Scalar T>
 JointBoxRow<T> joint_box_row(SkinData<T>& data, std::span<const Subtree<T>> subtrees,
                              std::size_t k) {
-  const auto box_in = [&](std::size_t lane) -> const JointBox<T>& {
-    return lane_item(std::span(lane_item(subtrees, lane).boxes), k);
+  const auto set_box = [](auto& row, std::size_t lane, const BasicAabb<T>& box) {
+    set_lane(row.center, lane, (box.max + box.min) / T{2});
+    set_lane(row.extent, lane, (box.max - box.min) / T{2});
   };
-  JointBoxRow<T> row{box_row(data, box_in), {}, {}};
+  JointBoxRow<T> row{};
+  const std::uint32_t first = end_of(data.morph_boxes);
   for (std::size_t lane = 0; lane < row_size; ++lane) {
-    row.pairs[lane] = box_in(lane).pair;
+    const JointBox<T>& box = lane_item(std::span(lane_item(subtrees, lane).boxes), k);
+    set_box(row.boxes, lane, box.box);
+    row.boxes.center_w[lane] = (box.high_w + box.low_w) / 2;
+    row.boxes.extent_w[lane] = (box.high_w - box.low_w) / 2;
+    for (const auto& [morph, offsets] : box.morphs)
+      set_box(row_for(data.morph_boxes, first, &MorphBoxRow<T>::morph, morph), lane, offsets);
+    row.pairs[lane] = box.pair;
     row.parts[lane] = lane_item(subtrees, lane).part;
   }
+  row.boxes.morphs = run_since(first, data.morph_boxes);
   return row;
 }
 
-template <Scalar T>
-Children children_of(std::span<const Subtree<T>> subtrees) noexcept {
-  Children children{{}, end_of(subtrees)};
+/// A node over one to eight subtrees, whose boxes are `boxes`.
+template <class Node, Scalar T>
+Node node_of(const decltype(Node::boxes)& boxes, std::span<const Subtree<T>> subtrees) noexcept {
+  Node node{boxes, {}, (1U << subtrees.size()) - 1};
   for (std::size_t lane = 0; lane < row_size; ++lane)
-    children.codes[lane] = lane_item(subtrees, lane).code;
-  return children;
+    node.children[lane] = lane_item(subtrees, lane).code;
+  return node;
 }
 
-/// Joins one or more subtrees, neighbours first. `add_node(children)` returns a new node's code.
-template <Scalar T, class AddNode>
-Subtree<T> join(std::vector<Subtree<T>> level, AddNode add_node) {
+/// A node over one to eight subtrees. It adds as many rows to `rows` as any of them has boxes.
+template <Scalar T>
+JointNode joint_node(SkinData<T>& data, Array<JointBoxRow<T>>& rows,
+                     std::span<const Subtree<T>> subtrees) {
+  std::size_t count = 0;
+  for (const Subtree<T>& subtree : subtrees) count = max_of(count, subtree.boxes.size());
+  const std::uint32_t first = end_of(rows);
+  for (std::size_t k = 0; k < count; ++k) rows.push_back(joint_box_row(data, subtrees, k));
+  return node_of<JointNode>(run_since(first, rows), subtrees);
+}
+
+/// Packs one or more subtrees into a tree, bottom up: each level is put in k-d order, and each run
+/// of eight gets a parent. `add_node(children)` returns a new node's code. The tree is balanced, so
+/// two of them, one on top of the other, stay well within `max_tree_depth`.
+///
+/// `SahBuilder` promises no such depth. On five real characters it also made building 23 to 29%
+/// slower and a skin up to 17% larger, for queries that were between 13% faster and 10% slower.
+template <Scalar T, std::invocable<std::span<Subtree<T>>> AddNode>
+Subtree<T> pack_tree(std::vector<Subtree<T>> level, AddNode add_node) {
   while (level.size() > 1) {
     std::vector<Placed<T>> order;
     for (std::uint32_t i = 0; i < level.size(); ++i) {
@@ -142,8 +143,7 @@ Subtree<T> join(std::vector<Subtree<T>> level, AddNode add_node) {
                             children.back().boxes.end());
       }
       merge_duplicates(parent.boxes);
-      parent.code =
-          children.size() == 1 ? children[0].code : add_node(std::span<const Subtree<T>>(children));
+      parent.code = children.size() == 1 ? children[0].code : add_node(std::span(children));
       parents.push_back(std::move(parent));
     });
     level = std::move(parents);

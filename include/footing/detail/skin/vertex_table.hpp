@@ -12,6 +12,8 @@ struct MorphOffset {
   Vec3<T> offset;
 };
 
+/// Influences and morph offsets are in compressed sparse rows: each vertex has a start in one
+/// array.
 template <Scalar T>
 class VertexTable {
  public:
@@ -20,10 +22,9 @@ class VertexTable {
     mesh_ = &mesh;
     dual_ = options.blending == Blending::dual_quaternion;
     const MeshVertices<T> source{mesh};
-    influence_starts_.assign(1, 0);
     SkinVertex<T> vertex;
-    for (std::size_t i = 0; i < source.size(); ++i) {
-      if (const Fault fault = source.read(i, max_joints, vertex)) return fault;
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+      if (const Fault fault = source.read(i, vertex)) return fault;
       if (const Fault fault = standardize(vertex, options.weights, i)) return fault;
       influences_.insert(influences_.end(), vertex.slots.data(),
                          vertex.slots.data() + vertex.count);
@@ -41,14 +42,13 @@ class VertexTable {
   [[nodiscard]] std::uint32_t pivot(std::size_t v) const noexcept { return pivots_[v]; }
 
   [[nodiscard]] std::span<const BasicInfluence<T>> influences(std::size_t v) const noexcept {
-    return std::span(influences_)
-        .subspan(influence_starts_[v], influence_starts_[v + 1] - influence_starts_[v]);
+    return {influences_.data() + influence_starts_[v],
+            influences_.data() + influence_starts_[v + 1]};
   }
 
   /// The offsets that are not zero, by rising morph.
   [[nodiscard]] std::span<const MorphOffset<T>> offsets(std::size_t v) const noexcept {
-    return std::span(offsets_).subspan(offset_starts_[v],
-                                       offset_starts_[v + 1] - offset_starts_[v]);
+    return {offsets_.data() + offset_starts_[v], offsets_.data() + offset_starts_[v + 1]};
   }
 
   [[nodiscard]] std::uint32_t heaviest_joint(std::size_t v) const noexcept {
@@ -69,23 +69,21 @@ class VertexTable {
   /// An order in which vertices are equivalent only if they coincide in every pose.
   [[nodiscard]] bool before(std::uint32_t a, std::uint32_t b) const noexcept {
     const auto head = [this](std::uint32_t v) {
-      return std::tuple(position(v).x, position(v).y, position(v).z, pivot(v));
+      const Vec3<T>& p = position(v);
+      return std::tuple(p.x, p.y, p.z, pivot(v), influences(v).size(), offsets(v).size());
     };
     if (head(a) != head(b)) return head(a) < head(b);
-    const auto pulled_less = [this](std::uint32_t p, std::uint32_t q) {
-      return std::lexicographical_compare(
-          influences(p).begin(), influences(p).end(), influences(q).begin(), influences(q).end(),
-          [](const auto& i, const auto& j) {
-            return std::tie(i.joint, i.weight) < std::tie(j.joint, j.weight);
-          });
-    };
-    if (pulled_less(a, b) || pulled_less(b, a)) return pulled_less(a, b);
-    return std::lexicographical_compare(
-        offsets(a).begin(), offsets(a).end(), offsets(b).begin(), offsets(b).end(),
-        [](const auto& i, const auto& j) {
-          return std::tie(i.morph, i.offset.x, i.offset.y, i.offset.z) <
-                 std::tie(j.morph, j.offset.x, j.offset.y, j.offset.z);
-        });
+    for (std::size_t k = 0; k < influences(a).size(); ++k) {
+      const auto key = [&](std::uint32_t v) {
+        return std::pair(influences(v)[k].joint, influences(v)[k].weight);
+      };
+      if (key(a) != key(b)) return key(a) < key(b);
+    }
+    return std::lexicographical_compare(offsets(a).begin(), offsets(a).end(), offsets(b).begin(),
+                                        offsets(b).end(), [](const auto& i, const auto& j) {
+                                          return std::pair(i.morph, splat<T>(i.offset)) <
+                                                 std::pair(j.morph, splat<T>(j.offset));
+                                        });
   }
 
  private:
@@ -101,7 +99,8 @@ class VertexTable {
   }
 
   void read_morphs() {
-    // Counted two places ahead, each start is moved into its own place by the filling.
+    // A counting sort. Counted two places ahead, each start is moved into its own place by the
+    // filling.
     offset_starts_.assign(mesh_->positions.size() + 2, 0);
     for_each_offset(
         [this](std::size_t v, const MorphOffset<T>& /*offset*/) { ++offset_starts_[v + 2]; });
@@ -116,7 +115,7 @@ class VertexTable {
   const BasicSkinnedMesh<T>* mesh_ = nullptr;
   bool dual_ = false;
   std::vector<BasicInfluence<T>> influences_;
-  std::vector<std::size_t> influence_starts_;
+  std::vector<std::size_t> influence_starts_{0};
   std::vector<std::uint32_t> pivots_;
   std::vector<MorphOffset<T>> offsets_;
   std::vector<std::size_t> offset_starts_;
