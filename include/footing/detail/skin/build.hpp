@@ -222,17 +222,20 @@ Result<BasicSkinnedMesh<T>> SkinSetup<T, Isa>::make_mesh(const VertexSource<T>& 
 
   SkinVertex<T> vertex;
   std::size_t stride = 0;
-  for (std::size_t i = 0; i < vertices.position_count; ++i) {
-    if (const Fault fault = read_vertex(vertices, i, joint_limit(mesh), vertex)) return *fault;
-    stride = max_of(stride, vertex.count);
-  }
   mesh.positions.resize(vertices.position_count);
-  mesh.influences.resize(vertices.position_count * stride);
   for (std::size_t i = 0; i < vertices.position_count; ++i) {
     if (const Fault fault = read_vertex(vertices, i, joint_limit(mesh), vertex)) return *fault;
+    // Every vertex gets room for as many influences as any has. Mostly the first one settles that.
+    if (vertex.count > stride) {
+      std::vector<BasicInfluence<T>> wider(vertices.position_count * vertex.count);
+      for (std::size_t v = 0; v < i; ++v)
+        std::copy_n(mesh.influences.data() + v * stride, stride, wider.data() + v * vertex.count);
+      mesh.influences = std::move(wider);
+      stride = vertex.count;
+    }
     mesh.positions[i] = vertex.position;
-    std::copy_n(vertex.slots.data(), min_of(vertex.count, stride),
-                mesh.influences.data() + i * stride);
+    for (std::size_t k = 0; k < vertex.count; ++k)
+      mesh.influences[i * stride + k] = vertex.slots[k];
   }
   mesh.indices.resize(indices.size());
   for (std::size_t i = 0; i < indices.size(); ++i) {
