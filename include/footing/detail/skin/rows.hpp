@@ -1,18 +1,16 @@
 // Writes vertices and boxes into a Skin, eight to a row.
 #pragma once
 
-#include "hull.hpp"
+#include "rest_boxes.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-template <class Elements>
-std::uint32_t end_of(const Elements& elements) noexcept {
+std::uint32_t end_of(const auto& elements) noexcept {
   return static_cast<std::uint32_t>(elements.size());
 }
 
 /// The run from `first` to the end.
-template <class Elements>
-Run run_since(std::uint32_t first, const Elements& elements) noexcept {
+Run run_since(std::uint32_t first, const auto& elements) noexcept {
   return {first, end_of(elements) - first};
 }
 
@@ -42,49 +40,29 @@ E& row_for(Array<E>& rows, std::uint32_t first, Key E::*field, std::uint32_t key
 
 /// Adds a block of one to eight vertices.
 template <Scalar T>
-void add_block(SkinData<T>& data, const Rig<T>& rig, std::span<const std::uint32_t> vertices) {
+void add_block(SkinData<T>& data, const VertexTable<T>& table,
+               std::span<const std::uint32_t> vertices) {
   VertexBlock<T> block{};
-  const std::uint32_t first_pull = end_of(data.pulls);
+  const std::uint32_t first_influence = end_of(data.influences);
   const std::uint32_t first_morph = end_of(data.morph_rows);
   for (std::size_t lane = 0; lane < row_size; ++lane) {
     const std::uint32_t v = lane_item(vertices, lane);
-    set_lane(block.positions, lane, rig.position(v));
-    for (const auto& [joint, weight] : rig.influences(v)) {
-      Pull<T>& pull = row_for(data.pulls, first_pull, &Pull<T>::joint, joint);
-      pull.weights[lane] = weight;
-      if (rig.dual() && joint == rig.pivot(v)) pull.pivots |= static_cast<std::uint8_t>(1U << lane);
+    set_lane(block.positions, lane, table.position(v));
+    for (const auto& [joint, weight] : table.influences(v)) {
+      InfluenceRow<T>& influence =
+          row_for(data.influences, first_influence, &InfluenceRow<T>::joint, joint);
+      influence.weights[lane] = weight;
+      if (table.dual() && joint == table.pivot(v))
+        influence.pivots |= static_cast<std::uint8_t>(1U << lane);
     }
-    for (const auto& [morph, offset] : rig.offsets(v)) {
+    for (const auto& [morph, offset] : table.offsets(v)) {
       set_lane(row_for(data.morph_rows, first_morph, &MorphRow<T>::morph, morph).offsets, lane,
                offset);
     }
   }
-  block.pulls = run_since(first_pull, data.pulls);
+  block.influences = run_since(first_influence, data.influences);
   block.morphs = run_since(first_morph, data.morph_rows);
   data.blocks.push_back(block);
-}
-
-/// A row of the boxes `box_in(lane)`.
-template <Scalar T, class BoxIn>
-BoxRow<T> box_row(SkinData<T>& data, BoxIn box_in) {
-  const auto set_box = [](auto& row, std::size_t lane, const BasicAabb<T>& box) {
-    set_lane(row.center, lane, (box.max + box.min) / T{2});
-    set_lane(row.extent, lane, (box.max - box.min) / T{2});
-  };
-  BoxRow<T> row{};
-  const std::uint32_t first_morph = end_of(data.morph_boxes);
-  for (std::size_t lane = 0; lane < row_size; ++lane) {
-    const LinkedBox<T>& box = box_in(lane);
-    set_box(row, lane, box.box);
-    row.center_w[lane] = (box.high_w + box.low_w) / 2;
-    row.extent_w[lane] = (box.high_w - box.low_w) / 2;
-    for (const MorphBox<T>& moved : box.morphs) {
-      set_box(row_for(data.morph_boxes, first_morph, &MorphBoxRow<T>::morph, moved.morph), lane,
-              moved.box);
-    }
-  }
-  row.morphs = run_since(first_morph, data.morph_boxes);
-  return row;
 }
 
 /// A node or a leaf that waits for its parent.
@@ -92,39 +70,66 @@ template <Scalar T>
 struct Subtree {
   std::uint32_t code = 0;
   std::uint32_t part = 0;
-  Hull<T> hull{};
+  JointBoxes<T> boxes{};
 };
 
 /// The row of each subtree's box `k`, or of its last.
 template <Scalar T>
-HullRow<T> hull_row(SkinData<T>& data, std::span<const Subtree<T>> subtrees, std::size_t k) {
-  const auto box_in = [&](std::size_t lane) -> const LinkedBox<T>& {
-    return lane_item(std::span(lane_item(subtrees, lane).hull), k);
+JointBoxRow<T> joint_box_row(SkinData<T>& data, std::span<const Subtree<T>> subtrees,
+                             std::size_t k) {
+  const auto set_box = [](auto& row, std::size_t lane, const BasicAabb<T>& box) {
+    set_lane(row.center, lane, (box.max + box.min) / T{2});
+    set_lane(row.extent, lane, (box.max - box.min) / T{2});
   };
-  HullRow<T> row{box_row(data, box_in), {}, {}};
+  JointBoxRow<T> row{};
+  const std::uint32_t first = end_of(data.morph_boxes);
   for (std::size_t lane = 0; lane < row_size; ++lane) {
-    row.links[lane] = box_in(lane).link;
+    const JointBox<T>& box = lane_item(std::span(lane_item(subtrees, lane).boxes), k);
+    set_box(row.boxes, lane, box.box);
+    row.boxes.center_w[lane] = (box.high_w + box.low_w) / 2;
+    row.boxes.extent_w[lane] = (box.high_w - box.low_w) / 2;
+    for (const auto& [morph, offsets] : box.morphs)
+      set_box(row_for(data.morph_boxes, first, &MorphBoxRow<T>::morph, morph), lane, offsets);
+    row.pairs[lane] = box.pair;
     row.parts[lane] = lane_item(subtrees, lane).part;
   }
+  row.boxes.morphs = run_since(first, data.morph_boxes);
   return row;
 }
 
-template <Scalar T>
-Children children_of(std::span<const Subtree<T>> subtrees) noexcept {
-  Children children{{}, end_of(subtrees)};
+/// A node over one to eight subtrees, whose boxes are `boxes`.
+template <class Node, Scalar T>
+Node node_of(const decltype(Node::boxes)& boxes, std::span<const Subtree<T>> subtrees) noexcept {
+  Node node{boxes, {}, (1U << subtrees.size()) - 1};
   for (std::size_t lane = 0; lane < row_size; ++lane)
-    children.codes[lane] = lane_item(subtrees, lane).code;
-  return children;
+    node.children[lane] = lane_item(subtrees, lane).code;
+  return node;
 }
 
-/// Joins one or more subtrees, neighbours first. `add_node(children)` returns a new node's code.
-template <Scalar T, class AddNode>
-Subtree<T> join(std::vector<Subtree<T>> level, AddNode add_node) {
+/// A node over one to eight subtrees. It adds as many rows to `rows` as any of them has boxes.
+template <Scalar T>
+JointNode joint_node(SkinData<T>& data, Array<JointBoxRow<T>>& rows,
+                     std::span<const Subtree<T>> subtrees) {
+  std::size_t count = 0;
+  for (const Subtree<T>& subtree : subtrees) count = max_of(count, subtree.boxes.size());
+  const std::uint32_t first = end_of(rows);
+  for (std::size_t k = 0; k < count; ++k) rows.push_back(joint_box_row(data, subtrees, k));
+  return node_of<JointNode>(run_since(first, rows), subtrees);
+}
+
+/// Packs one or more subtrees into a tree, bottom up: each level is put in k-d order, and each run
+/// of eight gets a parent. `add_node(children)` returns a new node's code. The tree is balanced, so
+/// two of them, one on top of the other, stay well within `max_tree_depth`.
+///
+/// `SahBuilder` promises no such depth. On five real characters it also made building 23 to 29%
+/// slower and a skin up to 17% larger, for queries that were between 13% faster and 10% slower.
+template <Scalar T, std::invocable<std::span<Subtree<T>>> AddNode>
+Subtree<T> pack_tree(std::vector<Subtree<T>> level, AddNode add_node) {
   while (level.size() > 1) {
     std::vector<Placed<T>> order;
     for (std::uint32_t i = 0; i < level.size(); ++i) {
       BasicAabb<T> box;
-      for (const LinkedBox<T>& linked : level[i].hull) box = enclose(box, linked.box);
+      for (const JointBox<T>& joint_box : level[i].boxes) box = enclose(box, joint_box.box);
       order.push_back({box.min + box.max, i});
     }
     order_in_space(std::span(order), row_size);
@@ -134,12 +139,11 @@ Subtree<T> join(std::vector<Subtree<T>> level, AddNode add_node) {
       Subtree<T> parent{0, level[run[0].item].part};
       for (const Placed<T>& placed : run) {
         children.push_back(std::move(level[placed.item]));
-        parent.hull.insert(parent.hull.end(), children.back().hull.begin(),
-                           children.back().hull.end());
+        parent.boxes.insert(parent.boxes.end(), children.back().boxes.begin(),
+                            children.back().boxes.end());
       }
-      settle(parent.hull);
-      parent.code =
-          children.size() == 1 ? children[0].code : add_node(std::span<const Subtree<T>>(children));
+      merge_duplicates(parent.boxes);
+      parent.code = children.size() == 1 ? children[0].code : add_node(std::span(children));
       parents.push_back(std::move(parent));
     });
     level = std::move(parents);
