@@ -1,14 +1,24 @@
-// Finds the faces that may lie over a place, in the time it takes to list them.
+// A BVH over the faces in a decal's box, which finds those that may hide a polygon from the light.
+//
+// It is built afresh for each decal, so it is packed and not split: the faces are put in Morton
+// order by a counting sort, each run of eight makes a leaf, and each run of eight nodes gets a
+// parent, up to the root. That takes linear time and allocates nothing.
 #pragma once
 
+#include "../bvh/traverse.hpp"
 #include "scratch.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Faces are put in Z order by a counting sort, and each run of eight shares a box, level upon
-/// level. That takes linear time and no pointers. A face is named by its place in that order.
+/// A face is named by its position in the tree's order.
+///
+/// A leaf is a `BvhNode` with the boxes of eight faces, and the `FaceRow` of the same index. No face
+/// is ever ruled out for being too near the light, so a box needs no upper bound on z. That number
+/// holds the face's position instead. A parent's box then has the last position under it, and the
+/// box test also skips the subtrees that a search has already passed.
 class FaceTree {
  public:
+  /// There is at least one face.
   template <Scalar T>
   FaceTree(std::span<const DecalFace> faces, DecalStorage<T>& storage) noexcept
       : faces_(faces),
@@ -16,154 +26,157 @@ class FaceTree {
         nodes_(scratch_as<BvhNode<float>>(storage.nodes).data()),
         rows_(scratch_as<FaceRow>(storage.rows).data()) {
     sort(storage.bins);
-    for (std::size_t i = 0; i < faces_.size(); ++i) {
-      if (i % row_size == 0) rows_[i / row_size] = {};
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+      const std::size_t lane = i % row_size;
+      if (lane == 0) {
+        rows_[count] = {};
+        nodes_[count++] = empty_node<float>();
+      }
       const Outline<float> corners = outline(face(i));
       for (std::size_t c = 0; c < 6; ++c)
-        rows_[i / row_size][c / 2][c % 2][i % row_size] = corners[c / 2][c % 2];
+        rows_[count - 1][c / 2][c % 2][lane] = corners[c / 2][c % 2];
+      const Vec3<float> high(face(i).high.x(), face(i).high.y(), i);
+      set_child(nodes_[count - 1], lane, 0, {Vec3<float>(face(i).low.point()), high});
     }
-    std::size_t node_count = 0;
-    for (std::size_t count = faces_.size(); levels_ == 0 || count > 1;
-         count = (count + row_size - 1) / row_size) {
-      starts_[levels_] = node_count;
-      for (std::size_t i = 0; i < count; ++i) {
-        if (i % row_size == 0) nodes_[node_count++] = empty_node<float>();
-        set_child(nodes_[node_count - 1], i % row_size, 0,
-                  levels_ == 0 ? narrow(face(i).low.point(), face(i).high.point())
-                               : node_box(nodes_[starts_[levels_ - 1] + i]));
+    const auto code = [leaves = count](std::size_t node) {
+      return static_cast<std::uint32_t>(node) | (node < leaves ? leaf_flag : 0);
+    };
+    for (std::size_t first = 0, end = count; end - first > 1; first = std::exchange(end, count)) {
+      for (std::size_t child = first; child < end; ++child) {
+        const std::size_t lane = (child - first) % row_size;
+        if (lane == 0) nodes_[count++] = empty_node<float>();
+        // `traverse` starts from the highest lane.
+        set_child(nodes_[count - 1], row_size - 1 - lane, code(child), node_box(nodes_[child]));
       }
-      ++levels_;
     }
+    root_ = code(count - 1);
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return faces_.size(); }
-  [[nodiscard]] const DecalFace& face(std::size_t place) const noexcept {
-    return faces_[order_[place]];
+  [[nodiscard]] const DecalFace& face(std::size_t position) const noexcept {
+    return faces_[order_[position]];
   }
 
-  /// Calls `take(place)`, in order from `first`, for the faces that may overlap `own` within
-  /// `low..high` as the light sees it and be no further along, until it returns true. Returns
-  /// whether it did.
-  template <class Take>
+  /// Calls `take(position)`, in order from `first`, for the faces that may overlap `own` within
+  /// `low..high` as the light sees it and be no deeper, until it returns true. Returns whether it
+  /// did.
+  ///
+  /// Boxes are rounded to float, which keeps the order of two numbers but can make them equal. In
+  /// x and y, where boxes that only touch are left out, that can hide an overlap of one step of a
+  /// float below 1, which is 2^-24 of the box's half width. In z it hides nothing.
+  template <std::predicate<std::size_t> Take>
   FOOTING_INLINE bool find(const DecalFace& own, const Point3& low, const Point3& high,
                            std::size_t first, Take take) const noexcept {
-    const auto wanted = LaneBox<V>::of(narrow(low, high));
-    const Outline<float> narrowed = outline(own);
-    const Outline<V> corners = each_axis([&](std::size_t c) {
+    const auto wanted = LaneBox<V>::of(Aabb{Vec3<float>(low.x, low.y, first), Vec3<float>(high)});
+    const auto test_boxes = [&wanted](const BvhNode<float>& node) FOOTING_LAMBDA {
+      return row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
+        const LaneBox<V> box = boxes_of(node, lane);
+        return both(both(both(box.low[0] < wanted.high[0], wanted.low[0] < box.high[0]),
+                         both(box.low[1] < wanted.high[1], wanted.low[1] < box.high[1])),
+                    both(box.low[2] <= wanted.high[2], wanted.low[2] <= box.high[2]));
+      });
+    };
+    const Outline<V> corners = each_axis([narrowed = outline(own)](std::size_t c) {
       return std::array<V, 2>{narrowed[c][0], narrowed[c][1]};
     });
-    std::array<unsigned, max_levels> waiting;
-    std::size_t level = levels_ - 1;
-    for (std::size_t node = 0;;) {
-      const BvhNode<float>& boxes = nodes_[starts_[level] + node];
-      const std::size_t skipped =
-          min_of(max_of(first >> (3 * level), node * row_size) - node * row_size, row_size);
-      waiting[level] =
-          (~0U << skipped) & row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
-            const LaneBox<V> box = boxes_of(boxes, lane);
-            return both(both(both(box.low[0] < wanted.high[0], wanted.low[0] < box.high[0]),
-                             both(box.low[1] < wanted.high[1], wanted.low[1] < box.high[1])),
-                        box.low[2] <= wanted.high[2]);
-          });
-      if (level == 0 && waiting[0] != 0) {
-        waiting[0] &= row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
-          const FaceRow& row = rows_[node];
-          const Outline<V> others{{{V::load(&row[0][0][lane]), V::load(&row[0][1][lane])},
-                                   {V::load(&row[1][0][lane]), V::load(&row[1][1][lane])},
-                                   {V::load(&row[2][0][lane]), V::load(&row[2][1][lane])}}};
-          return either(min_of(least_reach(corners, others), least_reach(others, corners)) > 0.0F,
-                        either(is_blank(corners), is_blank(others)));
-        });
+    const auto visit = [&](std::uint32_t code) FOOTING_LAMBDA {
+      const std::size_t leaf = code & ~leaf_flag;
+      unsigned lanes = test_boxes(nodes_[leaf]);
+      if (lanes != 0) lanes &= overlapping(corners, rows_[leaf]);
+      while (lanes != 0) {
+        // Beyond 2^24, a position before `first` can be equal to it as a float.
+        const std::size_t position = leaf * row_size + take_lowest(lanes);
+        if (position >= first && take(position)) return false;
       }
-      while (level == 0 && waiting[0] != 0) {
-        if (take(node * row_size + take_lowest(waiting[0]))) return true;
-      }
-      for (; waiting[level] == 0; node /= row_size) {
-        if (++level == levels_) return false;
-      }
-      node = node * row_size + take_lowest(waiting[level--]);
-    }
+      return true;
+    };
+    return !traverse(nodes_, test_boxes, visit, root_);
   }
 
  private:
   using V = Lanes<float>;
-  static constexpr std::size_t max_levels = 10;
 
-  template <class E>
-  using Outline = Triple<std::array<E, 2>>;
-
-  /// A face's corners in float; or zeros, which overlap everything, if they are so far out that
-  /// rounding them could hide more than 1e-5 of the box's width.
+  /// A face's corners in float; or zeros, which overlap everything, if a coordinate is beyond 64.
   static FOOTING_INLINE Outline<float> outline(const DecalFace& face) noexcept {
-    double reach = 0;
+    double magnitude = 0;
     for (const DecalCorner& p : face.corners)
-      reach = max_of(reach, max_of(abs_of(p.x()), abs_of(p.y())));
-    if (reach > 64) return {};
+      magnitude = max_of(magnitude, max_of(abs_of(p.x()), abs_of(p.y())));
+    if (magnitude > 64) return {};
     return each_axis([&](std::size_t c) {
       return std::array{static_cast<float>(face.corners[c].x()),
                         static_cast<float>(face.corners[c].y())};
     });
   }
 
-  static FOOTING_INLINE LaneMask<float> is_blank(const Outline<V>& t) noexcept {
-    return abs_of(t[0][0]) + abs_of(t[0][1]) + abs_of(t[1][0]) + abs_of(t[1][1]) <= 0.0F;
+  /// A bit for each face of `row` that overlaps `own`, by the separating axis test: two triangles
+  /// are apart if one of them has an edge with all of the other outside it.
+  ///
+  /// The test has no tolerance, so that neighbours do not overlap, and it can miss a thin overlap.
+  /// In half widths of the box, with u = 2^-24:
+  ///  1. Rounding a coordinate of up to 64 moves it by at most 2^-19, and so a corner by 2.7e-6.
+  ///     That is 5.4e-6 for the two triangles.
+  ///  2. Each of the two products in an edge function has three roundings. Divided by the edge's
+  ///     length, they err together by at most 3u times the corner's distance from the edge's start.
+  ///     That distance is at most 128 * sqrt(2), which gives 3.3e-5.
+  /// So what is missed is thinner than 4e-5 half widths, or 2e-5 of the decal's texture.
+  static FOOTING_INLINE unsigned overlapping(const Outline<V>& own, const FaceRow& row) noexcept {
+    const auto is_zeros = [](const Outline<V>& t) FOOTING_LAMBDA {
+      return abs_of(t[0][0]) + abs_of(t[0][1]) + abs_of(t[1][0]) + abs_of(t[1][1]) <= 0.0F;
+    };
+    return row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
+      const Outline<V> others = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+        return std::array{V::load(&row[c][0][lane]), V::load(&row[c][1][lane])};
+      });
+      return either(min_of(penetration(own, others), penetration(others, own)) > 0.0F,
+                    either(is_zeros(own), is_zeros(others)));
+    });
   }
 
-  /// How far `other` reaches inside the edge of `own` that it reaches least. A shared corner gives
-  /// exactly zero, so neighbours do not overlap.
-  static FOOTING_INLINE V least_reach(const Outline<V>& own, const Outline<V>& other) noexcept {
-    Triple<V> edges;
-    FOOTING_UNROLL
-    for (std::size_t e = 0; e < 3; ++e) {
-      const auto& from = own[e];
-      const auto& to = own[(e + 1) % 3];
-      Triple<V> reaches;
-      FOOTING_UNROLL
-      for (std::size_t c = 0; c < 3; ++c) {
-        reaches[c] = rounded((to[1] - from[1]) * (other[c][0] - from[0])) -
-                     rounded((to[0] - from[0]) * (other[c][1] - from[1]));
-      }
-      edges[e] = most_of(reaches);
-    }
-    return least_of(edges);
+  /// Positive if `other` has a corner inside each edge of `own`. A corner that the two share gives
+  /// exactly zero on its edges.
+  static FOOTING_INLINE V penetration(const Outline<V>& own, const Outline<V>& other) noexcept {
+    return least_of(each_axis([&](std::size_t edge) FOOTING_LAMBDA {
+      const auto& from = own[edge];
+      const auto& to = own[(edge + 1) % 3];
+      return most_of(each_axis([&](std::size_t c) FOOTING_LAMBDA {
+        return rounded((to[1] - from[1]) * (other[c][0] - from[0])) -
+               rounded((to[0] - from[0]) * (other[c][1] - from[1]));
+      }));
+    }));
   }
 
-  /// Rounding to float can hide an overlap of 1e-7 of the box's width, which no pixel can show.
-  static Aabb narrow(const Point3& low, const Point3& high) noexcept {
-    return {Vec3<float>(low), Vec3<float>(high)};
-  }
-
+  /// Sorts by the Morton code of each box's middle, on a grid with no more cells than faces. Faces
+  /// that fit under one parent are left as they came.
   void sort(FixedStack<std::uint32_t>& bins) noexcept {
-    const std::size_t count = faces_.size();
-    order_.resize(count);
-    if (count <= row_size * row_size) {
-      for (std::uint32_t i = 0; i < count; ++i) order_[i] = i;
+    if (size() <= row_size * row_size) {
+      for (std::uint32_t i = 0; i < size(); ++i) order_[i] = i;
       return;
     }
-    const auto bits = static_cast<unsigned>(std::bit_width(count) - 1) / 2;
-    const auto bin_of = [side = static_cast<double>(1U << bits)](const DecalFace& face) {
-      const auto spaced = [side](double sum) {
-        auto x = static_cast<std::uint32_t>(clamp_to((sum + 2) / 4 * side, 0.0, side - 1));
+    const auto bits = static_cast<unsigned>(std::bit_width(size()) - 1) / 2;
+    const auto morton_code = [side = static_cast<double>(1U << bits)](const DecalFace& face) {
+      // The cell along one axis, with its bits moved to the even places.
+      const auto spread = [side](double twice_middle) {
+        auto x = static_cast<std::uint32_t>(clamp_to((twice_middle + 2) / 4 * side, 0.0, side - 1));
         x = (x | x << 8) & 0x00FF00FF;
         x = (x | x << 4) & 0x0F0F0F0F;
         x = (x | x << 2) & 0x33333333;
         return (x | x << 1) & 0x55555555;
       };
-      return spaced(face.low.x() + face.high.x()) | spaced(face.low.y() + face.high.y()) << 1;
+      return spread(face.low.x() + face.high.x()) | spread(face.low.y() + face.high.y()) << 1;
     };
-    bins.resize((std::size_t{1} << (2 * bits)) + 1);
-    std::fill_n(bins.span().data(), bins.size(), 0U);
-    for (const DecalFace& face : faces_) ++bins[bin_of(face) + 1];
-    for (std::size_t bin = 1; bin < bins.size(); ++bin) bins[bin] += bins[bin - 1];
-    for (std::uint32_t i = 0; i < count; ++i) order_[bins[bin_of(faces_[i])]++] = i;
+    const std::size_t cells = std::size_t{1} << (2 * bits);
+    std::fill_n(&bins[0], cells + 1, 0U);
+    for (const DecalFace& face : faces_) ++bins[morton_code(face) + 1];
+    for (std::size_t cell = 1; cell < cells; ++cell) bins[cell] += bins[cell - 1];
+    for (std::uint32_t i = 0; i < size(); ++i) order_[bins[morton_code(faces_[i])]++] = i;
   }
 
   std::span<const DecalFace> faces_;
   FixedStack<std::uint32_t>& order_;
   BvhNode<float>* nodes_;
   FaceRow* rows_;
-  std::array<std::size_t, max_levels> starts_{};
-  std::size_t levels_ = 0;
+  std::uint32_t root_ = 0;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

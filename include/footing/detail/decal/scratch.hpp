@@ -42,11 +42,15 @@ struct DecalFace {
   bool receives;  ///< If not, it only stops the light.
 };
 
+/// A face's corners as the light sees them: by corner, then x and y.
+template <class E>
+using Outline = std::array<std::array<E, 2>, 3>;
+
 /// The corners of eight faces as the light sees them, as a structure of arrays.
 ///
 ///   0     32    64    96    128   160   192
 ///   | a.x | a.y | b.x | b.y | c.x | c.y |     each is eight floats
-using FaceRow = std::array<std::array<Row<float>, 2>, 3>;
+using FaceRow = Outline<Row<float>>;
 
 /// A convex part of a face, which waits to be tested against the faces from `next` on in the tree's
 /// order. It has `size` corners on the stack of corners.
