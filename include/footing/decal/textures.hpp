@@ -11,7 +11,7 @@ namespace footing::inline FOOTING_ISA {
 /// `softness`, from 0 to 1, is the fraction of the radius over which it fades. An image whose
 /// `bytes` are too few for its size is misuse.
 inline void draw_blob(Pixels image, float softness = 0.6F) noexcept {
-  detail::TextureSetup<>::draw_blob(image, softness);
+  detail::DecalSetup<float>::draw_blob(image, softness);
 }
 
 /// Draws what is in the decal's box as the light sees it, and clears the rest of the image.

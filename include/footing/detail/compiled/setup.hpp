@@ -24,7 +24,6 @@ FOOTING_DETAIL_INSTANTIATE(double)
 #undef FOOTING_DETAIL_INSTANTIATE
 
 template struct HierarchySetup<>;
-template struct TextureSetup<>;
 
 // A LargeWorld.
 template struct GapSetup<WorldHandle<double, float>>;

@@ -1,17 +1,23 @@
-// A point of a decal's polygons, which moves and blends as one vector.
+// A corner of a decal's polygons, which moves and blends as one SIMD vector.
 #pragma once
 
-#include "../simd/lanes.hpp"
+#include "../simd/lane_geometry.hpp"
 
 namespace footing::detail {
 
+///   0   8   16  24  32
+///   | x | y | z | 0 |
 struct alignas(32) DecalCorner {
-  std::array<double, 4> values;  ///< x, y, z, and a zero.
+  std::array<double, 4> values;
 
   [[nodiscard]] double x() const noexcept { return values[0]; }
   [[nodiscard]] double y() const noexcept { return values[1]; }
   [[nodiscard]] double z() const noexcept { return values[2]; }
   [[nodiscard]] Vec3<double> point() const noexcept { return {x(), y(), z()}; }
+};
+
+struct CornerBox {
+  DecalCorner low, high;
 };
 
 inline namespace FOOTING_ISA {
@@ -21,7 +27,7 @@ FOOTING_INLINE DecalCorner to_corner(const Vec3<double>& p) noexcept {
 }
 
 /// `operation` on each register of the corners.
-template <class Operation, class... Corners>
+template <class Operation, std::same_as<DecalCorner>... Corners>
 FOOTING_INLINE DecalCorner map_corners(Operation operation, const Corners&... corners) noexcept {
   DecalCorner out;
   FOOTING_UNROLL
@@ -42,9 +48,9 @@ FOOTING_INLINE DecalCorner operator*(const DecalCorner& a, double scale) noexcep
   return map_corners([scale](auto p) { return rounded(p * scale); }, a);
 }
 
-/// The sum of the columns, each times its number.
-FOOTING_INLINE DecalCorner combine(const std::array<DecalCorner, 3>& columns, double x, double y,
-                                   double z) noexcept {
+/// The matrix with these columns, times the vector (x, y, z).
+FOOTING_INLINE DecalCorner multiply(const Triple<DecalCorner>& columns, double x, double y,
+                                    double z) noexcept {
   using V = Lanes<double>;
   return map_corners([=](V a, V b, V c) { return mul_add(c, V(z), mul_add(b, V(y), a * x)); },
                      columns[0], columns[1], columns[2]);
@@ -59,15 +65,6 @@ FOOTING_INLINE unsigned bits_below(const DecalCorner& a, const DecalCorner& b) n
     bits |= (V::load(&a.values[i]) < V::load(&b.values[i])).bits() << i;
   return bits;
 }
-
-struct CornerBox {
-  DecalCorner low, high;
-
-  FOOTING_INLINE void grow(const DecalCorner& p) noexcept {
-    low = map_corners([](auto a, auto b) { return min_of(a, b); }, low, p);
-    high = map_corners([](auto a, auto b) { return max_of(a, b); }, high, p);
-  }
-};
 
 }  // namespace FOOTING_ISA
 }  // namespace footing::detail

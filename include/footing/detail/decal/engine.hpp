@@ -1,9 +1,96 @@
-// Defines the entry points of `decal`, each of which is in the file for its job.
+// Defines the entry points of `decal`. Those with helpers of their own have their own files.
 #pragma once
 
 #include "attached.hpp"
 #include "planar.hpp"
 #include "project.hpp"
-#include "scratch.hpp"
-#include "shadows.hpp"
 #include "textures.hpp"
+
+namespace footing::detail {
+
+template <Scalar T, class Isa>
+DecalStorage<T> DecalSetup<T, Isa>::allocate(std::size_t max_vertices, std::size_t max_triangles,
+                                             MemoryResource* memory) {
+  if (!expect(max_vertices <= max_elements && max_triangles <= max_elements,
+              "DecalBuffer: the size is over max_elements"))
+    return {};
+  const std::size_t faces =
+      max_triangles != 0 ? max_triangles : max_of<std::size_t>(max_vertices / 2, 1024);
+  DecalStorage<T> storage{{max_vertices, memory}, {3 * max_vertices, memory}, {}};
+  Access::create(storage.scratch, memory) = {.memory = memory,
+                                             .faces{faces, memory},
+                                             .order{faces, memory},
+                                             .bins{faces + 2, memory},
+                                             .nodes{faces / 7 + 16, memory},
+                                             .rows{faces / row_size + 1, memory},
+                                             .fragments{faces + 64, memory},
+                                             .corners{4 * faces + 512, memory}};
+  return storage;
+}
+
+template <Scalar T, class Isa>
+std::size_t DecalSetup<T, Isa>::memory_bytes(const DecalStorage<T>& storage) noexcept {
+  return storage.vertices.bytes() + storage.indices.bytes() + Access::memory_bytes(storage.scratch);
+}
+
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY DecalRange DecalQueries<T, Isa>::project(
+    TriangleSource<T> receiver, bool two_sided, const BasicDecal<T>& decal,
+    DecalStorage<T>& storage, const Source<Vec3<T>>* normals) noexcept {
+  if (normals == nullptr) return project_onto(receiver, two_sided, decal, storage, nullptr);
+  const auto blend = [normals](std::size_t /*vertex*/, std::uint32_t id, const Point3& weights) {
+    if (!expect(id < normals->size() / 3, "project_decal: normals needs three for each triangle"))
+      return Point3(0);
+    const std::size_t first = 3 * std::size_t{id};
+    const BasicTriangle<T> at{(*normals)[first], (*normals)[first + 1], (*normals)[first + 2]};
+    if (!in_range(at)) return Point3(0);
+    return Point3(at.a) * weights.x + Point3(at.b) * weights.y + Point3(at.c) * weights.z;
+  };
+  const VertexHook hook(blend);
+  return project_onto(receiver, two_sided, decal, storage, &hook);
+}
+
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY BasicDecal<T> DecalQueries<T, Isa>::blob_shadow(
+    const Vec3<T>& caster, T radius, T depth, const Vec3<T>& light_direction) noexcept {
+  if (!in_range(caster) || !in_range(radius) || is_nan(depth) || finite_limit(depth) < 0 ||
+      !is_within(light_direction, T{unlimited}))
+    return {.depth = 0};
+  const Vec3<T> direction = to_unit<T>(Point3(light_direction));
+  return {.origin = caster - direction * radius,
+          .direction = direction,
+          .half_size = Vec2<T>(radius),
+          .depth = finite_limit(depth) + radius};
+}
+
+template <Scalar T, class Isa>
+BasicDecal<T> DecalQueries<T, Isa>::fit_shadow(const BasicAabb<T>& caster,
+                                               const Vec3<T>& light_direction,
+                                               const BasicShadowFit<T>& fit) noexcept {
+  if (!in_range(caster.min) || !in_range(caster.max) || caster.empty() ||
+      !is_within(light_direction, T{unlimited}) || light_direction == Vec3<T>(0) ||
+      is_nan(fit.drop) || is_nan(fit.max_length) || !in_range(fit.border)) {
+    return {.depth = 0};
+  }
+  const Point3 above = fit.up == Up::y ? Point3(0, 1, 0) : Point3(0, 0, 1);
+  const Point3 direction = to_unit<double>(Point3(light_direction));
+  const auto [u, v] = tangent_frame(direction, lockstep_cross(direction, above));
+  const Point3 half = (Point3(caster.max) - Point3(caster.min)) * 0.5;
+  const auto extent = [&half](const Point3& axis) { return dot_of(magnitudes(axis), half); };
+  // The box starts a little before the caster, so as to cut neither it nor a floor that it lies
+  // flat on. Rounding the origin to T moves it along the light by at longest sqrt(3) u times its
+  // largest coordinate, which the last term covers.
+  const double lead = extent(direction) + largest_magnitude(half) / 64 +
+                      4 * roundoff<T> * largest_magnitude(caster);
+  const double descent = -dot_of(direction, above);
+  const double fall = 2 * extent(above) + max_of<double>(finite_limit(fit.drop), 0);
+  const double longest = clamp_to<double>(finite_limit(fit.max_length), 0, max_coordinate);
+  const double beyond = fall < longest * descent ? fall / descent : longest;
+  return {.origin = Vec3<T>(Point3(caster.min) + half - direction * lead),
+          .direction = Vec3<T>(direction),
+          .tangent = Vec3<T>(u),
+          .half_size = Vec2<T>(Point2(extent(u), extent(v)) * (1.0 + fit.border)),
+          .depth = static_cast<T>(2 * lead + beyond)};
+}
+
+}  // namespace footing::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../decal/types.hpp"
+#include "../base/built.hpp"
 #include "../base/dispatch.hpp"
 #include "../base/fixed_stack.hpp"
 #include "../base/source.hpp"
@@ -9,25 +10,14 @@
 
 namespace footing::detail {
 
-/// The unit in which scratch is allocated if it must be aligned for SIMD.
-struct alignas(32) ScratchBlock {
-  std::array<std::byte, 32> bytes;
-};
+struct DecalScratch;
 
-/// The arrays of a `DecalBuffer`.
-///
-/// Scratch keeps nothing from one call to the next, so here it is only memory, which a game's file
-/// can move and free. scratch.hpp says what the engine puts in it.
+/// What a `DecalBuffer` for V vertices holds.
 template <Scalar T>
 struct DecalStorage {
-  FixedStack<BasicDecalVertex<T>> vertices;
-  FixedStack<std::uint32_t> indices;
-  // The scratch.
-  FixedStack<ScratchBlock> faces;
-  FixedStack<std::uint32_t> order, bins;
-  FixedStack<ScratchBlock> nodes;
-  FixedStack<std::uint32_t> rows, fragments;
-  FixedStack<ScratchBlock> corners;
+  FixedStack<BasicDecalVertex<T>> vertices;  ///< V of 36 bytes each, or of 72 in double.
+  FixedStack<std::uint32_t> indices;         ///< 3 V, since a fan has fewer triangles than corners.
+  Built<DecalScratch> scratch;               ///< Only the engine sees inside: see scratch.hpp.
 };
 
 /// The library's way into a `DecalBuffer`.
@@ -47,10 +37,7 @@ struct DecalSetup {
   static DecalStorage<T> allocate(std::size_t max_vertices, std::size_t max_triangles,
                                   MemoryResource* memory);
   static std::size_t memory_bytes(const DecalStorage<T>& storage) noexcept;
-};
-
-template <class Isa = Baseline>
-struct TextureSetup {
+  /// This does not depend on `T`.
   static void draw_blob(Pixels image, float softness) noexcept;
 };
 

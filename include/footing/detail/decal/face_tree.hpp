@@ -12,22 +12,21 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// A face is named by its position in the tree's order.
 ///
-/// A leaf is a `BvhNode` with the boxes of eight faces, and the `FaceRow` of the same index. No face
-/// is ever ruled out for being too near the light, so a box needs no upper bound on z. That number
-/// holds the face's position instead. A parent's box then has the last position under it, and the
-/// box test also skips the subtrees that a search has already passed.
+/// A leaf is a `BvhNode` with the boxes of eight faces, and the `FaceRow` of the same index. No
+/// face is ever ruled out for being too near the light, so a box needs no upper bound on z. That
+/// number holds the face's position instead. A parent's box then has the last position under it,
+/// and the box test also skips the subtrees that a search has already passed.
 class FaceTree {
  public:
-  /// There is at least one face.
-  template <Scalar T>
-  FaceTree(std::span<const DecalFace> faces, DecalStorage<T>& storage) noexcept
-      : faces_(faces),
-        order_(storage.order),
-        nodes_(scratch_as<BvhNode<float>>(storage.nodes).data()),
-        rows_(scratch_as<FaceRow>(storage.rows).data()) {
-    sort(storage.bins);
+  /// `scratch` holds the faces, of which there is at least one, and lends the tree its memory.
+  explicit FaceTree(DecalScratch& scratch) noexcept
+      : faces_(scratch.faces.span()),
+        order_(&scratch.order[0]),
+        nodes_(&scratch.nodes[0]),
+        rows_(&scratch.rows[0]) {
+    sort(&scratch.bins[0]);
     std::size_t count = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
+    for (std::uint32_t i = 0; i < size(); ++i) {
       const std::size_t lane = i % row_size;
       if (lane == 0) {
         rows_[count] = {};
@@ -36,8 +35,8 @@ class FaceTree {
       const Outline<float> corners = outline(face(i));
       for (std::size_t c = 0; c < 6; ++c)
         rows_[count - 1][c / 2][c % 2][lane] = corners[c / 2][c % 2];
-      const Vec3<float> high(face(i).high.x(), face(i).high.y(), i);
-      set_child(nodes_[count - 1], lane, 0, {Vec3<float>(face(i).low.point()), high});
+      const Vec3<float> high(face(i).box.high.x(), face(i).box.high.y(), i);
+      set_child(nodes_[count - 1], lane, 0, {Vec3<float>(face(i).box.low.point()), high});
     }
     const auto code = [leaves = count](std::size_t node) {
       return static_cast<std::uint32_t>(node) | (node < leaves ? leaf_flag : 0);
@@ -65,9 +64,9 @@ class FaceTree {
   /// Boxes are rounded to float, which keeps the order of two numbers but can make them equal. In
   /// x and y, where boxes that only touch are left out, that can hide an overlap of one step of a
   /// float below 1, which is 2^-24 of the box's half width. In z it hides nothing.
-  template <std::predicate<std::size_t> Take>
+  template <std::predicate<std::uint32_t> Take>
   FOOTING_INLINE bool find(const DecalFace& own, const Point3& low, const Point3& high,
-                           std::size_t first, Take take) const noexcept {
+                           std::uint32_t first, Take take) const noexcept {
     const auto wanted = LaneBox<V>::of(Aabb{Vec3<float>(low.x, low.y, first), Vec3<float>(high)});
     const auto test_boxes = [&wanted](const BvhNode<float>& node) FOOTING_LAMBDA {
       return row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
@@ -86,7 +85,7 @@ class FaceTree {
       if (lanes != 0) lanes &= overlapping(corners, rows_[leaf]);
       while (lanes != 0) {
         // Beyond 2^24, a position before `first` can be equal to it as a float.
-        const std::size_t position = leaf * row_size + take_lowest(lanes);
+        const auto position = static_cast<std::uint32_t>(leaf * row_size + take_lowest(lanes));
         if (position >= first && take(position)) return false;
       }
       return true;
@@ -148,7 +147,7 @@ class FaceTree {
 
   /// Sorts by the Morton code of each box's middle, on a grid with no more cells than faces. Faces
   /// that fit under one parent are left as they came.
-  void sort(FixedStack<std::uint32_t>& bins) noexcept {
+  void sort(std::uint32_t* bins) noexcept {
     if (size() <= row_size * row_size) {
       for (std::uint32_t i = 0; i < size(); ++i) order_[i] = i;
       return;
@@ -163,17 +162,18 @@ class FaceTree {
         x = (x | x << 2) & 0x33333333;
         return (x | x << 1) & 0x55555555;
       };
-      return spread(face.low.x() + face.high.x()) | spread(face.low.y() + face.high.y()) << 1;
+      return spread(face.box.low.x() + face.box.high.x()) |
+             spread(face.box.low.y() + face.box.high.y()) << 1;
     };
     const std::size_t cells = std::size_t{1} << (2 * bits);
-    std::fill_n(&bins[0], cells + 1, 0U);
+    std::fill_n(bins, cells + 1, 0U);
     for (const DecalFace& face : faces_) ++bins[morton_code(face) + 1];
     for (std::size_t cell = 1; cell < cells; ++cell) bins[cell] += bins[cell - 1];
     for (std::uint32_t i = 0; i < size(); ++i) order_[bins[morton_code(faces_[i])]++] = i;
   }
 
   std::span<const DecalFace> faces_;
-  FixedStack<std::uint32_t>& order_;
+  std::uint32_t* order_;
   BvhNode<float>* nodes_;
   FaceRow* rows_;
   std::uint32_t root_ = 0;

@@ -1,7 +1,9 @@
-// Cuts from each face what other faces hide from the light.
+// Hidden surface removal in object space: cuts from each face what others hide from the light.
 //
-// The first face found over a fragment splits it into convex fragments round its shadow, and each
-// of those goes on from the next face with its own, smaller box.
+// What one face hides of another is convex: it is inside the occluder's three edges and behind its
+// plane. The first occluder that is found cuts the face along each of those half-spaces in turn.
+// What falls outside one is a convex fragment, which goes on from the next occluder with its own,
+// smaller box. A fragment that no occluder cuts is lit, and is written.
 #pragma once
 
 #include "face_tree.hpp"
@@ -9,155 +11,163 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// An affine function of a point in the decal's space. Within `margin` of zero, it is zero.
-struct Side {
-  Point3 slope;
-  double offset;
-  double margin;
+/// An affine function of a point in the decal's space. Within `tolerance` of zero, it is zero.
+struct AffineFunction {
+  Point3 gradient;
+  double offset, tolerance;
 
   FOOTING_INLINE double operator()(const DecalCorner& p) const noexcept {
-    const double value = dot_of(slope, p.point()) + offset;
-    return abs_of(value) > margin ? value : 0;
+    const double value = dot_of(gradient, p.point()) + offset;
+    return abs_of(value) > tolerance ? value : 0;
   }
 };
 
 template <Scalar T>
 class Occlusion {
  public:
-  Occlusion(DecalWriter<T>& writer, const DecalSpace& space,
-            std::span<const DecalFace> faces) noexcept
+  /// `scratch` holds the faces, of which there is at least one.
+  Occlusion(DecalWriter<T>& writer, const DecalSpace& space, DecalScratch& scratch) noexcept
       : writer_(writer),
-        tree_(faces, writer.storage),
-        fragments_(scratch_as<Fragment>(writer.storage.fragments)),
-        corners_(scratch_as<DecalCorner>(writer.storage.corners)),
         space_(space),
-        away_(largest_magnitude(space.origin)),
-        across_(away_ / min_of(largest_magnitude(space.back[0].point()),
-                               largest_magnitude(space.back[1].point()))) {}
+        tree_(scratch),
+        fragments_(scratch.fragments),
+        corners_(scratch.corners),
+        origin_size_(largest_magnitude(space.origin)),
+        origin_in_half_widths_(origin_size_ / min_of(largest_magnitude(space.out_of[0].point()),
+                                                     largest_magnitude(space.out_of[1].point()))) {}
 
+  /// Writes the lit parts of all faces. It leaves the two stacks empty, as it finds them.
   void run() noexcept {
-    for (std::size_t place = 0; place < tree_.size() && !writer_.truncated; ++place) {
-      const DecalFace& face = tree_.face(place);
+    for (std::uint32_t own = 0; own < tree_.size() && !writer_.truncated; ++own) {
+      const DecalFace& face = tree_.face(own);
       if (!face.receives) continue;
       std::array<DecalPolygon, 2> room;
-      light(place, space_.clip(face.corners, room), {face.low, face.high}, 0);
-      while (used_.fragments > 0) {
-        const Fragment fragment = fragments_[--used_.fragments];
-        used_.corners -= fragment.size;
-        room[0].size = fragment.size;
-        std::copy_n(&corners_[used_.corners], fragment.size, room[0].corners.data());
-        light(place, room[0], box_of(room[0]), fragment.next);
+      write_or_cut(own, space_.clip(face.corners, room), face.box, 0);
+      while (fragments_.size() > 0) {
+        const auto [size, next] = *fragments_.shrink(1);
+        room[0].size = size;
+        std::copy_n(corners_.shrink(size), size, room[0].corners.data());
+        write_or_cut(own, room[0], box_of(room[0]), next);
       }
     }
   }
 
  private:
-  /// Thinner than this, in halves of the box, a strip is rounding's and not the level's.
+  /// A strip that is thinner than this, in half widths of the box, comes from rounding and not from
+  /// the level. A corner that near to an occluder's edge counts as on it.
   static constexpr double thinnest = 0x1p-30;
-  /// How far rounding may move a depth, as a share of the numbers that went into it.
-  static constexpr double margin_share = 0x1p-44;
+  /// The tolerance of a depth, as a fraction of the sizes that went into it. It is 512 roundings.
+  static constexpr double depth_tolerance = 0x1p-44;
 
-  /// The depth of a face's plane as a function of x and y, and how far rounding may have moved it.
-  [[nodiscard]] Side depth_of(const DecalFace& face) const noexcept {
+  /// The depth of a face's plane, z = a.z + g.x (x - a.x) + g.y (y - a.y), as a function of x and
+  /// y.
+  ///
+  /// Its tolerance decides which faces count as lying in one plane. `size` adds up the numbers
+  /// whose rounding moves the depth:
+  ///  1. In z they are a.z, the depth itself, and the world coordinates that the corners came from,
+  ///     which are about as large as the origin's. An error in these moves the depth by as much.
+  ///  2. In x and y they are a.x and a.y, the point in the box, which is within 1, and again the
+  ///     origin. An error in these moves the depth by |g.x| + |g.y| times as much.
+  /// This is an estimate and no strict bound: a sliver, or a face that is a thousand times the size
+  /// of the box, can err by more. Then rounding, and not the ids, decides which of two faces in one
+  /// plane is lit.
+  [[nodiscard]] AffineFunction depth_of(const DecalFace& face) const noexcept {
     const Point3 a = face.corners[0].point();
     const Point3 normal = lockstep_cross(face.corners[1].point() - a, face.corners[2].point() - a);
-    const Point3 slope = Point3(normal.x, normal.y, 0) * (-1 / min_of(normal.z, -1e-250));
+    const Point3 g = Point3(normal.x, normal.y, 0) * (-1 / min_of(normal.z, -1e-250));
+    const double sideways = origin_in_half_widths_ + 1 + abs_of(a.x) + abs_of(a.y);
     const double size =
-        (abs_of(slope.x) + abs_of(slope.y)) * (across_ + 1 + abs_of(a.x) + abs_of(a.y)) + away_ +
-        abs_of(a.z) + face.high.z();
-    return {slope, a.z - dot_of(slope, a), margin_share * size};
+        (abs_of(g.x) + abs_of(g.y)) * sideways + origin_size_ + abs_of(a.z) + face.box.high.z();
+    return {g, a.z - dot_of(g, a), depth_tolerance * size};
   }
 
-  void light(std::size_t place, const DecalPolygon& polygon, const CornerBox& box,
-             std::size_t next) noexcept {
-    const Point3 high = box.high.point() + Point3(0, 0, 0x1p-20 * box.high.z() + 0x1p-40 * away_);
-    const bool cut = tree_.find(
-        tree_.face(place), box.low.point(), high, next,
-        [&](std::size_t other) { return other != place && subtract(place, polygon, other); });
-    if (!cut) writer_.write(tree_.face(place), polygon);
+  /// Tests a part of the face at position `own` against the faces from position `next` on.
+  void write_or_cut(std::uint32_t own, const DecalPolygon& polygon, const CornerBox& box,
+                    std::uint32_t next) noexcept {
+    // A face in the same plane may seem a little deeper, and must still be found.
+    const Point3 slack(0, 0, 0x1p-20 * box.high.z() + 0x1p-40 * origin_size_);
+    const auto cuts = [&](std::uint32_t other) {
+      return other != own && subtract(own, polygon, other);
+    };
+    if (!tree_.find(tree_.face(own), box.low.point(), box.high.point() + slack, next, cuts))
+      writer_.write(tree_.face(own), polygon);
   }
 
-  /// If the face at `other` hides some of the polygon, queues the rest and returns true.
-  bool subtract(std::size_t place, const DecalPolygon& polygon, std::size_t other) noexcept {
-    const DecalFace& over = tree_.face(other);
-    std::array<Side, 5> sides;
+  /// If the face at `other` hides some of the polygon, pushes the rest and returns true.
+  bool subtract(std::uint32_t own, const DecalPolygon& polygon, std::uint32_t other) noexcept {
+    const DecalFace& occluder = tree_.face(other);
+    std::array<AffineFunction, 5> hidden;  // A point is hidden where all of these are positive.
     for (std::size_t i = 0; i < 3; ++i) {
-      const Point3 from = over.corners[i].point();
-      const Point3 to = over.corners[i == 2 ? 0 : i + 1].point();
-      const Point3 slope(to.y - from.y, from.x - to.x, 0);
-      sides[i] = {slope, -dot_of(slope, from), thinnest * (abs_of(slope.x) + abs_of(slope.y))};
-      if (polygon.highest(sides[i]) <= 0) return false;
+      const Point3 from = occluder.corners[i].point();
+      const Point3 to = occluder.corners[i == 2 ? 0 : i + 1].point();
+      const Point3 inward(to.y - from.y, from.x - to.x, 0);
+      hidden[i] = {inward, -dot_of(inward, from), thinnest * (abs_of(inward.x) + abs_of(inward.y))};
+      if (polygon.highest(hidden[i]) <= 0) return false;
     }
-    // Of two faces in one plane, the lower id is lit.
-    const DecalFace& face = tree_.face(place);
-    const Side own = depth_of(face);
-    const Side its = depth_of(over);
-    const double tie = std::tie(over.id, other) < std::tie(face.id, place) ? 1 : -1;
+    // Of two faces in one plane, the lower id is lit: both tolerances count in its favour.
+    const DecalFace& face = tree_.face(own);
+    const AffineFunction depth = depth_of(face);
+    const AffineFunction its = depth_of(occluder);
+    const double tie = std::tie(occluder.id, other) < std::tie(face.id, own) ? 1 : -1;
     // The back of a sheet may be triangulated otherwise than its front, and must not show through.
-    const double behind =
-        over.back_lit && !over.receives ? 4 * roundoff<T> / margin_share * its.margin : 0;
-    sides[3] = {own.slope - its.slope,
-                own.offset - (its.offset + behind) + tie * (own.margin + its.margin), 0};
-    if (polygon.highest(sides[3]) <= 0) return false;
+    // The two differ by the rounding of their vertices to T, so the back is moved away by four such
+    // roundings of the `size` in `depth_of`.
+    const bool is_back = occluder.back_lit && !occluder.receives;
+    const double bias = is_back ? 4 * roundoff<T> / depth_tolerance * its.tolerance : 0;
+    hidden[3] = {depth.gradient - its.gradient,
+                 depth.offset - (its.offset + bias) + tie * (depth.tolerance + its.tolerance), 0};
+    if (polygon.highest(hidden[3]) <= 0) return false;
     // What lies before the start of the box hides nothing.
-    sides[4] = {its.slope, its.offset + its.margin, 0};
-    return split(polygon, std::span(sides).first(over.low.z() > 0 ? 4 : 5), other + 1);
+    hidden[4] = {its.gradient, its.offset + its.tolerance, 0};
+    return split(polygon, std::span(hidden).first(occluder.box.low.z() > 0 ? 4 : 5), other + 1);
   }
 
-  bool split(const DecalPolygon& polygon, std::span<const Side> sides, std::size_t next) noexcept {
-    const StackSizes before = used_;
+  /// Pushes what lies outside each half-space in turn. If nothing is inside them all, the polygon
+  /// is better left whole, so it takes the fragments back and returns false.
+  bool split(const DecalPolygon& polygon, std::span<const AffineFunction> half_spaces,
+             std::uint32_t next) noexcept {
+    const std::array sizes_before{fragments_.size(), corners_.size()};
     std::array<DecalPolygon, 3> room;
     const DecalPolygon* inside = &polygon;
-    for (const Side& side : sides) {
-      const auto beyond = [&side](const DecalCorner& p) { return -side(p); };
-      if (inside->highest(side) <= 0) {
-        used_ = before;
+    for (const AffineFunction& within : half_spaces) {
+      const auto beyond = [&within](const DecalCorner& p) { return -within(p); };
+      if (inside->highest(within) <= 0) {
+        fragments_.resize(sizes_before[0]);
+        corners_.resize(sizes_before[1]);
         return false;
       }
       if (inside->highest(beyond) <= 0) continue;
       inside->clip(beyond, room[2]);
-      queue(std::span(room[2].corners)
-                .first(lit_area(room[2]) > thinnest * thinnest ? room[2].size : 0),
-            next);
+      if (twice_lit_area(room[2]) > thinnest * thinnest)
+        push({room[2].corners.data(), room[2].size}, next);
       DecalPolygon& kept = room[inside == room.data() ? 1 : 0];
-      inside->clip(side, kept);
+      inside->clip(within, kept);
       inside = &kept;
     }
     return true;
   }
 
-  void queue(std::span<DecalCorner> corners, std::size_t next) noexcept {
-    if (corners.size() <= 16) return push(corners, next);
-    // Cut in two, so that five more cuts still fit in a polygon.
-    push(corners.first(10), next);
-    corners[8] = corners[0];
-    push(corners.subspan(8), next);
-  }
-
-  void push(std::span<const DecalCorner> corners, std::size_t next) noexcept {
-    if (corners.size() < 3) return;
-    if (used_.fragments == fragments_.size() || corners_.size() - used_.corners < corners.size()) {
+  void push(std::span<DecalCorner> corners, std::uint32_t next) noexcept {
+    if (corners.size() > 16) {
+      // Cut it in two along a diagonal, so that five more cuts still fit in a `DecalPolygon`.
+      push(corners.first(10), next);
+      corners[8] = corners[0];
+      corners = corners.subspan(8);
+    }
+    if (fragments_.room() == 0 || corners_.room() < corners.size()) {
       writer_.truncated = true;
       return;
     }
-    fragments_[used_.fragments++] = {static_cast<std::uint32_t>(corners.size()),
-                                     static_cast<std::uint32_t>(next)};
-    std::copy(corners.begin(), corners.end(), &corners_[used_.corners]);
-    used_.corners += corners.size();
+    *fragments_.grow(1) = {static_cast<std::uint32_t>(corners.size()), next};
+    std::copy(corners.begin(), corners.end(), corners_.grow(corners.size()));
   }
 
-  struct StackSizes {
-    std::size_t fragments = 0, corners = 0;
-  };
-
   DecalWriter<T>& writer_;
-  FaceTree tree_;
-  std::span<Fragment> fragments_;
-  std::span<DecalCorner> corners_;
-  StackSizes used_;
   const DecalSpace& space_;
-  double away_;    ///< The origin's distance from the world's,
-  double across_;  ///< and the same in halves of the box.
+  FaceTree tree_;
+  FixedStack<Fragment>& fragments_;
+  FixedStack<DecalCorner>& corners_;
+  double origin_size_, origin_in_half_widths_;  ///< Its largest coordinate, in two units.
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

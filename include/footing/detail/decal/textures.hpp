@@ -25,29 +25,29 @@ inline std::uint8_t& pixel_at(const Pixels& image, std::size_t x, std::size_t y)
   return image.bytes[y * image.row_stride + x * image.pixel_stride];
 }
 
-/// Sets each pixel whose middle is in a convex polygon.
+/// Sets each pixel whose middle is in a convex polygon, one scanline at a time.
 inline void fill_polygon(const Pixels& image, const DecalPolygon& polygon) noexcept {
   // The pixels whose middles lie from `low` to `high`, where the image runs from -1 to 1.
   const auto between = [](double low, double high, std::size_t size) {
-    const auto place = [half = static_cast<double>(size) / 2](double x) {
+    const auto in_pixels = [half = static_cast<double>(size) / 2](double x) {
       return (clamp_to(x, -1.0, 1.0) + 1) * half;
     };
-    return std::array{static_cast<std::size_t>(std::ceil(place(low) - 0.5)),
-                      min_of(static_cast<std::size_t>(std::floor(place(high) + 0.5)), size)};
+    return std::array{static_cast<std::size_t>(std::ceil(in_pixels(low) - 0.5)),
+                      min_of(static_cast<std::size_t>(std::floor(in_pixels(high) + 0.5)), size)};
   };
   const auto rows =
       between(-polygon.highest([](const DecalCorner& p) { return -p.y(); }),
               polygon.highest([](const DecalCorner& p) { return p.y(); }), image.height);
   for (std::size_t y = rows[0]; y < rows[1]; ++y) {
-    const double level = static_cast<double>(2 * y + 1) / static_cast<double>(image.height) - 1;
+    const double scanline = static_cast<double>(2 * y + 1) / static_cast<double>(image.height) - 1;
     double left = 1;
     double right = -1;
     for (std::size_t i = 0, before = polygon.size - 1; i < polygon.size; before = i++) {
       const bool rising = polygon.corners[before].y() < polygon.corners[i].y();
       const Point3 low = polygon.corners[rising ? before : i].point();
       const Point3 high = polygon.corners[rising ? i : before].point();
-      if (level < low.y || level > high.y || low.y == high.y) continue;
-      const double x = low.x + (high.x - low.x) * ((level - low.y) / (high.y - low.y));
+      if (scanline < low.y || scanline > high.y || low.y == high.y) continue;
+      const double x = low.x + (high.x - low.x) * ((scanline - low.y) / (high.y - low.y));
       left = min_of(left, x);
       right = max_of(right, x);
     }
@@ -57,25 +57,30 @@ inline void fill_polygon(const Pixels& image, const DecalPolygon& polygon) noexc
 }
 
 /// Replaces each of a line of bytes by the mean of those within `radius`, with zeros beyond the
-/// ends.
+/// ends. Two such passes make a tent filter.
+///
+/// The division is a multiplication by 2^20 / span, which is rounded by at most a half. The span is
+/// at most 127, so that moves a mean by less than 255 * 127 / 2^21 = 0.016 of a grey level.
 inline void box_blur(std::uint8_t* line, std::size_t count, std::size_t stride,
                      std::size_t radius) noexcept {
+  // Its size is a power of two, so `i - span` may wrap round below zero.
   std::array<std::uint8_t, max_blur + 2> window{};
   const std::size_t span = 2 * radius + 1;
-  const std::size_t share = ((1U << 20) + radius) / span;
+  const std::size_t reciprocal = ((1U << 20) + radius) / span;
   std::size_t sum = 0;
   for (std::size_t i = 0; i < count + radius; ++i) {
     window[i % window.size()] = i < count ? line[i * stride] : 0;
     sum = sum + window[i % window.size()] - window[(i - span) % window.size()];
     if (i >= radius)
-      line[(i - radius) * stride] = static_cast<std::uint8_t>((sum * share + (1U << 19)) >> 20);
+      line[(i - radius) * stride] =
+          static_cast<std::uint8_t>((sum * reciprocal + (1U << 19)) >> 20);
   }
 }
 
 }  // namespace FOOTING_ISA
 
-template <class Isa>
-void TextureSetup<Isa>::draw_blob(Pixels image, float softness) noexcept {
+template <Scalar T, class Isa>
+void DecalSetup<T, Isa>::draw_blob(Pixels image, float softness) noexcept {
   if (!check_pixels(image)) return;
   const double fade = is_finite(softness) ? clamp_to<double>(softness, 1e-6, 1) : 1;
   const auto offset = [](std::size_t i, std::size_t size) {
@@ -85,6 +90,7 @@ void TextureSetup<Isa>::draw_blob(Pixels image, float softness) noexcept {
     for (std::size_t x = 0; x < image.width; ++x) {
       const double t = clamp_to(
           (1 - std::hypot(offset(x, image.width), offset(y, image.height))) / fade, 0.0, 1.0);
+      // Smoothstep.
       pixel_at(image, x, y) = static_cast<std::uint8_t>(std::lround(255 * t * t * (3 - 2 * t)));
     }
   }
@@ -99,16 +105,16 @@ FOOTING_HOT_ENTRY void DecalQueries<T, Isa>::draw_silhouette(TriangleSource<T> c
   for (std::size_t y = 0; y < image.height; ++y) {
     for (std::size_t x = 0; x < image.width; ++x) pixel_at(image, x, y) = 0;
   }
-  if (!DecalSpace::exists(decal)) return;
+  if (!has_volume(decal)) return;
   const DecalSpace space(decal);
-  caster(space.world_box<T>(),
-         [&](const BasicTriangle<T>& t, std::uint32_t /*id*/, std::uint32_t /*tag*/) {
-           if (!in_range(t)) return;
-           std::array<DecalPolygon, 2> room;
-           const DecalPolygon& polygon = space.clip(
-               {space.from_world(t.a), space.from_world(t.b), space.from_world(t.c)}, room);
-           if (polygon.size >= 3) fill_polygon(image, polygon);
-         });
+  const auto fill = [&](const BasicTriangle<T>& t, std::uint32_t /*id*/, std::uint32_t /*tag*/) {
+    if (!in_range(t)) return;
+    std::array<DecalPolygon, 2> room;
+    const DecalPolygon& polygon =
+        space.clip({space.from_world(t.a), space.from_world(t.b), space.from_world(t.c)}, room);
+    if (polygon.size >= 3) fill_polygon(image, polygon);
+  };
+  caster(space.world_box<T>(), fill);
   blur = min_of(blur, max_blur);
   for (const std::size_t radius : {blur / 2, blur - blur / 2}) {
     for (std::size_t y = 0; radius > 0 && y < image.height; ++y)

@@ -16,8 +16,8 @@ class RangeWriter {
   DecalStorage<T>& storage;
   bool truncated = false;
 
-  /// Adds the triangles of a polygon, and returns its vertices to be set; or null if it does not
-  /// fit.
+  /// Adds a polygon's triangles as a fan, and returns its vertices to be set; or null if it does
+  /// not fit.
   FOOTING_INLINE BasicDecalVertex<T>* add_polygon(std::size_t size) noexcept {
     if (size > storage.vertices.room()) [[unlikely]] {
       truncated = true;
@@ -47,7 +47,8 @@ class RangeWriter {
   std::size_t first_vertex_, first_index_;
 };
 
-/// The weights of a face's corners, in the receiver's order, at a point on it.
+/// The barycentric weights of a point on a face, in the receiver's order of corners. Each area is
+/// kept above zero, so the weights are finite and add up to 1 even on a sliver.
 inline Point3 weights_on(const DecalFace& face, const Point3& p) noexcept {
   const auto area = [&](std::size_t i, std::size_t j) {
     const Point3 a = face.corners[i].point() - p;
@@ -63,6 +64,7 @@ inline Point3 weights_on(const DecalFace& face, const Point3& p) noexcept {
 /// and its barycentric weights there. Returns the vertex's normal, or zero to keep the face's.
 using VertexHook = FunctionRef<Point3(std::size_t, std::uint32_t, const Point3&)>;
 
+/// Turns polygons in a decal's space into vertices in the world.
 template <Scalar T>
 class DecalWriter : public RangeWriter<T> {
  public:
@@ -70,26 +72,25 @@ class DecalWriter : public RangeWriter<T> {
               const VertexHook* hook) noexcept
       : RangeWriter<T>(into),
         space_(space),
-        base_(to_corner(space.origin - space.way * double{decal.lift})),
+        base_(to_corner(space.origin - space.direction * double{decal.lift})),
         slope_fade_(decal.slope_fade),
         fade_start_(finite_limit(decal.fade_start)),
         hook_(hook) {}
 
   /// Writes a part of `face` whose front is lit.
   FOOTING_INLINE void write(const DecalFace& face, const DecalPolygon& polygon) noexcept {
-    if (fade_start_ < space_.depth || hook_ != nullptr) [[unlikely]] {
-      write_in_full(face, polygon);
-    } else {
-      write_plain(face, polygon);
-    }
+    if (fade_start_ < space_.depth || hook_ != nullptr) [[unlikely]]
+      return write_general(face, polygon);
+    write_plain(face, polygon);
   }
 
  private:
   [[nodiscard]] FOOTING_INLINE T slope_opacity(const Point3& normal) const noexcept {
-    const double steep = clamp_to(1 + dot_of(normal, space_.way), 0.0, 1.0);
+    // One minus the cosine between the normal and the direction to the light.
+    const double slant = clamp_to(1 + dot_of(normal, space_.direction), 0.0, 1.0);
     if (slope_fade_ == 3) [[likely]]
-      return static_cast<T>(1 - steep * steep * steep);
-    return static_cast<T>(slope_fade_ > 0 ? 1 - std::pow(steep, slope_fade_) : 1);
+      return static_cast<T>(1 - slant * slant * slant);
+    return static_cast<T>(slope_fade_ > 0 ? 1 - std::pow(slant, slope_fade_) : 1);
   }
 
   FOOTING_INLINE BasicDecalVertex<T>* write_plain(const DecalFace& face,
@@ -100,30 +101,28 @@ class DecalWriter : public RangeWriter<T> {
     const T opacity = slope_opacity(face.normal);
     for (std::size_t i = 0; i < polygon.size; ++i) {
       const DecalCorner& p = polygon.corners[i];
-      const DecalCorner world = base_ + space_.offset_of(p);
+      const DecalCorner world = base_ + multiply(space_.out_of, p.x(), p.y(), p.z());
       const DecalCorner uv = map_corners([](auto value) { return value * 0.5 + 0.5; }, p);
       out[i] = {Vec3<T>(world.point()), normal, Vec2<T>(uv.x(), uv.y()), opacity};
     }
     return out;
   }
 
-  /// The polygon is cut where the fade starts, so that blending between vertices gives the fade
-  /// exactly.
-  FOOTING_NOINLINE void write_in_full(const DecalFace& face, const DecalPolygon& whole) noexcept {
+  /// Also applies the hook and the fade with depth. The polygon is cut where that fade starts, so
+  /// that blending between vertices gives it exactly.
+  FOOTING_NOINLINE void write_general(const DecalFace& face, const DecalPolygon& whole) noexcept {
     for (const double side : {-1.0, 1.0}) {
-      const auto height = [&](const DecalCorner& p) {
+      const auto distance = [&](const DecalCorner& p) {
         return side * (p.z() - min_of(fade_start_, 2 * space_.depth));
       };
-      if (side > 0 && whole.highest(height) <= 0) return;
+      if (side > 0 && whole.highest(distance) <= 0) return;
       DecalPolygon part;
-      whole.clip(height, part);
+      whole.clip(distance, part);
       BasicDecalVertex<T>* out = part.size >= 3 ? write_plain(face, part) : nullptr;
       for (std::size_t i = 0; out != nullptr && i < part.size; ++i) {
         const Point3 p = part.corners[i].point();
-        const Point3 smooth = hook_ != nullptr
-                                  ? (*hook_)(this->storage.vertices.size() - part.size + i, face.id,
-                                             weights_on(face, p))
-                                  : Point3(0);
+        const std::size_t vertex = this->storage.vertices.size() - part.size + i;
+        const Point3 smooth = hook_ ? (*hook_)(vertex, face.id, weights_on(face, p)) : Point3(0);
         if (smooth != Point3(0)) {
           const Point3 normal = unit_or_zero(face.back_lit ? -smooth : smooth);
           out[i].normal = Vec3<T>(normal);
@@ -137,7 +136,7 @@ class DecalWriter : public RangeWriter<T> {
   }
 
   const DecalSpace& space_;
-  DecalCorner base_;
+  DecalCorner base_;  ///< The decal's origin, lifted.
   double slope_fade_, fade_start_;
   const VertexHook* hook_;
 };
