@@ -23,9 +23,8 @@ inline namespace FOOTING_ISA {
 template <Scalar T, Receiver<T> R>
 [[nodiscard]] BasicAttachedDecal<T> attach_decal(const R& receiver, const BasicDecal<T>& decal,
                                                  BasicDecalBuffer<T>& buffer) {
-  using namespace detail;
-  return FOOTING_DISPATCH(DecalQueries, attach, T)(
-      triangles_of<T>(receiver), is_two_sided(receiver), decal, DecalAccess::storage(buffer));
+  return FOOTING_DISPATCH(DecalQueries, attach, T)(detail::triangles_of<T>(receiver),
+                                                   detail::is_two_sided(receiver), decal, buffer);
 }
 
 /// Appends an attached decal to `buffer`, exactly on its triangles where `shape` has them now, and
@@ -39,8 +38,7 @@ template <Scalar T, TriangleLookup<T> Shape>
 DecalRange pose_decal(const Shape& shape, const BasicAttachedDecal<T>& decal,
                       BasicDecalBuffer<T>& buffer) noexcept {
   const auto lookup = [&shape](std::uint32_t id) { return triangle_at(shape, id); };
-  return FOOTING_DISPATCH(DecalQueries, pose, T)(lookup, decal,
-                                                 detail::DecalAccess::storage(buffer));
+  return FOOTING_DISPATCH(DecalQueries, pose, T)(lookup, decal, buffer);
 }
 
 }  // namespace FOOTING_ISA

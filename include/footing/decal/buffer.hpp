@@ -44,8 +44,10 @@ class BasicDecalBuffer {
     return detail::DecalSetup<T>::memory_bytes(storage_);
   }
 
+  /// For the library's own use.
+  operator detail::DecalStorage<T>&() noexcept { return storage_; }
+
  private:
-  friend struct detail::DecalAccess;
   detail::DecalStorage<T> storage_;
 };
 using DecalBuffer = BasicDecalBuffer<float>;  ///< In `float`.

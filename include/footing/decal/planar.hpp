@@ -27,9 +27,8 @@ template <Scalar T = float>
 template <Scalar T, Receiver<T> Caster>
 DecalRange planar_shadow(const Caster& caster, const BasicShadowPlane<T>& plane,
                          const BasicLight<T>& light, BasicDecalBuffer<T>& buffer) noexcept {
-  using namespace detail;
-  return FOOTING_DISPATCH(DecalQueries, planar_shadow, T)(triangles_of<T>(caster), plane, light,
-                                                          DecalAccess::storage(buffer));
+  return FOOTING_DISPATCH(DecalQueries, planar_shadow, T)(detail::triangles_of<T>(caster), plane,
+                                                          light, buffer);
 }
 
 }  // namespace footing::inline FOOTING_ISA

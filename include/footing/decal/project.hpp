@@ -16,10 +16,8 @@ namespace footing::inline FOOTING_ISA {
 template <Scalar T, Receiver<T> R>
 DecalRange project_decal(const R& receiver, const BasicDecal<T>& decal,
                          BasicDecalBuffer<T>& buffer) noexcept {
-  using namespace detail;
-  return FOOTING_DISPATCH(DecalQueries, project, T)(triangles_of<T>(receiver),
-                                                    is_two_sided(receiver), decal,
-                                                    DecalAccess::storage(buffer), nullptr);
+  return FOOTING_DISPATCH(DecalQueries, project, T)(
+      detail::triangles_of<T>(receiver), detail::is_two_sided(receiver), decal, buffer, nullptr);
 }
 
 /// Appends a decal to `buffer` as the call without `normals` does, but gives its vertices the
@@ -31,11 +29,9 @@ DecalRange project_decal(const R& receiver, const BasicDecal<T>& decal,
 template <Scalar T, Receiver<T> R, PointBufferOf<T> Normals>
 DecalRange project_decal(const R& receiver, const BasicDecal<T>& decal, BasicDecalBuffer<T>& buffer,
                          const Normals& normals) noexcept {
-  using namespace detail;
-  const Source<Vec3<T>> source(normals);
-  return FOOTING_DISPATCH(DecalQueries, project, T)(triangles_of<T>(receiver),
-                                                    is_two_sided(receiver), decal,
-                                                    DecalAccess::storage(buffer), &source);
+  const detail::Source<Vec3<T>> source(normals);
+  return FOOTING_DISPATCH(DecalQueries, project, T)(
+      detail::triangles_of<T>(receiver), detail::is_two_sided(receiver), decal, buffer, &source);
 }
 
 }  // namespace footing::inline FOOTING_ISA

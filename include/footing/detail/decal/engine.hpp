@@ -1,7 +1,7 @@
 // Defines the entry points of `decal`. Those with helpers of their own have their own files.
 #pragma once
 
-#include "attached.hpp"
+#include "../geometry/nearest.hpp"
 #include "planar.hpp"
 #include "project.hpp"
 #include "textures.hpp"
@@ -51,6 +51,66 @@ FOOTING_HOT_ENTRY DecalRange DecalQueries<T, Isa>::project(
 }
 
 template <Scalar T, class Isa>
+BasicAttachedDecal<T> DecalQueries<T, Isa>::attach(TriangleSource<T> receiver, bool two_sided,
+                                                   const BasicDecal<T>& decal,
+                                                   DecalStorage<T>& storage) {
+  const RangeWriter<T> start{storage};
+  const FixedStack<BasicDecalAnchor<T>> noted(storage.vertices.room(), nullptr);
+  const auto note = [&](std::size_t vertex, std::uint32_t id, const Point3& weights) {
+    noted[vertex - start.first_vertex] = {id, Vec3<T>(weights)};
+    return Point3(0);
+  };
+  const VertexHook hook(note);
+  const DecalRange range = project_onto(receiver, two_sided, decal, storage, &hook);
+  const auto vertices = storage.vertices.span().subspan(start.first_vertex);
+  const auto indices = storage.indices.span().subspan(range.first_index);
+  // This leaves the data in place, and the buffer is as it was even if an allocation below throws.
+  start.rewind();
+
+  BasicAttachedDecal<T> attached{.truncated = range.truncated};
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    attached.anchors.push_back(
+        {noted[i].triangle, noted[i].barycentric, vertices[i].uv, vertices[i].opacity});
+  }
+  // Each polygon is a fan, so a new one starts where the first index of a triangle changes.
+  for (std::size_t i = 0; i < indices.size(); i += 3) {
+    if (i == 0 || indices[i] != indices[i - 3]) attached.polygon_sizes.push_back(2);
+    ++attached.polygon_sizes.back();
+  }
+  return attached;
+}
+
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY DecalRange DecalQueries<T, Isa>::pose(TriangleById<T> triangle_at,
+                                                        const BasicAttachedDecal<T>& decal,
+                                                        DecalStorage<T>& storage) noexcept {
+  RangeWriter<T> writer{storage};
+  std::span<const BasicDecalAnchor<T>> rest = decal.anchors;
+  for (const std::size_t size : decal.polygon_sizes) {
+    if (!expect(size >= 3 && size <= rest.size(),
+                "pose_decal: polygon_sizes does not fit the anchors"))
+      break;
+    const auto anchors = rest.first(size);
+    rest = rest.subspan(size);
+    const std::optional<BasicTriangle<T>> triangle = triangle_at(anchors[0].triangle);
+    BasicDecalVertex<T>* out = triangle ? writer.add_polygon(size) : nullptr;
+    if (!triangle || out == nullptr) continue;
+    // Anchors that wind against the triangle's corners were put on its back. This is the shoelace
+    // formula on two of their weights.
+    double winding = 0;
+    for (std::size_t i = 0, before = size - 1; i < size; before = i++) {
+      const Point3 step = Point3(anchors[i].barycentric) - Point3(anchors[before].barycentric);
+      winding += step.z * (double{anchors[i].barycentric.y} + anchors[before].barycentric.y -
+                           2.0 * anchors[0].barycentric.y);
+    }
+    const Vec3<T> normal = unit_normal(*triangle) * (winding < 0 ? T{-1} : T{1});
+    for (const BasicDecalAnchor<T>& anchor : anchors)
+      *out++ = {point_at(*triangle, Point3(anchor.barycentric)), normal, anchor.uv, anchor.opacity};
+  }
+  return writer.range();
+}
+
+template <Scalar T, class Isa>
 FOOTING_HOT_ENTRY BasicDecal<T> DecalQueries<T, Isa>::blob_shadow(
     const Vec3<T>& caster, T radius, T depth, const Vec3<T>& light_direction) noexcept {
   if (!in_range(caster) || !in_range(radius) || is_nan(depth) || finite_limit(depth) < 0 ||
@@ -69,16 +129,15 @@ BasicDecal<T> DecalQueries<T, Isa>::fit_shadow(const BasicAabb<T>& caster,
                                                const BasicShadowFit<T>& fit) noexcept {
   if (!in_range(caster.min) || !in_range(caster.max) || caster.empty() ||
       !is_within(light_direction, T{unlimited}) || light_direction == Vec3<T>(0) ||
-      is_nan(fit.drop) || is_nan(fit.max_length) || !in_range(fit.border)) {
+      is_nan(fit.drop) || is_nan(fit.max_length) || !in_range(fit.border))
     return {.depth = 0};
-  }
   const Point3 above = fit.up == Up::y ? Point3(0, 1, 0) : Point3(0, 0, 1);
   const Point3 direction = to_unit<double>(Point3(light_direction));
   const auto [u, v] = tangent_frame(direction, lockstep_cross(direction, above));
   const Point3 half = (Point3(caster.max) - Point3(caster.min)) * 0.5;
   const auto extent = [&half](const Point3& axis) { return dot_of(magnitudes(axis), half); };
   // The box starts a little before the caster, so as to cut neither it nor a floor that it lies
-  // flat on. Rounding the origin to T moves it along the light by at longest sqrt(3) u times its
+  // flat on. Rounding the origin to T moves it along the light by at most sqrt(3) u times its
   // largest coordinate, which the last term covers.
   const double lead = extent(direction) + largest_magnitude(half) / 64 +
                       4 * roundoff<T> * largest_magnitude(caster);

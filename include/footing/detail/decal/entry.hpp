@@ -20,14 +20,6 @@ struct DecalStorage {
   Built<DecalScratch> scratch;               ///< Only the engine sees inside: see scratch.hpp.
 };
 
-/// The library's way into a `DecalBuffer`.
-struct DecalAccess {
-  template <class Buffer>
-  static auto& storage(Buffer& buffer) noexcept {
-    return buffer.storage_;
-  }
-};
-
 /// A shape's `triangle_at`.
 template <Scalar T>
 using TriangleById = FunctionRef<std::optional<BasicTriangle<T>>(std::uint32_t)>;

@@ -19,24 +19,21 @@ namespace footing::detail::inline FOOTING_ISA {
 class FaceTree {
  public:
   /// `scratch` holds the faces, of which there is at least one, and lends the tree its memory.
-  explicit FaceTree(DecalScratch& scratch) noexcept
-      : faces_(scratch.faces.span()),
-        order_(&scratch.order[0]),
-        nodes_(&scratch.nodes[0]),
-        rows_(&scratch.rows[0]) {
-    sort(&scratch.bins[0]);
+  explicit FaceTree(DecalScratch& scratch) noexcept : scratch_(scratch) {
+    sort();
+    BvhNode<float>* nodes = &scratch.nodes[0];
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < size(); ++i) {
       const std::size_t lane = i % row_size;
       if (lane == 0) {
-        rows_[count] = {};
-        nodes_[count++] = empty_node<float>();
+        scratch.rows[count] = {};
+        nodes[count++] = empty_node<float>();
       }
-      const Outline<float> corners = outline(face(i));
+      const Outline<float> corners = outline<float>(face(i));
       for (std::size_t c = 0; c < 6; ++c)
-        rows_[count - 1][c / 2][c % 2][lane] = corners[c / 2][c % 2];
+        scratch.rows[count - 1][c / 2][c % 2][lane] = corners[c / 2][c % 2];
       const Vec3<float> high(face(i).box.high.x(), face(i).box.high.y(), i);
-      set_child(nodes_[count - 1], lane, 0, {Vec3<float>(face(i).box.low.point()), high});
+      set_child(nodes[count - 1], lane, 0, {Vec3<float>(face(i).box.low.point()), high});
     }
     const auto code = [leaves = count](std::size_t node) {
       return static_cast<std::uint32_t>(node) | (node < leaves ? leaf_flag : 0);
@@ -44,17 +41,17 @@ class FaceTree {
     for (std::size_t first = 0, end = count; end - first > 1; first = std::exchange(end, count)) {
       for (std::size_t child = first; child < end; ++child) {
         const std::size_t lane = (child - first) % row_size;
-        if (lane == 0) nodes_[count++] = empty_node<float>();
+        if (lane == 0) nodes[count++] = empty_node<float>();
         // `traverse` starts from the highest lane.
-        set_child(nodes_[count - 1], row_size - 1 - lane, code(child), node_box(nodes_[child]));
+        set_child(nodes[count - 1], row_size - 1 - lane, code(child), node_box(nodes[child]));
       }
     }
     root_ = code(count - 1);
   }
 
-  [[nodiscard]] std::size_t size() const noexcept { return faces_.size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return scratch_.faces.size(); }
   [[nodiscard]] const DecalFace& face(std::size_t position) const noexcept {
-    return faces_[order_[position]];
+    return scratch_.faces[scratch_.order[position]];
   }
 
   /// Calls `take(position)`, in order from `first`, for the faces that may overlap `own` within
@@ -76,13 +73,11 @@ class FaceTree {
                     both(box.low[2] <= wanted.high[2], wanted.low[2] <= box.high[2]));
       });
     };
-    const Outline<V> corners = each_axis([narrowed = outline(own)](std::size_t c) {
-      return std::array<V, 2>{narrowed[c][0], narrowed[c][1]};
-    });
+    const Outline<V> corners = outline<V>(own);
     const auto visit = [&](std::uint32_t code) FOOTING_LAMBDA {
       const std::size_t leaf = code & ~leaf_flag;
-      unsigned lanes = test_boxes(nodes_[leaf]);
-      if (lanes != 0) lanes &= overlapping(corners, rows_[leaf]);
+      unsigned lanes = test_boxes(scratch_.nodes[leaf]);
+      if (lanes != 0) lanes &= overlapping(corners, scratch_.rows[leaf]);
       while (lanes != 0) {
         // Beyond 2^24, a position before `first` can be equal to it as a float.
         const auto position = static_cast<std::uint32_t>(leaf * row_size + take_lowest(lanes));
@@ -90,21 +85,21 @@ class FaceTree {
       }
       return true;
     };
-    return !traverse(nodes_, test_boxes, visit, root_);
+    return !traverse(scratch_.nodes, test_boxes, visit, root_);
   }
 
  private:
   using V = Lanes<float>;
 
   /// A face's corners in float; or zeros, which overlap everything, if a coordinate is beyond 64.
-  static FOOTING_INLINE Outline<float> outline(const DecalFace& face) noexcept {
+  template <class E>
+  static FOOTING_INLINE Outline<E> outline(const DecalFace& face) noexcept {
     double magnitude = 0;
     for (const DecalCorner& p : face.corners)
       magnitude = max_of(magnitude, max_of(abs_of(p.x()), abs_of(p.y())));
-    if (magnitude > 64) return {};
     return each_axis([&](std::size_t c) {
-      return std::array{static_cast<float>(face.corners[c].x()),
-                        static_cast<float>(face.corners[c].y())};
+      const Vec2<float> p = magnitude > 64 ? Vec2<float>(0) : Vec2<float>(face.corners[c].point());
+      return std::array<E, 2>{p.x, p.y};
     });
   }
 
@@ -147,9 +142,9 @@ class FaceTree {
 
   /// Sorts by the Morton code of each box's middle, on a grid with no more cells than faces. Faces
   /// that fit under one parent are left as they came.
-  void sort(std::uint32_t* bins) noexcept {
+  void sort() noexcept {
     if (size() <= row_size * row_size) {
-      for (std::uint32_t i = 0; i < size(); ++i) order_[i] = i;
+      for (std::uint32_t i = 0; i < size(); ++i) scratch_.order[i] = i;
       return;
     }
     const auto bits = static_cast<unsigned>(std::bit_width(size()) - 1) / 2;
@@ -166,16 +161,15 @@ class FaceTree {
              spread(face.box.low.y() + face.box.high.y()) << 1;
     };
     const std::size_t cells = std::size_t{1} << (2 * bits);
+    std::uint32_t* bins = &scratch_.bins[0];
     std::fill_n(bins, cells + 1, 0U);
-    for (const DecalFace& face : faces_) ++bins[morton_code(face) + 1];
+    for (const DecalFace& face : scratch_.faces.span()) ++bins[morton_code(face) + 1];
     for (std::size_t cell = 1; cell < cells; ++cell) bins[cell] += bins[cell - 1];
-    for (std::uint32_t i = 0; i < size(); ++i) order_[bins[morton_code(faces_[i])]++] = i;
+    for (std::uint32_t i = 0; i < size(); ++i)
+      scratch_.order[bins[morton_code(scratch_.faces[i])]++] = i;
   }
 
-  std::span<const DecalFace> faces_;
-  std::uint32_t* order_;
-  BvhNode<float>* nodes_;
-  FaceRow* rows_;
+  DecalScratch& scratch_;
   std::uint32_t root_ = 0;
 };
 

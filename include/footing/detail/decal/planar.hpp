@@ -65,7 +65,7 @@ template <Scalar T, class Isa>
 FOOTING_HOT_ENTRY DecalRange
 DecalQueries<T, Isa>::planar_shadow(TriangleSource<T> caster, const BasicShadowPlane<T>& plane,
                                     const BasicLight<T>& light, DecalStorage<T>& storage) noexcept {
-  RangeWriter<T> writer(storage);
+  RangeWriter<T> writer{storage};
   const auto onto = ShadowProjection::of(plane, light);
   if (!onto || is_nan(plane.reach) || finite_limit(plane.reach) <= 0) return writer.range();
   const double reach = min_of<double>(finite_limit(plane.reach), max_coordinate);

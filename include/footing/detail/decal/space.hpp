@@ -42,7 +42,6 @@ struct DecalSpace {
   Point3 origin;
   Point3 direction;  ///< Of z, with unit length.
   double depth;
-  Point3 extent;  ///< How far the box reaches from its axis, along each of the world's axes.
   /// The columns of the matrices between this space and the world, with `origin` taken off.
   Triple<DecalCorner> into, out_of;
   CornerBox box;
@@ -56,7 +55,6 @@ struct DecalSpace {
     const auto [u, v] = tangent_frame(direction, Point3(decal.tangent));
     const Point2 half(decal.half_size);
     const Point2 scale = 1.0 / half;
-    extent = magnitudes(u) * half.x + magnitudes(v) * half.y;
     for (int i = 0; i < 3; ++i)
       into[static_cast<std::size_t>(i)] = {{u[i] * scale.x, v[i] * scale.y, direction[i], 0}};
     out_of = {to_corner(u * half.x), to_corner(v * half.y), to_corner(direction)};
@@ -67,7 +65,7 @@ struct DecalSpace {
     return multiply(into, p.x - origin.x, p.y - origin.y, p.z - origin.z);
   }
 
-  /// A box in the world that holds the decal's.
+  /// A box in the world that holds the decal's, which reaches `extent` from its axis.
   ///
   /// Along one axis, no coordinate of it is larger than |origin| + extent + depth * |direction|, so
   /// rounding to T moves it by at most u times that. Each of the three terms is widened by 4 u. For
@@ -75,6 +73,7 @@ struct DecalSpace {
   /// that reaches only a few roundings into the box may be left out.
   template <Scalar T>
   [[nodiscard]] FOOTING_INLINE BasicAabb<T> world_box() const noexcept {
+    const Point3 extent = magnitudes(out_of[0].point()) + magnitudes(out_of[1].point());
     const Point3 widened = extent + (extent + magnitudes(origin)) * (4.0 * roundoff<T>);
     const auto axis = enclose(BasicAabb<double>{origin, origin},
                               origin + direction * (depth * (1 + 4.0 * roundoff<T>)));

@@ -8,12 +8,9 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// Appends convex polygons to a buffer as one range.
 template <Scalar T>
-class RangeWriter {
- public:
-  explicit RangeWriter(DecalStorage<T>& into) noexcept
-      : storage(into), first_vertex_(into.vertices.size()), first_index_(into.indices.size()) {}
-
+struct RangeWriter {
   DecalStorage<T>& storage;
+  std::size_t first_vertex = storage.vertices.size(), first_index = storage.indices.size();
   bool truncated = false;
 
   /// Adds a polygon's triangles as a fan, and returns its vertices to be set; or null if it does
@@ -34,17 +31,14 @@ class RangeWriter {
   }
 
   [[nodiscard]] DecalRange range() const noexcept {
-    return {first_index_, storage.indices.size() - first_index_, truncated};
+    return {first_index, storage.indices.size() - first_index, truncated};
   }
 
   /// Takes off the buffer all that was added since this writer was made.
   void rewind() const noexcept {
-    storage.vertices.resize(first_vertex_);
-    storage.indices.resize(first_index_);
+    storage.vertices.resize(first_vertex);
+    storage.indices.resize(first_index);
   }
-
- private:
-  std::size_t first_vertex_, first_index_;
 };
 
 /// The barycentric weights of a point on a face, in the receiver's order of corners. Each area is
@@ -60,8 +54,9 @@ inline Point3 weights_on(const DecalFace& face, const Point3& p) noexcept {
   return areas / (areas.x + areas.y + areas.z);
 }
 
-/// Is called for each vertex that is written, with its index in the buffer, the id of its triangle
-/// and its barycentric weights there. Returns the vertex's normal, or zero to keep the face's.
+/// It is called for each vertex that is written, with its index in the buffer, the id of its
+/// triangle and its barycentric weights there. Returns the vertex's normal, or zero to keep the
+/// face's.
 using VertexHook = FunctionRef<Point3(std::size_t, std::uint32_t, const Point3&)>;
 
 /// Turns polygons in a decal's space into vertices in the world.
@@ -70,7 +65,7 @@ class DecalWriter : public RangeWriter<T> {
  public:
   DecalWriter(DecalStorage<T>& into, const BasicDecal<T>& decal, const DecalSpace& space,
               const VertexHook* hook) noexcept
-      : RangeWriter<T>(into),
+      : RangeWriter<T>{into},
         space_(space),
         base_(to_corner(space.origin - space.direction * double{decal.lift})),
         slope_fade_(decal.slope_fade),
@@ -122,7 +117,8 @@ class DecalWriter : public RangeWriter<T> {
       for (std::size_t i = 0; out != nullptr && i < part.size; ++i) {
         const Point3 p = part.corners[i].point();
         const std::size_t vertex = this->storage.vertices.size() - part.size + i;
-        const Point3 smooth = hook_ ? (*hook_)(vertex, face.id, weights_on(face, p)) : Point3(0);
+        const Point3 smooth =
+            hook_ != nullptr ? (*hook_)(vertex, face.id, weights_on(face, p)) : Point3(0);
         if (smooth != Point3(0)) {
           const Point3 normal = unit_or_zero(face.back_lit ? -smooth : smooth);
           out[i].normal = Vec3<T>(normal);

@@ -5,21 +5,23 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// The place from 0 to 1 on `start + t * along` that is nearest the origin.
+/// The t from 0 to 1 for which `start + t * along` is nearest the origin.
 inline double nearest_on_segment(const Point3& start, const Point3& along) noexcept {
-  const double reach = -lockstep_dot(start, along);
-  const double square = lockstep_dot(along, along);
-  if (reach <= 0) return 0;
-  return reach >= square ? 1 : reach / square;
+  const double projection = -lockstep_dot(start, along);
+  const double length_squared = lockstep_dot(along, along);
+  if (projection <= 0) return 0;
+  return projection >= length_squared ? 1 : projection / length_squared;
 }
 
+/// The axis of the coordinate with the largest magnitude; the first of equals.
 template <Scalar T>
 FOOTING_INLINE int longest_axis(const Vec3<T>& p) noexcept {
   const int longer = static_cast<int>(abs_of(p.y) > abs_of(p.x));
   return max_of(longer, 2 * static_cast<int>(abs_of(p.z) > max_of(abs_of(p.x), abs_of(p.y))));
 }
 
-/// The weights of the corners at the foot of `point` on their plane, whose unit normal is given.
+/// The barycentric weights of the projection of `point` onto a triangle's plane, whose unit normal
+/// is given. They are ratios of areas, seen along the axis from which the triangle looks largest.
 template <Scalar T>
 Point3 plane_weights(const BasicTriangle<T>& t, const Point3& normal,
                      const Point3& point) noexcept {
@@ -27,7 +29,8 @@ Point3 plane_weights(const BasicTriangle<T>& t, const Point3& normal,
   const Point2 a = without_axis(t.a, axis);
   const Point2 b = without_axis(t.b, axis);
   const Point2 c = without_axis(t.c, axis);
-  // The foot is a small step from the point, taken apart so that far coordinates do not round it.
+  // The projection is a small step from the point. An area is linear in it, so the step's part is
+  // added on its own, where large coordinates cannot round it away.
   const Point2 step = without_axis(normal, axis) * lockstep_dot(normal, Point3(t.a) - point);
   const Scaled whole = signed_area<T>(a, b, c);
   const auto weight = [&](Point2 from, Point2 to) {
@@ -38,12 +41,13 @@ Point3 plane_weights(const BasicTriangle<T>& t, const Point3& normal,
 }
 
 struct NearestPoint {
-  Point3 weights;
-  Point3 offset;  ///< From the point that was asked about.
+  Point3 weights;  ///< Barycentric.
+  Point3 offset;   ///< From the point that was asked about.
   double distance;
 };
 
-/// The point of a triangle, which may have no area, that is nearest a point below 1e100.
+/// The point of a triangle, which may have no area, that is nearest a point with coordinates below
+/// 1e100. It is the point's projection if that is inside, and otherwise lies on an edge.
 template <Scalar T>
 NearestPoint nearest_on_triangle(const BasicTriangle<T>& t, const Point3& point) noexcept {
   const std::array<Point3, 3> corners{Point3(t.a), Point3(t.b), Point3(t.c)};
@@ -55,7 +59,8 @@ NearestPoint nearest_on_triangle(const BasicTriangle<T>& t, const Point3& point)
       return {weights, normal * height, abs_of(height)};
     }
   }
-  // Squares are taken in a unit near the size of things, so that they cannot underflow.
+  // Squares are taken in a unit near the size of things, so that they cannot underflow. It is a
+  // power of two, so dividing by it rounds nothing.
   double unit = underflow_guard<double>;
   for (const Point3& corner : corners) unit = max_of(unit, largest_magnitude(corner - point));
   unit = std::ldexp(1.0, std::ilogb(unit));
@@ -65,18 +70,19 @@ NearestPoint nearest_on_triangle(const BasicTriangle<T>& t, const Point3& point)
     const Point3& from = corners[static_cast<std::size_t>(i)];
     const Point3 start = (from - point) / unit;
     const Point3 along = (corners[static_cast<std::size_t>(next)] - from) / unit;
-    const double place = nearest_on_segment(start, along);
-    const Point3 offset = start + along * place;
+    const double fraction = nearest_on_segment(start, along);
+    const Point3 offset = start + along * fraction;
     const double distance = sqrt_of(lockstep_dot(offset, offset)) * unit;
     if (distance >= best.distance) continue;
     best = {Point3(0), offset * unit, distance};
-    best.weights[i] = 1 - place;
-    best.weights[next] = place;
+    best.weights[i] = 1 - fraction;
+    best.weights[next] = fraction;
   }
   return best;
 }
 
-/// The point of a triangle that `weights` name, never outside the triangle's box.
+/// The point of a triangle with these barycentric weights. It is exact at a corner, and
+/// never outside the triangle's box.
 template <Scalar T>
 FOOTING_INLINE Vec3<T> point_at(const BasicTriangle<T>& t, const Point3& weights) noexcept {
   if (max_of(weights.y, weights.z) == 1) [[unlikely]]
