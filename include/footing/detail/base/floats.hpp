@@ -138,7 +138,7 @@ FOOTING_INLINE T sqrt_of(T x) noexcept {
 
 /// For `x` from 0 to 2^31.
 template <Scalar T>
-constexpr T whole_part(T x) noexcept {
+constexpr T truncated_of(T x) noexcept {
   return static_cast<T>(static_cast<int>(x));
 }
 

@@ -100,7 +100,7 @@ FOOTING_INLINE LaneBox<Lanes<T>> boxes_of(const BvhNode<T>& node, std::size_t la
 
 /// Whether the boxes overlap or touch, lane by lane.
 template <class V>
-FOOTING_INLINE auto boxes_meet(const LaneBox<V>& a, const LaneBox<V>& b) noexcept {
+FOOTING_INLINE auto boxes_overlap(const LaneBox<V>& a, const LaneBox<V>& b) noexcept {
   const auto meet = [&](std::size_t axis) {
     return both(a.low[axis] <= b.high[axis], b.low[axis] <= a.high[axis]);
   };
@@ -109,10 +109,10 @@ FOOTING_INLINE auto boxes_meet(const LaneBox<V>& a, const LaneBox<V>& b) noexcep
 
 /// A bit for each child whose box meets `box`, which is the same in every lane.
 template <Scalar T>
-FOOTING_INLINE unsigned children_meeting(const BvhNode<T>& node,
-                                         const LaneBox<Lanes<T>>& box) noexcept {
+FOOTING_INLINE unsigned overlapping_children(const BvhNode<T>& node,
+                                             const LaneBox<Lanes<T>>& box) noexcept {
   return row_bits<T>([&](std::size_t lane)
-                         FOOTING_LAMBDA { return boxes_meet(boxes_of(node, lane), box); });
+                         FOOTING_LAMBDA { return boxes_overlap(boxes_of(node, lane), box); });
 }
 
 /// The box round all of a node's children.
@@ -121,7 +121,7 @@ BasicAabb<T> node_box(const BvhNode<T>& node) noexcept {
   auto box = boxes_of(node, 0);
   for (std::size_t lane = Lanes<T>::width; lane < row_size; lane += Lanes<T>::width)
     box.grow(boxes_of(node, lane));
-  return whole_box(box);
+  return union_of_lanes(box);
 }
 
 }  // namespace FOOTING_ISA

@@ -7,7 +7,7 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// An item to be ordered, and its centre: a `Vec3<T>`, or an array of any number of coordinates.
 template <Scalar T, class Center = Vec3<T>>
-struct Placed {
+struct CenteredItem {
   Center center;
   std::uint32_t item;
 };
@@ -45,14 +45,14 @@ void median_split(std::span<Item> items, std::size_t count, CenterOf center_of) 
 /// for Associative Searching", 1975), so that each aligned run of `unit`, or of `unit` times a
 /// power of two, is compact.
 template <Scalar T, class Center = Vec3<T>>
-void order_in_space(std::span<Placed<T, Center>> items, std::size_t unit) {
+void kd_order(std::span<CenteredItem<T, Center>> items, std::size_t unit) {
   constexpr std::size_t axes = std::same_as<Center, Vec3<T>> ? 3 : sizeof(Center) / sizeof(T);
   while (items.size() > unit) {
     const std::size_t half = unit * std::bit_floor((items.size() - 1) / unit);
-    median_split<axes>(items, half, [](const Placed<T, Center>& placed) -> const Center& {
-      return placed.center;
+    median_split<axes>(items, half, [](const CenteredItem<T, Center>& entry) -> const Center& {
+      return entry.center;
     });
-    order_in_space(items.first(half), unit);
+    kd_order(items.first(half), unit);
     items = items.subspan(half);
   }
 }

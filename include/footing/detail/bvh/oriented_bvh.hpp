@@ -95,8 +95,8 @@ void fit_slabs(std::array<SlabRow<T, Dimensions>, Count>& slabs, std::size_t lan
 
 /// Which of a register of slabs come within `distance`, on each axis, of the point (x, y).
 template <Scalar T>
-FOOTING_INLINE LaneMask<T> slabs_meet(const OrientedSlabs<T, 2>& slabs, std::size_t lane, T x, T y,
-                                      T distance) noexcept {
+FOOTING_INLINE LaneMask<T> slabs_overlap(const OrientedSlabs<T, 2>& slabs, std::size_t lane, T x,
+                                         T y, T distance) noexcept {
   using V = Lanes<T>;
   const Triple<V> normal = load_normals(slabs[0], lane);
   const V place = mul_add(normal[0], V(x), normal[1] * y);

@@ -26,19 +26,19 @@ struct RtreeNodeInfo {
 /// The root is node 0. A leaf is one of the caller's slots, and its code is `leaf_flag | slot`.
 ///
 ///     nodes[i]          | six rows of faces 192 | children 32 |       224 bytes, 416 in double
-///     links[i]          | parent 4 | height 1 | count 1 | unused 2 |    8 bytes
+///     info[i]           | parent 4 | height 1 | count 1 | unused 2 |    8 bytes
 ///     leaf_parents[s]   | the node that holds slot s 4 |                4 bytes
 template <Scalar T>
 struct Rtree {
   MemoryResource* memory;
   Array<BvhNode<T>> nodes{memory};
-  Array<RtreeNodeInfo> links{memory};
+  Array<RtreeNodeInfo> info{memory};
   Array<std::uint32_t> leaf_parents{memory};
   std::uint32_t used = 1;       ///< Nodes from here on have never been in use.
   std::uint32_t free_list = 0;  ///< The first node that was freed, or zero.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(nodes, links, leaf_parents);
+    return bytes_of(nodes, info, leaf_parents);
   }
 };
 
@@ -52,9 +52,9 @@ class RtreeEditor {
 
   /// Makes room for slots below `slots`. It is the only step that allocates, and if it fails the
   /// tree is as it was.
-  void make_room(std::size_t slots) {
+  void reserve_slots(std::size_t slots) {
     if (tree_.leaf_parents.size() >= slots) return;
-    tree_.links.resize(slots / 2 + row_size);
+    tree_.info.resize(slots / 2 + row_size);
     tree_.nodes.resize(slots / 2 + row_size, empty_node<T>());
     tree_.leaf_parents.resize(slots);
   }
@@ -67,10 +67,10 @@ class RtreeEditor {
   /// Removes a slot that is in the tree. A root with one child is replaced by that child.
   void remove(std::uint32_t slot) noexcept {
     remove_and_condense(tree_.leaf_parents[slot], leaf_flag | slot);
-    while (tree_.links[0].count == 1 && tree_.links[0].height > 0) {
+    while (tree_.info[0].count == 1 && tree_.info[0].height > 0) {
       const std::uint32_t only = tree_.nodes[0].children[0];
       const Children children = children_of(only);
-      --tree_.links[0].height;
+      --tree_.info[0].height;
       fill(0, children.all());
       free_node(only);
     }
@@ -80,7 +80,7 @@ class RtreeEditor {
   void move(std::uint32_t slot, const BasicAabb<T>& box) noexcept {
     const std::uint32_t node = tree_.leaf_parents[slot];
     if (node != 0) {
-      const std::uint32_t parent = tree_.links[node].parent;
+      const std::uint32_t parent = tree_.info[node].parent;
       const BasicAabb<T> around = child(parent, lane_of(parent, node)).box;
       if (enclose(around, box) != around) {
         remove(slot);
@@ -102,7 +102,7 @@ class RtreeEditor {
 
   [[nodiscard]] Children children_of(std::uint32_t node) const noexcept {
     Children out;
-    while (out.size < tree_.links[node].count) out.push_back(child(node, out.size));
+    while (out.size < tree_.info[node].count) out.push_back(child(node, out.size));
     return out;
   }
 
@@ -123,33 +123,33 @@ class RtreeEditor {
   }
 
   void append(std::uint32_t node, const Child& entry) noexcept {
-    set_child(tree_.nodes[node], tree_.links[node].count++, entry.item, entry.box);
+    set_child(tree_.nodes[node], tree_.info[node].count++, entry.item, entry.box);
     (entry.item >= leaf_flag ? tree_.leaf_parents[entry.item - leaf_flag]
-                             : tree_.links[entry.item].parent) = node;
+                             : tree_.info[entry.item].parent) = node;
   }
 
   void fill(std::uint32_t node, std::span<const Child> children) noexcept {
     tree_.nodes[node] = empty_node<T>();
-    tree_.links[node].count = 0;
+    tree_.info[node].count = 0;
     for (const Child& entry : children) append(node, entry);
   }
 
   Child new_node(std::uint8_t height, std::span<const Child> children) noexcept {
     const std::uint32_t node = tree_.free_list != 0 ? tree_.free_list : tree_.used++;
-    if (node == tree_.free_list) tree_.free_list = tree_.links[node].parent;
-    tree_.links[node].height = height;
+    if (node == tree_.free_list) tree_.free_list = tree_.info[node].parent;
+    tree_.info[node].height = height;
     fill(node, children);
     return {box_of(node), node};
   }
 
   void free_node(std::uint32_t node) noexcept {
-    tree_.links[node].parent = std::exchange(tree_.free_list, node);
+    tree_.info[node].parent = std::exchange(tree_.free_list, node);
   }
 
   /// Makes the boxes above a node tight again.
   void refit(std::uint32_t node) noexcept {
-    for (; node != 0; node = tree_.links[node].parent) {
-      const std::uint32_t parent = tree_.links[node].parent;
+    for (; node != 0; node = tree_.info[node].parent) {
+      const std::uint32_t parent = tree_.info[node].parent;
       const std::size_t lane = lane_of(parent, node);
       const BasicAabb<T> box = box_of(node);
       if (child(parent, lane).box == box) return;
@@ -160,9 +160,9 @@ class RtreeEditor {
   /// Guttman's ChooseLeaf: descends to `height`, each time into the child whose box grows least.
   void insert(const Child& entry, std::size_t height) noexcept {
     std::uint32_t node = 0;
-    while (tree_.links[node].height > height) {
+    while (tree_.info[node].height > height) {
       std::pair best(unlimited_v<double>, std::uint32_t{0});
-      for (std::size_t lane = 0; lane < tree_.links[node].count; ++lane) {
+      for (std::size_t lane = 0; lane < tree_.info[node].count; ++lane) {
         const Child other = child(node, lane);
         // The factor breaks ties: of those that need not grow, the smallest wins.
         const double cost = half_area(enclose(other.box, entry.box)) - 0.999 * half_area(other.box);
@@ -176,18 +176,18 @@ class RtreeEditor {
   /// Guttman's AdjustTree: a full node is split, and its new sibling goes to the parent in turn.
   /// When the root splits, both halves move to new nodes, so that the root stays node 0.
   void add_or_split(std::uint32_t node, Child entry) noexcept {
-    for (; tree_.links[node].count == row_size; node = tree_.links[node].parent) {
+    for (; tree_.info[node].count == row_size; node = tree_.info[node].parent) {
       Children children = children_of(node);
       children.push_back(entry);
       const std::size_t lower = choose_split(children);
-      const std::uint8_t height = tree_.links[node].height;
+      const std::uint8_t height = tree_.info[node].height;
       entry = new_node(height, children.all().subspan(lower));
       if (node == 0) {
-        ++tree_.links[0].height;
+        ++tree_.info[0].height;
         return fill(0, std::array{new_node(height, children.all().first(lower)), entry});
       }
       fill(node, children.all().first(lower));
-      const std::uint32_t parent = tree_.links[node].parent;
+      const std::uint32_t parent = tree_.info[node].parent;
       set_child(tree_.nodes[parent], lane_of(parent, node), node, box_of(node));
     }
     append(node, entry);
@@ -216,13 +216,13 @@ class RtreeEditor {
   /// Guttman's CondenseTree: a node that is left with too few children is removed too, and they are
   /// reinserted at their old height.
   void remove_and_condense(std::uint32_t node, std::uint32_t code) noexcept {
-    const std::size_t last = --tree_.links[node].count;
+    const std::size_t last = --tree_.info[node].count;
     const Child moved = child(node, last);
     set_child(tree_.nodes[node], lane_of(node, code), moved.item, moved.box);
     set_child(tree_.nodes[node], last, no_child, empty_child_box<T>());
     if (node == 0 || last >= min_children) return refit(node);
     const Children orphans = children_of(node);
-    const RtreeNodeInfo info = tree_.links[node];
+    const RtreeNodeInfo info = tree_.info[node];
     free_node(node);
     remove_and_condense(info.parent, node);
     for (const Child& entry : orphans.all()) insert(entry, info.height);

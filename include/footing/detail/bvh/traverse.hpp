@@ -33,7 +33,8 @@ template <Scalar T, std::invocable<std::uint32_t> Visit>
 FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& box, Visit visit) {
   const auto wanted = LaneBox<Lanes<T>>::of(box);
   traverse(
-      nodes, [&](const BvhNode<T>& node) FOOTING_LAMBDA { return children_meeting(node, wanted); },
+      nodes,
+      [&](const BvhNode<T>& node) FOOTING_LAMBDA { return overlapping_children(node, wanted); },
       [&](std::uint32_t code) FOOTING_LAMBDA { return visit(code), true; });
 }
 

@@ -130,10 +130,10 @@ class FaceTree {
   /// Positive if `other` has a corner inside each edge of `own`. A corner that the two share gives
   /// exactly zero on its edges.
   static FOOTING_INLINE V penetration(const Outline<V>& own, const Outline<V>& other) noexcept {
-    return least_of(each_axis([&](std::size_t edge) FOOTING_LAMBDA {
+    return min_component(each_axis([&](std::size_t edge) FOOTING_LAMBDA {
       const auto& from = own[edge];
       const auto& to = own[(edge + 1) % 3];
-      return most_of(each_axis([&](std::size_t c) FOOTING_LAMBDA {
+      return max_component(each_axis([&](std::size_t c) FOOTING_LAMBDA {
         return rounded((to[1] - from[1]) * (other[c][0] - from[0])) -
                rounded((to[0] - from[0]) * (other[c][1] - from[1]));
       }));

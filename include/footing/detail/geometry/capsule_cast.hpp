@@ -70,7 +70,7 @@ class CastSearch {
   }
   [[nodiscard]] Rank rank() const noexcept { return rank_; }
   /// The distance beyond which nothing matters any more.
-  [[nodiscard]] T most() const noexcept { return best_.distance; }
+  [[nodiscard]] T max_distance() const noexcept { return best_.distance; }
 
   /// Takes a triangle if it is touched, and sooner than the best so far. The lower `rank` wins a
   /// tie.

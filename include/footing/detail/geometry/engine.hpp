@@ -30,7 +30,7 @@ void ShapeTests<T, Isa>::for_each_placed(TriangleSource<T> receiver, const Place
                                          const BasicAabb<T>& box, TriangleCallback<T> visit) {
   if (has_nan(box) || box.empty()) return;
   // The error bound depends on how far out the triangles are, which a first trip back tells.
-  const BasicAabb<T> wanted = within_limits(box);
+  const BasicAabb<T> wanted = clamp_to_limits(box);
   const double magnitude = largest_magnitude(box_to_local(placement, wanted, Point3(0)));
   const auto [low, high] =
       box_to_local(placement, wanted, 2.0 * placement_error_bound(placement, magnitude));

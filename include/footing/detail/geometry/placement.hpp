@@ -43,9 +43,9 @@ Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
       [&](std::size_t r) { return lockstep_cross(columns[(r + 1) % 3], columns[(r + 2) % 3]); });
   const double determinant = lockstep_dot(adjugate[0], columns[0]);
   const auto norm_1 = [](const Point3& p) { return abs_of(p.x) + abs_of(p.y) + abs_of(p.z); };
-  const double norm = most_of(each_axis([&](std::size_t c) { return norm_1(columns[c]); }));
+  const double norm = max_component(each_axis([&](std::size_t c) { return norm_1(columns[c]); }));
   const double adjugate_norm =
-      most_of(each_axis([&](std::size_t r) { return norm_1(adjugate[r]); }));
+      max_component(each_axis([&](std::size_t r) { return norm_1(adjugate[r]); }));
   // With a condition number this large, it may be a singular matrix that was rounded.
   if (abs_of(determinant) <= 1e-6 * norm * adjugate_norm || norm < 1e-12) {
     return Error{
@@ -57,7 +57,7 @@ Result<Placement<T>> placement_of(const Mat4<T>& transform) noexcept {
   const double condition = norm * adjugate_norm / abs_of(determinant);
   const Point3 row_sums = magnitudes(columns[0]) + magnitudes(columns[1]) + magnitudes(columns[2]);
   const auto through_inverse = [&inverse](const Point3& size) {
-    return to_vec3(inverse.turn_extent(splat<double>(size)));
+    return to_vec3(inverse.transform_extent(splat<double>(size)));
   };
   constexpr double u = roundoff<T>;
   constexpr double e = roundoff<double>;
@@ -93,7 +93,7 @@ FOOTING_INLINE Point3 point_to_local(const Placement<T>& placement, const Point3
 template <Scalar T>
 FOOTING_INLINE Point3 extent_to_local(const Placement<T>& placement,
                                       const Point3& extent) noexcept {
-  return to_vec3(Affine<double>{placement.inverse, {}}.turn_extent(splat<double>(extent)));
+  return to_vec3(Affine<double>{placement.inverse, {}}.transform_extent(splat<double>(extent)));
 }
 
 /// A triangle once placed, with the bits that `extract_triangles` would give it.
@@ -147,7 +147,7 @@ FOOTING_INLINE Vec3<T> narrowed(const Point3& p) noexcept {
 
 /// `box` clamped to ±2e12, where all geometry is. It may be infinite, but has no NaN.
 template <Scalar T>
-BasicAabb<T> within_limits(const BasicAabb<T>& box) noexcept {
+BasicAabb<T> clamp_to_limits(const BasicAabb<T>& box) noexcept {
   const auto clamped = [](const Vec3<T>& p) {
     return to_vec3(each_axis([&](std::size_t a) {
       return clamp_to<T>(finite_limit(p[static_cast<int>(a)]), -2e12F, 2e12F);

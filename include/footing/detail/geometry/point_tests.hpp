@@ -78,7 +78,7 @@ std::optional<T> ShapeTests<T, Isa>::plane_height(const BasicTriangle<T>& triang
   const Point3 v(f.a.v, f.b.v, f.c.v);
   const double height =
       ratio(exact_determinants<3>({{{h, u, v}, {h, Point3(at.v), u}, {h, v, Point3(at.u)}}}),
-            exact_area(level_part(f.a), level_part(f.b), level_part(f.c)));
+            exact_area(horizontal_part(f.a), horizontal_part(f.b), horizontal_part(f.c)));
   if (abs_of(height) > min_of<double>(unlimited_v<T>, 0x1p998)) return std::nullopt;
   return lowest_height(f) == highest_height(f) ? f.a.h : static_cast<T>(height);
 }

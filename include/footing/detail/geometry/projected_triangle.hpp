@@ -89,20 +89,20 @@ constexpr ProjectedTriangle<T> project_triangle(const BasicTriangle<T>& t, Up up
 
 /// The horizontal coordinates of a point.
 template <Scalar T>
-constexpr Point2 level_part(const GroundPoint<T>& p) noexcept {
+constexpr Point2 horizontal_part(const GroundPoint<T>& p) noexcept {
   return {p.u, p.v};
 }
 
 template <Scalar T>
 constexpr Triple<Point2> corners_2d(const ProjectedTriangle<T>& t) noexcept {
-  return {level_part(t.a), level_part(t.b), level_part(t.c)};
+  return {horizontal_part(t.a), horizontal_part(t.b), horizontal_part(t.c)};
 }
 
 /// Twice the area as seen from above. Its sign is exact: positive if the front faces up, and zero
 /// for a wall or a triangle with no area.
 template <Scalar T>
 FOOTING_INLINE Scaled projected_area(const ProjectedTriangle<T>& t) noexcept {
-  return signed_area<T>(level_part(t.a), level_part(t.b), level_part(t.c));
+  return signed_area<T>(horizontal_part(t.a), horizontal_part(t.b), horizontal_part(t.c));
 }
 
 template <class V>
@@ -236,8 +236,8 @@ struct FilteredWeights {
 /// hold. Then every weight is zero, and every point goes to `exact_sample`.
 template <Scalar T>
 FOOTING_INLINE T filter_scale(const ProjectedTriangle<T>& t, Scaled area) noexcept {
-  const Point2 ab = level_part(t.b) - level_part(t.a);
-  const Point2 ac = level_part(t.c) - level_part(t.a);
+  const Point2 ab = horizontal_part(t.b) - horizontal_part(t.a);
+  const Point2 ac = horizontal_part(t.c) - horizontal_part(t.a);
   const auto width = [](double p, double q) {
     return max_of(max_of(abs_of(p), abs_of(q)), abs_of(p - q));
   };

@@ -152,11 +152,13 @@ class RayFilter {
     const Triple<V> areas = cross_of(x, y);
     const Triple<V> depths{z[0] * sign_, z[1] * sign_, z[2] * sign_};
 
-    const V size = max_of(most_of(magnitudes_of(x)), most_of(magnitudes_of(y)));
-    const V shear_error = (size + most_of(magnitudes_of(z))) * (32 * roundoff<T>);
+    const V size = max_of(max_component(magnitudes_of(x)), max_component(magnitudes_of(y)));
+    const V shear_error = (size + max_component(magnitudes_of(z))) * (32 * roundoff<T>);
     const V error_bound = mul_add(size + shear_error, shear_error, V(underflow_guard<T>));
-    const auto inside = either(least_of(areas) >= -error_bound, most_of(areas) <= error_bound);
-    return both(inside, both(most_of(depths) >= T{0}, least_of(depths) <= last_depth_)).bits();
+    const auto inside =
+        either(min_component(areas) >= -error_bound, max_component(areas) <= error_bound);
+    return both(inside, both(max_component(depths) >= T{0}, min_component(depths) <= last_depth_))
+        .bits();
   }
 
  private:

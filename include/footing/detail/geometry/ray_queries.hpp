@@ -49,7 +49,7 @@ auto RayQueries<Level, Isa>::nearest(const Level& level, const BasicRay<T>& ray,
                  [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag,
                      const auto& shorten) FOOTING_LAMBDA {
                    if (search.offer(triangle, rank)) {
-                     shorten(search.most);
+                     shorten(search.max_distance);
                      best_tag = tag;
                    }
                    return true;

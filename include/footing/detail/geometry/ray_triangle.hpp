@@ -112,7 +112,8 @@ FOOTING_INLINE bool can_cast(const BasicRay<T>& ray, const BasicRayOptions<T>& o
 template <Scalar T>
 struct RaySearch {
   Point3 origin, direction;
-  T least, most;  ///< The range of distances. After a hit, `most` is its distance.
+  T min_distance;
+  T max_distance;  ///< After a hit, its distance.
   bool front_only;
   Rank rank = no_rank;
   // Of the best hit, and not set before there is one.
@@ -123,8 +124,8 @@ struct RaySearch {
   FOOTING_INLINE RaySearch(const BasicRay<T>& ray, const BasicRayOptions<T>& options) noexcept
       : origin(ray.origin),
         direction(ray.direction),
-        least(max_of<T>(finite_limit(options.min_distance), 0)),
-        most(finite_limit(ray.max_distance)),
+        min_distance(max_of<T>(finite_limit(options.min_distance), 0)),
+        max_distance(finite_limit(ray.max_distance)),
         front_only(options.front_only) {}
 
   [[nodiscard]] bool found() const noexcept { return rank != no_rank; }
@@ -132,7 +133,7 @@ struct RaySearch {
   /// Whether a distance, once rounded to `T`, is within the limits.
   [[nodiscard]] FOOTING_INLINE bool accepts(double distance) const noexcept {
     return distance >= 0 && distance <= min_of<double>(unlimited_v<T>, 0x1p998) &&
-           static_cast<T>(distance) >= least && static_cast<T>(distance) <= most;
+           static_cast<T>(distance) >= min_distance && static_cast<T>(distance) <= max_distance;
   }
 
   /// Takes a triangle if it is hit and is the nearest so far. The lower rank wins a tie.
@@ -142,8 +143,8 @@ struct RaySearch {
         !accepts(crossing.distance))
       return false;
     const auto distance = static_cast<T>(abs_of(crossing.distance));
-    if (distance == most && candidate_rank > rank) return false;
-    most = distance;
+    if (distance == max_distance && candidate_rank > rank) return false;
+    max_distance = distance;
     rank = candidate_rank;
     corners = {candidate.a, candidate.b, candidate.c};
     best = 1 - best;
@@ -155,7 +156,7 @@ struct RaySearch {
       std::uint32_t tag = all_tags) const noexcept {
     if (!found()) return std::nullopt;
     const Crossing& crossing = crossings[best];
-    return BasicRayHit<T>{most,
+    return BasicRayHit<T>{max_distance,
                           point_at<T>({corners[0], corners[1], corners[2]}, crossing.weights),
                           to_unit<T>(crossing.normal),
                           Vec3<T>(crossing.weights),

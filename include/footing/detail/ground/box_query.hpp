@@ -62,8 +62,8 @@ struct PixelBox {
   FOOTING_INLINE void for_each_triangle(const GroundData<T>& data, std::uint32_t slot,
                                         const Visit& visit) const noexcept {
     const TrianglePair<T>& pair = data.upward.pairs[slot];
-    const Point2 along = level_part(corner_of(pair, 1)) - level_part(corner_of(pair, 0));
-    const Point2 offset = Point2(box.min) - level_part(corner_of(pair, 0));
+    const Point2 along = horizontal_part(corner_of(pair, 1)) - horizontal_part(corner_of(pair, 0));
+    const Point2 offset = Point2(box.min) - horizontal_part(corner_of(pair, 0));
     const double side = along.x * offset.y - along.y * offset.x;
     // `side` is the edge function at the box's lowest corner. Across the box it changes by at most
     // the sum of the box's sides, times |along.x| + |along.y|. Its four roundings add 2^-51 of the

@@ -41,12 +41,12 @@ inline std::size_t cell_budget(std::size_t input, std::size_t ground_pairs, std:
 /// The order of a k-d tree, for pairs that no cell puts in order.
 template <Scalar T>
 std::vector<std::uint32_t> spatial_order(std::span<const TrianglePair<T>> pairs) {
-  std::vector<Placed<T>> placed(pairs.size());
+  std::vector<CenteredItem<T>> items(pairs.size());
   for (std::uint32_t i = 0; i < pairs.size(); ++i)
-    placed[i] = {box_of(pairs[i]).min + box_of(pairs[i]).max, i};
-  order_in_space(std::span(placed), row_size);
-  std::vector<std::uint32_t> order(placed.size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = placed[i].item;
+    items[i] = {box_of(pairs[i]).min + box_of(pairs[i]).max, i};
+  kd_order(std::span(items), row_size);
+  std::vector<std::uint32_t> order(items.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = items[i].item;
   return order;
 }
 

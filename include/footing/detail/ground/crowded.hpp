@@ -49,8 +49,8 @@ struct CrowdedNodeTest {
     depth = max_of(V(box.max.z) - boxes.high[2], V(0));
     // Twice the box's sides, which covers it from one corner and leaves room for rounding.
     const T size = 2 * max_of(box.max.x - box.min.x, box.max.y - box.min.y);
-    return both(boxes_meet(boxes, LaneBox<V>::of(box)),
-                slabs_meet(node.slabs, lane, box.min.x, box.min.y, size))
+    return both(boxes_overlap(boxes, LaneBox<V>::of(box)),
+                slabs_overlap(node.slabs, lane, box.min.x, box.min.y, size))
         .bits();
   }
   [[nodiscard]] T last_depth() const noexcept { return box.max.z - box.min.z; }
@@ -94,7 +94,7 @@ class CrowdedTreeBuilder {
   /// Median splits order the pairs in five dimensions. Four are the ends of the shared edge, so
   /// that the pairs of one node run the same way and a slab fits them. The fifth is the height.
   /// Splitting by it helps only searches that stop early, so it counts for a quarter.
-  using Item = Placed<T, std::array<T, 5>>;
+  using Item = CenteredItem<T, std::array<T, 5>>;
 
   [[nodiscard]] Item item(std::uint32_t slot) const noexcept {
     GroundPoint<T> from = corner_of(store_.pairs[slot], 0);
@@ -138,7 +138,7 @@ class CrowdedTreeBuilder {
     nodes_.push_back({empty_node<T>(), {}});
     std::size_t unit = leaf_size;
     while (unit * row_size < items.size()) unit *= row_size;
-    order_in_space(items, unit);
+    kd_order(items, unit);
     for (std::size_t lane = 0; lane * unit < items.size(); ++lane) {
       const auto own = items.subspan(lane * unit, min_of(unit, items.size() - lane * unit));
       const LeafRange run{own.size() == 1 ? own[0].item : first + lane * unit, own.size()};

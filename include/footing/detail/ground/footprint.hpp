@@ -78,7 +78,7 @@ class RestingPlane {
           const auto weight = [&](std::size_t c) {
             return lockstep_cross(p[(c + 1) % 3], p[(c + 2) % 3]).z / normal.z;
           };
-          visit(face, least_of(each_axis(weight)) >= -1e-6);
+          visit(face, min_component(each_axis(weight)) >= -1e-6);
         }
       }
     }
@@ -112,7 +112,7 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
       !in_range(position) || !is_finite(heading) || is_nan(travel))
     return std::nullopt;
   const GroundPoint<T> at = to_ground_space(position, up);
-  const Point2 ahead(unit_or_zero(Point3(level_part(to_ground_space(heading, up)), 0)));
+  const Point2 ahead(unit_or_zero(Point3(horizontal_part(to_ground_space(heading, up)), 0)));
   if (ahead == Point2(0)) return std::nullopt;
   const Point2 right(ahead.y, -ahead.x);
 
@@ -123,7 +123,7 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
   for (std::size_t i = 0; i < contacts.size(); ++i) {
     if (!in_range(contacts[i].x) || !in_range(contacts[i].y)) return std::nullopt;
     const Point2 own(contacts[i]);
-    const Vec2<T> p(lockstep_step(lockstep_step(level_part(at), right, own.x), ahead, own.y));
+    const Vec2<T> p(lockstep_step(lockstep_step(horizontal_part(at), right, own.x), ahead, own.y));
     const auto height = height_at(ground_to_world(Vec3<T>(p, at.h), up));
     if (!height) continue;
     owners[count] = i;
@@ -145,7 +145,7 @@ FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
       rest.stable};
   // On a slope, a contact's height is also off by the rounding of its position.
   const double spread = rounded((abs_of(plane.x) + abs_of(plane.y)) *
-                                (largest_magnitude(Point3(level_part(at), 0)) + size));
+                                (largest_magnitude(Point3(horizontal_part(at), 0)) + size));
   const double touching = max_of<double>(min_of<T>(finite_limit(travel), unlimited), 0) +
                           rounded(weight_error_bound<T> * size) + rounded(8 * roundoff<T> * spread);
   for (std::size_t i = 0; i < count; ++i) {

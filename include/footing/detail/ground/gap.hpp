@@ -18,7 +18,7 @@ class GapMeter {
       : ground_(ground), max_gap_(max_gap) {}
 
   void add(const ProjectedTriangle<T>& drawn) {
-    origin_ = level_part(drawn.a);
+    origin_ = horizontal_part(drawn.a);
     drawn_ = plane_of(drawn);
     BasicAabb<T> box = bounds(as_triangle(drawn));
     const auto horizontal_size = [](const Vec3<T>& p) {
@@ -65,13 +65,14 @@ class GapMeter {
   }
 
   [[nodiscard]] Triple<Point2> corners_of(const ProjectedTriangle<T>& t) const noexcept {
-    return {level_part(t.a) - origin_, level_part(t.b) - origin_, level_part(t.c) - origin_};
+    return {horizontal_part(t.a) - origin_, horizontal_part(t.b) - origin_,
+            horizontal_part(t.c) - origin_};
   }
 
   [[nodiscard]] Linear plane_of(const ProjectedTriangle<T>& t) const noexcept {
     const Point3 normal = unit_or_zero(projected_normal(t));
     const Point2 slope = Point2(normal) / -max_of(normal.z, 1e-100);
-    return {slope, t.a.h - lockstep_dot(slope, level_part(t.a) - origin_)};
+    return {slope, t.a.h - lockstep_dot(slope, horizontal_part(t.a) - origin_)};
   }
 
   /// Each is not negative on the inner side of an edge.

@@ -155,9 +155,10 @@ FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T
         const auto own = [&](std::size_t a) {
           return Triple<V>{axes[a][0], axes[a][1], axes[a][2 + half]};
         };
-        const LaneBox<V> boxes{{least_of(own(0)), least_of(own(1)), least_of(own(2))},
-                               {most_of(own(0)), most_of(own(1)), most_of(own(2))}};
-        halves |= boxes_meet(boxes, wanted).bits() << (row_size * half + lane);
+        const LaneBox<V> boxes{
+            {min_component(own(0)), min_component(own(1)), min_component(own(2))},
+            {max_component(own(0)), max_component(own(1)), max_component(own(2))}};
+        halves |= boxes_overlap(boxes, wanted).bits() << (row_size * half + lane);
       }
     }
     for (halves &= ((1U << run.count) - 1) * 0x101; halves != 0;) {

@@ -88,7 +88,7 @@ class Path {
 
   /// A corner as (along, across, height) from the start of the path.
   [[nodiscard]] Point3 to_path_space(const GroundPoint<T>& corner) const noexcept {
-    const Point2 p = level_part(corner);
+    const Point2 p = horizontal_part(corner);
     return {lockstep_dot(p - from_, direction_), ratio(signed_area<T>(from_, to_, p), {length_, 0}),
             corner.h};
   }

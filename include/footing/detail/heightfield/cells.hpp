@@ -112,7 +112,7 @@ FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const 
     const Triple<T> own = each_axis([&](std::size_t i) {
       return heights[samples[i][0] - cell[0] + 2 * (samples[i][1] - cell[1])];
     });
-    if (most_of(own) < bad_height<T> &&
+    if (max_component(own) < bad_height<T> &&
         !visit(BasicTriangle<T>{sample_point(data, samples[0], own[0]),
                                 sample_point(data, samples[1], own[1]),
                                 sample_point(data, samples[2], own[2])},

@@ -19,7 +19,7 @@ struct AxisPosition {
 
   FOOTING_INLINE AxisPosition(const GridAxis<T>& axis, V x) noexcept {
     const V in_cells = (x - axis.origin) * axis.inverse;
-    cell = whole_part(clamp_to<V>(in_cells, T{0}, axis.last_cell));
+    cell = truncated_of(clamp_to<V>(in_cells, T{0}, axis.last_cell));
     fraction = in_cells - cell;
   }
 };
@@ -65,7 +65,7 @@ FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T
     const auto weights =
         cell_weights<T, T>(*data, {x, y}, {line(cell[0] + right), line(cell[1] + half)},
                            {line(cell[0] + 1 - right), line(cell[1] + 1 - half)});
-    if (weights.inside() && most_of(heights) < bad_height<T>) [[likely]] {
+    if (weights.inside() && max_component(heights) < bad_height<T>) [[likely]] {
       const T height = weights.height(heights[0], heights[1], heights[2]);
       const bool counts = height >= height_from - probe.max_drop &&
                           height <= height_from + probe.step_up && !is_hole(*data, cell) &&
@@ -97,7 +97,7 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
     // This has a fraction just where `anti_bit` is 1.
     const V turns = mul_add(column.cell + row.cell, V(T{0.5} * static_cast<T>(data.chequer)),
                             V(T{0.5} * static_cast<T>(data.anti)));
-    const auto anti = turns > whole_part(turns);
+    const auto anti = turns > truncated_of(turns);
     const V half =
         select(row.fraction > select(anti, V(1) - column.fraction, column.fraction), V(1), V(0));
     const V right = select(anti, half, V(1) - half);
@@ -157,7 +157,8 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
     hits |=
         PointSet{both(height >= V::load(&block.low[i]), height <= V::load(&block.high[i])).bits()}
         << i;
-    good |= PointSet{(most_of(magnitudes_of(h)) <= static_cast<T>(max_coordinate)).bits()} << i;
+    good |= PointSet{(max_component(magnitudes_of(h)) <= static_cast<T>(max_coordinate)).bits()}
+            << i;
   }
   for (std::size_t i = 0; i < count && (block.masked || !data.layout.holes.empty()); ++i) {
     const Cell cell{static_cast<std::uint32_t>(min_of(lines[0][i], lines[2][i])),

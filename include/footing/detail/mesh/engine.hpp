@@ -9,7 +9,7 @@ namespace footing::detail {
 
 struct HierarchyData {
   MemoryResource* memory;
-  Array<NodeLink> order{memory};  ///< Parents first.
+  Array<NodeAndParent> order{memory};  ///< Parents first.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept { return bytes_of(order); }
 };

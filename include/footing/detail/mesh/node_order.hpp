@@ -9,7 +9,7 @@ namespace footing::detail {
 
 inline constexpr std::uint32_t no_parent = ~0U;
 
-struct NodeLink {
+struct NodeAndParent {
   std::uint32_t node;
   std::uint32_t parent;
 };
@@ -18,11 +18,11 @@ inline namespace FOOTING_ISA {
 
 /// A topological sort in linear time, with no recursion. From each node it climbs to one that is
 /// already placed, and appends that path in reverse. A node met twice on one path is in a cycle.
-inline Result<std::vector<NodeLink>> parents_first(const Source<std::int64_t>& parents) {
+inline Result<std::vector<NodeAndParent>> parents_first(const Source<std::int64_t>& parents) {
   if (const Fault fault = count_fault(parents.size())) return *fault;
   enum class State : std::uint8_t { unvisited, on_path, placed };
   std::vector<State> states(parents.size(), State::unvisited);
-  std::vector<NodeLink> order;
+  std::vector<NodeAndParent> order;
   order.reserve(parents.size());
   for (std::uint32_t start = 0; start < parents.size(); ++start) {
     const auto placed = static_cast<std::ptrdiff_t>(order.size());

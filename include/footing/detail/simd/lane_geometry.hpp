@@ -67,12 +67,12 @@ FOOTING_INLINE Triple<V> magnitudes_of(const Triple<V>& p) noexcept {
 }
 
 template <class V>
-FOOTING_INLINE V least_of(const Triple<V>& t) noexcept {
+FOOTING_INLINE V min_component(const Triple<V>& t) noexcept {
   return min_of(min_of(t[0], t[1]), t[2]);
 }
 
 template <class V>
-FOOTING_INLINE V most_of(const Triple<V>& t) noexcept {
+FOOTING_INLINE V max_component(const Triple<V>& t) noexcept {
   return max_of(max_of(t[0], t[1]), t[2]);
 }
 
@@ -117,7 +117,7 @@ struct Affine {
 
   /// The half sizes of the axis-aligned box round a transformed box: |rows| times `extent` (Arvo,
   /// "Transforming Axis-Aligned Bounding Boxes", 1990).
-  [[nodiscard]] FOOTING_INLINE Triple<V> turn_extent(const Triple<V>& extent) const noexcept {
+  [[nodiscard]] FOOTING_INLINE Triple<V> transform_extent(const Triple<V>& extent) const noexcept {
     return {dot_of(magnitudes_of(rows[0]), extent), dot_of(magnitudes_of(rows[1]), extent),
             dot_of(magnitudes_of(rows[2]), extent)};
   }
@@ -149,7 +149,7 @@ struct LaneBox {
 
 /// The box round the boxes of all lanes.
 template <Scalar T>
-FOOTING_INLINE BasicAabb<T> whole_box(const LaneBox<Lanes<T>>& box) noexcept {
+FOOTING_INLINE BasicAabb<T> union_of_lanes(const LaneBox<Lanes<T>>& box) noexcept {
   return {{lowest(box.low[0]), lowest(box.low[1]), lowest(box.low[2])},
           {highest(box.high[0]), highest(box.high[1]), highest(box.high[2])}};
 }

@@ -85,7 +85,7 @@ struct Lanes {
   friend Lanes max_of(Lanes a, Lanes b) noexcept { return wrap(S::maximum(a.raw, b.raw)); }
   friend Lanes abs_of(Lanes a) noexcept { return wrap(S::abs(a.raw)); }
   friend Lanes sqrt_of(Lanes a) noexcept { return wrap(S::sqrt(a.raw)); }
-  friend Lanes whole_part(Lanes a) noexcept { return wrap(S::truncate(a.raw)); }
+  friend Lanes truncated_of(Lanes a) noexcept { return wrap(S::truncate(a.raw)); }
   /// The minimum and the maximum over all lanes.
   friend T lowest(Lanes a) noexcept { return S::lowest(a.raw); }
   friend T highest(Lanes a) noexcept { return S::highest(a.raw); }

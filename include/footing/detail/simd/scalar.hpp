@@ -35,7 +35,7 @@ struct Simd {
   static T abs(T a) { return abs_of(a); }
   static T sqrt(T a) { return sqrt_of(a); }
   /// For `a` from 0 to 2^31.
-  static T truncate(T a) { return whole_part(a); }
+  static T truncate(T a) { return truncated_of(a); }
   /// a * b + c with one rounding. It is called only where the machine has it.
   static T fused(T a, T b, T c) { return mul_add(a, b, c); }
 

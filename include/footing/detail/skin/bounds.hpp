@@ -24,7 +24,7 @@ struct BoxObjective {
     return either(either(out(0), out(1)), out(2));
   }
   FOOTING_INLINE void take(const Triple<V>& points) noexcept { taken.grow({points, points}); }
-  FOOTING_INLINE void update() noexcept { known = LaneBox<V>::of(whole_box(taken)); }
+  FOOTING_INLINE void update() noexcept { known = LaneBox<V>::of(union_of_lanes(taken)); }
 };
 
 /// Maximises the square of the distance from a centre. Boxes and vertices go through the same
@@ -57,7 +57,7 @@ template <Scalar T, Blending B>
 BasicAabb<T> tight_bounds(const Skinner<T, B>& skinner) noexcept {
   BoxObjective<T> objective;
   ExtremeSearch(skinner, objective).run();
-  return whole_box(objective.taken);
+  return union_of_lanes(objective.taken);
 }
 
 /// The box of the root boxes that are shown.
@@ -69,7 +69,7 @@ BasicAabb<T> root_bounds(const Skinner<T, B>& skinner) noexcept {
     pose_roots(skinner, row, boxes);
     for (const auto& box : boxes) whole.grow(box);
   }
-  return whole_box(whole);
+  return union_of_lanes(whole);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

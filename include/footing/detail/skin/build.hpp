@@ -61,12 +61,12 @@ class SkinBuilder {
   }
 
   /// Calls `visit` with the items of each joint, in an order whose runs of `unit` are compact.
-  template <std::invocable<std::uint32_t> JointOf, std::invocable<std::span<Placed<T>>> Visit>
-  static void by_joint(std::vector<Placed<T>>& items, JointOf joint_of, std::size_t unit,
+  template <std::invocable<std::uint32_t> JointOf, std::invocable<std::span<CenteredItem<T>>> Visit>
+  static void by_joint(std::vector<CenteredItem<T>>& items, JointOf joint_of, std::size_t unit,
                        Visit visit) {
-    const auto key = [&joint_of](const Placed<T>& placed) { return joint_of(placed.item); };
-    group_by(items, key, [&](std::span<Placed<T>> group) {
-      order_in_space(group, unit);
+    const auto key = [&joint_of](const CenteredItem<T>& entry) { return joint_of(entry.item); };
+    group_by(items, key, [&](std::span<CenteredItem<T>> group) {
+      kd_order(group, unit);
       visit(group);
     });
   }
@@ -98,14 +98,14 @@ class SkinBuilder {
         used.push_back({influence.joint, influences.size() > 1});
     }
     const auto welded = weld(vertices);
-    std::vector<Placed<T>> order;
+    std::vector<CenteredItem<T>> order;
     for (std::uint32_t i = 0; i < welded.size(); ++i)
       order.push_back({table_.position(welded[i][0]), i});
 
     const std::uint32_t first_block = end_of(data_.blocks);
     std::vector<std::uint32_t> slots(range.vertex_count);
     std::vector<Subtree<T>> leaves;
-    const auto add_leaf = [&](std::span<Placed<T>> run) {
+    const auto add_leaf = [&](std::span<CenteredItem<T>> run) {
       std::vector<std::uint32_t> distinct;
       for (std::size_t lane = 0; lane < row_size; ++lane) {
         if (lane < run.size()) {
@@ -123,7 +123,7 @@ class SkinBuilder {
     };
     by_joint(
         order, [&](std::uint32_t i) { return table_.heaviest_joint(welded[i][0]); }, row_size,
-        [&](std::span<Placed<T>> group) { for_each_run(group, row_size, add_leaf); });
+        [&](std::span<CenteredItem<T>> group) { for_each_run(group, row_size, add_leaf); });
     data_.parts.push_back({add_used_joints(std::move(used)), run_since(first_block, data_.blocks)});
     for (std::size_t i = range.first_index; i < range.first_index + range.index_count; ++i)
       data_.corner_slots[i] = slots[mesh_.indices[i] - range.first_vertex];
@@ -150,7 +150,7 @@ class SkinBuilder {
   /// that move together stay together, so their boxes stay tight in every pose.
   Subtree<T> add_triangles(std::uint32_t part) {
     const SkinPart range = part_of(mesh_, part);
-    std::vector<Placed<T>> order;
+    std::vector<CenteredItem<T>> order;
     for (std::size_t i = 0; i < range.index_count / 3; ++i) {
       const auto t = static_cast<std::uint32_t>(range.first_index / 3 + i);
       order.push_back({table_.position(corner(t, 0)) + table_.position(corner(t, 1)) +
@@ -164,16 +164,17 @@ class SkinBuilder {
                                                            : table_.heaviest_joint(corner(t, 0));
     };
     std::vector<Subtree<T>> limbs;
-    by_joint(order, joint_of, leaf_triangles, [&](std::span<Placed<T>> group) {
+    by_joint(order, joint_of, leaf_triangles, [&](std::span<CenteredItem<T>> group) {
       std::vector<Subtree<T>> leaves;
-      for_each_run(group, leaf_triangles,
-                   [&](std::span<Placed<T>> run) { leaves.push_back(add_pick_leaf(run, part)); });
+      for_each_run(group, leaf_triangles, [&](std::span<CenteredItem<T>> run) {
+        leaves.push_back(add_pick_leaf(run, part));
+      });
       limbs.push_back(pack_tree(std::move(leaves), add_node));
     });
     return pack_tree(std::move(limbs), add_node);
   }
 
-  Subtree<T> add_pick_leaf(std::span<const Placed<T>> triangles, std::uint32_t part) {
+  Subtree<T> add_pick_leaf(std::span<const CenteredItem<T>> triangles, std::uint32_t part) {
     PickLeaf leaf{{}, end_of(triangles), {}, {}};
     std::vector<std::uint32_t> vertices;
     for (std::size_t i = 0; i < triangles.size(); ++i) {

@@ -58,7 +58,8 @@ Fault clip_fault(const SkinData<T>& data, std::size_t nodes, const BasicClip<T>&
 template <Scalar T>
 class ClipBounder {
  public:
-  ClipBounder(const SkinData<T>& data, std::span<const NodeLink> order, const BasicClip<T>& clip)
+  ClipBounder(const SkinData<T>& data, std::span<const NodeAndParent> order,
+              const BasicClip<T>& clip)
       : data_(data), order_(order), clip_(clip) {}
 
   Result<BasicAabb<T>> run() {
@@ -97,10 +98,11 @@ class ClipBounder {
           if (joint == no_joint || !in_range(data_.joints[joint].inverse_bind)) continue;
           const auto bind = Affine<double>::of(Mat4<double>(data_.joints[joint].inverse_bind));
           const Point3 move = to_vec3(bind.move);
-          const double reach = length_of(to_vec3(bind.turn(lane_of(row.boxes.center))) +
-                                         move * (linear ? double{row.boxes.center_w[lane]} : 1.0)) +
-                               length_of(to_vec3(bind.turn_extent(lane_of(row.boxes.extent)))) +
-                               (linear ? length_of(move) * row.boxes.extent_w[lane] : 0);
+          const double reach =
+              length_of(to_vec3(bind.turn(lane_of(row.boxes.center))) +
+                        move * (linear ? double{row.boxes.center_w[lane]} : 1.0)) +
+              length_of(to_vec3(bind.transform_extent(lane_of(row.boxes.extent)))) +
+              (linear ? length_of(move) * row.boxes.extent_w[lane] : 0);
           joint_reach_[joint] = max_of(joint_reach_[joint], reach);
         }
       }
@@ -186,7 +188,7 @@ class ClipBounder {
   }
 
   const SkinData<T>& data_;
-  std::span<const NodeLink> order_;
+  std::span<const NodeAndParent> order_;
   const BasicClip<T>& clip_;
   std::size_t from_ = 0, to_ = 0;
   std::vector<KeyPair> pairs_;

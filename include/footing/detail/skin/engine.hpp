@@ -246,7 +246,7 @@ void SkinQueries<T, Isa>::for_each_near(const PosedSkin<T>& skin, const BasicAab
                                         TriangleCallback<T> visit) {
   if (has_nan(box)) return;
   const auto wanted = LaneBox<Lanes<T>>::of(box);
-  const auto test = [&](const LaneBox<Lanes<T>>& boxes) { return boxes_meet(boxes, wanted); };
+  const auto test = [&](const LaneBox<Lanes<T>>& boxes) { return boxes_overlap(boxes, wanted); };
   with_limits<bool>(skin.data, skin.pose, skin.limits, [&](const auto& skinner) {
     return find_triangle(skinner, test, [&](const BasicTriangle<T>& triangle, std::uint32_t id) {
       if (footing::overlaps(footing::bounds(triangle), box)) visit(triangle, id, all_tags);

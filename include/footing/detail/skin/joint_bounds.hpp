@@ -99,9 +99,9 @@ class JointBounds<T, Blending::dual_quaternion> {
     const V apart = mul_add(chord_, sqrt_of(dot_of(extent, extent)), sqrt_of(dot_of(gap, gap)));
     const V widening = mul_add(others, apart, V(3 * limits.skinned_error_bound)) /
                        max_of(mul_add(others, cosine_, weight), V(0x1p-24F));
-    const Triple<V> rotated = pivot_.turn_extent(extent);
+    const Triple<V> rotated = pivot_.transform_extent(extent);
     return LaneBox<V>::around(skinner_.world.turn(here),
-                              skinner_.world.turn_extent(
+                              skinner_.world.transform_extent(
                                   each_axis([&](std::size_t a) { return rotated[a] + widening; })));
   }
 

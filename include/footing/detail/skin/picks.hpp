@@ -105,7 +105,7 @@ std::optional<BasicRayHit<T>> pick(const Skinner<T, B>& skinner, const BasicRay<
   RaySearch<T> search(ray, options);
   RayFilter<T> filter(ray.origin, ray.direction,
                       reach + largest_magnitude(Vec3<T>(skinner.pose.to_world[3])));
-  filter.shorten(search.most);
+  filter.shorten(search.max_distance);
   const auto visit = [&](std::uint32_t code) {
     const PosedLeaf<T> posed(skinner, code);
     unsigned lanes = 0;
@@ -113,7 +113,7 @@ std::optional<BasicRayHit<T>> pick(const Skinner<T, B>& skinner, const BasicRay<
       lanes |= filter.may_hit(posed, first) << first;
     for (lanes &= (1U << posed.leaf.count) - 1; lanes != 0;) {
       const std::size_t i = take_lowest(lanes);
-      if (search.offer(posed.triangle(i), posed.leaf.ids[i])) filter.shorten(search.most);
+      if (search.offer(posed.triangle(i), posed.leaf.ids[i])) filter.shorten(search.max_distance);
     }
     return true;
   };

@@ -44,7 +44,7 @@ bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
 /// matrix can multiply a vector's largest coordinate.
 template <Scalar T>
 double infinity_norm(const Mat4<T>& m) noexcept {
-  return largest_magnitude(to_vec3(Affine<T>::of(m).turn_extent({1, 1, 1})));
+  return largest_magnitude(to_vec3(Affine<T>::of(m).transform_extent({1, 1, 1})));
 }
 
 /// Checks a pose, and finds by how much a posed box must be widened to hold its vertices as they

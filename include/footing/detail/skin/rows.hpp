@@ -126,19 +126,19 @@ JointNode joint_node(SkinData<T>& data, Array<JointBoxRow<T>>& rows,
 template <Scalar T, std::invocable<std::span<Subtree<T>>> AddNode>
 Subtree<T> pack_tree(std::vector<Subtree<T>> level, AddNode add_node) {
   while (level.size() > 1) {
-    std::vector<Placed<T>> order;
+    std::vector<CenteredItem<T>> order;
     for (std::uint32_t i = 0; i < level.size(); ++i) {
       BasicAabb<T> box;
       for (const JointBox<T>& joint_box : level[i].boxes) box = enclose(box, joint_box.box);
       order.push_back({box.min + box.max, i});
     }
-    order_in_space(std::span(order), row_size);
+    kd_order(std::span(order), row_size);
     std::vector<Subtree<T>> parents;
-    for_each_run(std::span(order), row_size, [&](std::span<Placed<T>> run) {
+    for_each_run(std::span(order), row_size, [&](std::span<CenteredItem<T>> run) {
       std::vector<Subtree<T>> children;
       Subtree<T> parent{0, level[run[0].item].part};
-      for (const Placed<T>& placed : run) {
-        children.push_back(std::move(level[placed.item]));
+      for (const CenteredItem<T>& entry : run) {
+        children.push_back(std::move(level[entry.item]));
         parent.boxes.insert(parent.boxes.end(), children.back().boxes.begin(),
                             children.back().boxes.end());
       }

@@ -38,10 +38,10 @@ std::optional<BasicCastHit<T>> SurfaceQueries<T, Isa>::capsule_cast(
   // The capsule can touch only what its box touches, which is a ray against padded boxes.
   RayFilter<T> filter(search->middle(), direction, data->magnitude);
   filter.pad(search->half_size(data->magnitude));
-  filter.shorten(search->most());
+  filter.shorten(search->max_distance());
   traverse_boxes(*data, RayNodeTest<T>{filter},
                  [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-                   if (search->offer(triangle, id, tag)) filter.shorten(search->most());
+                   if (search->offer(triangle, id, tag)) filter.shorten(search->max_distance());
                    return true;
                  });
   return search->hit();

@@ -44,8 +44,9 @@ template <Scalar T, class Visit>
 FOOTING_INLINE void for_each_in_box(const SurfaceData<T>& data, const BasicAabb<T>& box,
                                     const Visit& visit) {
   const auto wanted = LaneBox<Lanes<T>>::of(box);
-  const auto leaf_test = [&](const SurfaceLeaf<T>& leaf, std::size_t lane)
-                             FOOTING_LAMBDA { return boxes_meet(leaf.boxes(lane), wanted).bits(); };
+  const auto leaf_test = [&](const SurfaceLeaf<T>& leaf, std::size_t lane) FOOTING_LAMBDA {
+    return boxes_overlap(leaf.boxes(lane), wanted).bits();
+  };
   const auto visit_all = [&visit](const auto&... found) { return visit(found...), true; };
   traverse_box(data.nodes.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
     SurfaceLeaf<T>(data, code).for_each_passing(leaf_test, visit_all);

@@ -30,11 +30,11 @@ class WorldBatch {
       boxes_[i] = box_to_world_space(searches_[i].box(), up_);
       visits->push_back({i, 0});
     }
-    for (std::size_t depth = 0; depth <= data_.tree.links[0].height; ++depth) {
+    for (std::size_t depth = 0; depth <= data_.tree.info[0].height; ++depth) {
       Queue<Visit>* next = &visits_[(depth + 1) % 2];
       descend(*visits, *next);
       // The upper levels stay in the cache.
-      if (depth + 1 == data_.tree.links[0].height) prefetch_targets(*next, data_.tree.nodes.data());
+      if (depth + 1 == data_.tree.info[0].height) prefetch_targets(*next, data_.tree.nodes.data());
       visits = next;
     }
     prefetch_targets(*visits, data_.pieces.data());
@@ -94,7 +94,7 @@ class WorldBatch {
         continue;
       }
       const BvhNode<T>& node = nodes[code];
-      unsigned lanes = children_meeting(node, LaneBox<Lanes<T>>::of(boxes_[point]));
+      unsigned lanes = overlapping_children(node, LaneBox<Lanes<T>>::of(boxes_[point]));
       // Two children are written whether they count or not, which needs no branch.
       do {
         FOOTING_UNROLL

@@ -34,7 +34,7 @@ Result<BasicAabb<T>> set_transform(PlacedPiece<T, Local>& piece, const Mat4<T>& 
   const BasicAabb<Local> column =
       enclose(enclose<Local>({}, sample_point(*field, {0, 0}, -tall)),
               sample_point(*field, {field->axes[0].cells, field->axes[1].cells}, tall));
-  return within_limits(box_to_world(*placement, column));
+  return clamp_to_limits(box_to_world(*placement, column));
 }
 
 }  // namespace FOOTING_ISA
@@ -60,7 +60,7 @@ Result<PlacementId> WorldSetup<T, Local, Isa>::add(Handle& world,
   RtreeEditor<T> tree(data.tree);
   if (data.first_free == no_slot) {
     if (const Fault fault = count_fault(data.pieces.size() + 1)) return *fault;
-    tree.make_room(data.pieces.size() + 1);
+    tree.reserve_slots(data.pieces.size() + 1);
     data.pieces.emplace_back().next_free = no_slot;
     data.first_free = static_cast<std::uint32_t>(data.pieces.size() - 1);
   }

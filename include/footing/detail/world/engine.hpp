@@ -84,7 +84,7 @@ FOOTING_HOT_ENTRY void WorldQueries<T, Local, Isa>::for_each_near(const Handle& 
                                                                   const BasicAabb<T>& box,
                                                                   TriangleCallback<T> visit) {
   if (has_nan(box) || box.empty()) return;
-  for_each_piece(world, within_limits(box),
+  for_each_piece(world, clamp_to_limits(box),
                  [&](std::uint32_t /*slot*/, const auto& view, const BasicAabb<T>& part) {
                    view.for_each_in(part, [&](const BasicTriangle<Local>& own, std::uint32_t id,
                                               std::uint32_t tag) {

@@ -60,10 +60,11 @@ std::optional<BasicWorldCastHit<T>> WorldQueries<T, Local, Isa>::capsule_cast(
   auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
   if (!search || placement_count(world) == 0) return std::nullopt;
   const T magnitude = largest_magnitude(node_box(Access::data(world)->tree.nodes[0]));
-  sweep_world(world, {search->middle(), direction, search->most()}, search->half_size(magnitude),
-              options.mask, [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) {
+  sweep_world(world, {search->middle(), direction, search->max_distance()},
+              search->half_size(magnitude), options.mask,
+              [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag) {
                 search->offer(triangle, rank, tag);
-                return search->most();
+                return search->max_distance();
               });
   return name_hit(world, search->hit(), search->rank());
 }
