@@ -9,7 +9,7 @@ if(NOT MSVC)
     $<$<CONFIG:Release>:$<IF:$<BOOL:${FOOTING_HEADER_ONLY_PROGRAMS}>,-O1,-O0>>)
 endif()
 
-add_library(test_support OBJECT support/main.cpp)
+add_library(test_support OBJECT support/hooks.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC footing_library footing_unoptimised Catch2::Catch2 Threads::Threads)

@@ -36,7 +36,7 @@ check() {
   grep -Eq '^[0-9a-f]{16} ' "$out/$name.out" || { echo "FAILED: it printed no hash"; return 1; }
 }
 tests() {
-  build "tests/support/main.cpp $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp)" "$@"
+  build "tests/support/hooks.cpp $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp)" "$@"
 }
 # On this machine, also with traps and flushed denormals.
 here() {
@@ -79,7 +79,7 @@ one() {
       build tests/portable/two_sets.cpp env g++ -O2 $out/wide.o
       qemu-x86_64 -cpu qemu64 "$out/$name.exe" narrow
       ;;
-    threads) build "tests/support/main.cpp tests/core/per_frame.cpp" "setarch -R" clang++ -O0 -fsanitize=thread ;;
+    threads) build "tests/support/hooks.cpp tests/core/per_frame.cpp" "setarch -R" clang++ -O0 -fsanitize=thread ;;
     tests-scalar) tests env clang++ -O1 -DFOOTING_NO_SIMD ;;
     tests-newer) # glm 1 and Catch2 3
       local newer
