@@ -36,4 +36,17 @@ template struct GroundQueries<WorldHandle<double, float>, Engine>;
 template struct RayQueries<WorldHandle<double, float>, Engine>;
 template struct WorldQueries<double, float, Engine>;
 
+// These are not per-frame calls, but most of their code is the ground queries' search of a level.
+#if !defined(FOOTING_DETAIL_AVX2_ENGINE)
+template struct GapSetup<PlainLevel<float>>;
+template struct GapSetup<PlainLevel<double>>;
+template struct GapSetup<GroundHandle<float>>;
+template struct GapSetup<GroundHandle<double>>;
+template struct GapSetup<HeightfieldHandle<float>>;
+template struct GapSetup<HeightfieldHandle<double>>;
+template struct GapSetup<WorldHandle<float, float>>;
+template struct GapSetup<WorldHandle<double, double>>;
+template struct GapSetup<WorldHandle<double, float>>;
+#endif
+
 }  // namespace footing::detail

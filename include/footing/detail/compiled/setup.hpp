@@ -6,20 +6,16 @@
 
 namespace footing::detail {
 
-#define FOOTING_DETAIL_INSTANTIATE(T)             \
-  template struct ShapeTests<T>;                  \
-  template struct MeshSetup<T>;                   \
-  template struct GroundSetup<T>;                 \
-  template struct GapSetup<PlainLevel<T>>;        \
-  template struct GapSetup<GroundHandle<T>>;      \
-  template struct GapSetup<HeightfieldHandle<T>>; \
-  template struct GapSetup<WorldHandle<T, T>>;    \
-  template struct HeightfieldSetup<T>;            \
-  template struct SurfaceSetup<T>;                \
-  template struct CameraSetup<T>;                 \
-  template struct SkinSetup<T>;                   \
-  template struct MergeSetup<T>;                  \
-  template struct DecalSetup<T>;                  \
+#define FOOTING_DETAIL_INSTANTIATE(T)  \
+  template struct ShapeTests<T>;       \
+  template struct MeshSetup<T>;        \
+  template struct GroundSetup<T>;      \
+  template struct HeightfieldSetup<T>; \
+  template struct SurfaceSetup<T>;     \
+  template struct CameraSetup<T>;      \
+  template struct SkinSetup<T>;        \
+  template struct MergeSetup<T>;       \
+  template struct DecalSetup<T>;       \
   template struct WorldSetup<T, T>;
 FOOTING_DETAIL_INSTANTIATE(float)
 FOOTING_DETAIL_INSTANTIATE(double)
@@ -40,7 +36,6 @@ FOOTING_DETAIL_INSTANTIATE(double)
 template struct HierarchySetup<>;
 
 // A LargeWorld.
-template struct GapSetup<WorldHandle<double, float>>;
 template struct WorldSetup<double, float>;
 
 namespace compiled {
@@ -48,14 +43,16 @@ namespace compiled {
 // One file of a program includes this header, so it may hold definitions that are not inline.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
-#if defined(FOOTING_DETAIL_TWO_ENGINES)
-// These are the extensions that cmake/compiled/ gives the AVX2 engine. A call that is made before
-// this is set, from the constructor of a global, goes to the baseline engine.
-bool use_avx2 =
-    (__builtin_cpu_init(), __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                               __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"));
-#else
 bool use_avx2 = false;
+
+#if defined(FOOTING_DETAIL_TWO_ENGINES)
+// Runs before the constructors of a game's globals. These are the extensions that cmake/compiled/
+// gives the AVX2 engine.
+[[gnu::constructor(101)]] static void pick_engine() {
+  __builtin_cpu_init();
+  use_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+             __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+}
 #endif
 
 const char* instruction_set() noexcept { return use_avx2 ? "AVX2" : FOOTING_DETAIL_SIMD_NAME; }

@@ -169,12 +169,10 @@ class GapMeter {
   double largest_hole_ = 0;
 };
 
-}  // namespace FOOTING_ISA
-
-template <class Level, class Isa>
-auto GapSetup<Level, Isa>::measure(const Source<BasicTriangle<T>>& drawn, const Level& level,
-                                   const BasicGapOptions<T>& options) -> Result<BasicHeightGap<T>> {
-  const GroundRef<T> ground(level);
+template <Scalar T>
+Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
+                                      const GroundRef<T>& ground,
+                                      const BasicGapOptions<T>& options) {
   const auto filter =
       ProbeFilter<T>::of({.radius = options.max_gap, .max_slope = options.max_slope});
   if (!filter) {
@@ -190,6 +188,14 @@ auto GapSetup<Level, Isa>::measure(const Source<BasicTriangle<T>>& drawn, const 
       meter.add(triangle);
   }
   return meter.result();
+}
+
+}  // namespace FOOTING_ISA
+
+template <class Level, class Isa>
+auto GapSetup<Level, Isa>::measure(const Source<BasicTriangle<T>>& drawn, const Level& level,
+                                   const BasicGapOptions<T>& options) -> Result<BasicHeightGap<T>> {
+  return measure_gap(drawn, GroundRef<T>(level), options);
 }
 
 }  // namespace footing::detail
