@@ -20,3 +20,11 @@ target_link_libraries(footing_compiled PRIVATE footing_warnings)
 add_library(footing_library INTERFACE)
 target_link_libraries(footing_library INTERFACE footing_warnings
   $<IF:$<BOOL:${FOOTING_HEADER_ONLY_PROGRAMS}>,footing::footing,footing::compiled>)
+
+# For code whose speed does not matter, such as tests, which builds several times faster so. With
+# footing::compiled, the library is optimised all the same.
+add_library(footing_unoptimised INTERFACE)
+if(NOT MSVC)
+  target_compile_options(footing_unoptimised INTERFACE
+    $<$<CONFIG:Release>:$<IF:$<BOOL:${FOOTING_HEADER_ONLY_PROGRAMS}>,-O1,-O0>>)
+endif()

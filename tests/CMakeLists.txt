@@ -1,26 +1,19 @@
 find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 
-# Tests check answers, not speed, and build several times faster so. With footing::compiled, the
-# library under test is optimised all the same.
-add_library(footing_unoptimised INTERFACE)
-if(NOT MSVC)
-  target_compile_options(footing_unoptimised INTERFACE
-    $<$<CONFIG:Release>:$<IF:$<BOOL:${FOOTING_HEADER_ONLY_PROGRAMS}>,-O1,-O0>>)
-endif()
-
 add_library(test_support OBJECT support/hooks.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PUBLIC FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC footing_library footing_unoptimised Catch2::Catch2 Threads::Threads)
+target_link_libraries(test_support PUBLIC footing_library footing_unoptimised Catch2::Catch2WithMain Threads::Threads)
 
-# A program for each group, so that they run side by side. One that only skipped says so to CTest.
+# A program for each group, so that they run side by side. One that skipped a test and failed none counts as skipped.
 function(footing_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_support ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name}_tests)
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS library)
+  set_tests_properties(${name} PROPERTIES LABELS library
+    SKIP_REGULAR_EXPRESSION "Skipped: .*(All tests passed [^\n]*|assertions: - none -)\n*$")
 endfunction()
 
 footing_add_tests(core SOURCES core/core.cpp core/limits.cpp core/per_frame.cpp mesh/mesh.cpp)

@@ -38,6 +38,13 @@ TEST_CASE("a default build runs vector code") {
 #endif
 }
 
+#if defined(FOOTING_COMPILED) && !defined(__AVX2__)
+TEST_CASE("the tests can be run on the baseline engine") {
+  if (std::getenv("FOOTING_TEST_BASELINE") != nullptr)
+    CHECK(std::string(instruction_set()) != "AVX2");
+}
+#endif
+
 TEST_CASE("a view reads members, lambdas and other views") {
   const std::vector<Vertex> vertices{{0, {1, 2, 3}}, {0, {4, 5, 6}}};
   const auto positions = view(vertices, &Vertex::position);

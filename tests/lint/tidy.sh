@@ -21,9 +21,9 @@ join() {
 
 # The largest come first, so that the cores finish together.
 join 1-tests tests/{core,mesh,ground,surface,skin,decal,world,examples}/*.cpp
-join 2-programs tests/{benchmarks,fuzz,portable,package,release}/*.cpp
+join 2-programs $(ls tests/{benchmarks,fuzz,portable,package,release}/*.cpp | grep -v catch_main)
 join 3-examples examples/*/*.cpp
-join 4-runner tests/support/hooks.cpp
+join 4-runner tests/portable/catch_main.cpp tests/support/hooks.cpp
 join 5-compiled include/footing/implementation.hpp tests/benchmarks/debug_game/*.cpp
 
 ls $out/*.cpp | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} clang-tidy --quiet {} -- -std=c++20 -mavx2 \

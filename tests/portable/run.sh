@@ -17,6 +17,7 @@ strict=(-Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast -Wca
   -Wdouble-promotion -Wfloat-equal -Wextra-semi -Wzero-as-null-pointer-constant -Wnon-virtual-dtor -fno-exceptions -fno-rtti)
 glm_macros=(-DGLM_FORCE_{INTRINSICS,DEFAULT_ALIGNED_GENTYPES,QUAT_DATA_WXYZ,LEFT_HANDED,DEPTH_ZERO_TO_ONE,CTOR_INIT})
 glm_others=(-DGLM_FORCE_{XYZW_ONLY,EXPLICIT_CTOR,SIZE_T_LENGTH})
+runner='tests/portable/catch_main.cpp tests/support/hooks.cpp'
 avx2=(-mavx2 -mfma)
 mingw=(x86_64-w64-mingw32-g++-posix -static -include windows.h -Wa,-mbig-obj)
 aarch64=(aarch64-linux-gnu-g++ -static)
@@ -36,7 +37,7 @@ check() {
   grep -Eq '^[0-9a-f]{16} ' "$out/$name.out" || { echo "FAILED: it printed no hash"; return 1; }
 }
 tests() {
-  build "tests/support/hooks.cpp $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp)" "$@"
+  build "$runner $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp)" "$@"
 }
 # On this machine, also with traps and flushed denormals.
 here() {
@@ -79,7 +80,7 @@ one() {
       build tests/portable/two_sets.cpp env g++ -O2 $out/wide.o
       qemu-x86_64 -cpu qemu64 "$out/$name.exe" narrow
       ;;
-    threads) build "tests/support/hooks.cpp tests/core/per_frame.cpp" "setarch -R" clang++ -O0 -fsanitize=thread ;;
+    threads) build "$runner tests/core/per_frame.cpp" "setarch -R" clang++ -O0 -fsanitize=thread ;;
     tests-scalar) tests env clang++ -O1 -DFOOTING_NO_SIMD ;;
     tests-newer) # glm 1 and Catch2 3
       local newer

@@ -1,14 +1,9 @@
-// The tests' entry point, and the count of allocations.
+// What the tests change in their program: a count of allocations, and the engine that runs.
+#include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
-
-#if __has_include(<catch2/catch_all.hpp>)
-#include <catch2/catch_session.hpp>
-#else
-#define CATCH_CONFIG_RUNNER
-#include <catch2/catch.hpp>
-#endif
 
 #include <footing/detail/base/config.hpp>
 
@@ -17,7 +12,12 @@ namespace {
 thread_local std::size_t allocated = 0;
 thread_local std::size_t failing = 0;
 thread_local std::size_t live = 0;
-bool skipped = false;
+
+#if defined(FOOTING_COMPILED)
+// FOOTING_TEST_BASELINE tests the SSE2 engine on a processor that has AVX2.
+[[maybe_unused]] const bool uses_avx2 = footing::detail::compiled::use_avx2 &=
+    std::getenv("FOOTING_TEST_BASELINE") == nullptr;
+#endif
 
 // The block that malloc gave is noted just before the aligned one.
 [[maybe_unused]] void* allocate(std::size_t size, std::size_t alignment) {
@@ -69,18 +69,6 @@ std::size_t allocations() { return allocated; }
 std::size_t live_allocations() { return live; }
 void fail_allocation(std::size_t count) { failing = count; }
 
-void skip(const char* why) {
-  std::printf("Skipped: %s\n", why);
-  skipped = true;
-}
+void skip(const char* why) { std::printf("Skipped: %s\n", why); }
 
 }  // namespace support
-
-int main(int argc, char** argv) {
-#if defined(FOOTING_COMPILED)
-  // This tests the SSE2 engine on a processor that has AVX2.
-  if (std::getenv("FOOTING_TEST_BASELINE") != nullptr) footing::detail::compiled::use_avx2 = false;
-#endif
-  if (Catch::Session().run(argc, argv) != 0) return 1;
-  return skipped ? 77 : 0;
-}

@@ -53,7 +53,7 @@ std::size_t allocations();
 std::size_t live_allocations();
 /// Makes the `count`th next one throw; zero for none.
 void fail_allocation(std::size_t count);
-/// Says that a test could not run, which the program's exit code passes on.
+/// Says that a test could not run. CTest looks for these words.
 void skip(const char* why);
 
 template <class T>
