@@ -26,6 +26,10 @@ target_link_libraries(footing_merge PUBLIC footing_load)
 function(footing_add_example name)
   add_executable(${name} ${name}/main.cpp)
   target_link_libraries(${name} PRIVATE ${ARGN})
+  # A main.cpp only reads flags and calls the libraries, and CLI11 is slow to optimise.
+  if(NOT FOOTING_HEADER_ONLY_PROGRAMS)
+    target_link_libraries(${name} PRIVATE footing_unoptimised)
+  endif()
 endfunction()
 
 footing_add_example(crowd footing_scene CLI11::CLI11)
