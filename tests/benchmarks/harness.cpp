@@ -1,9 +1,13 @@
 #include "harness.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
+#include <tuple>
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -31,11 +35,21 @@ demo::Frame random_frame(const demo::Character& character, support::Random& rand
   return demo::sample(character, &animation, random.between(0, animation.duration));
 }
 
+/// Under compare.sh, wakes the other program through one pipe and sleeps on another.
+void take_turns() {
+  if (std::getenv("FOOTING_TAKE_TURNS") == nullptr) return;
+  constexpr int from_other = 3;
+  constexpr int to_other = 4;
+  char turn = '.';
+  if (write(to_other, &turn, 1) == 1) std::ignore = read(from_other, &turn, 1);
+}
+
 }  // namespace
 
 std::vector<double> race(const std::vector<std::function<void()>>& jobs, int rounds) {
   std::vector<double> best(jobs.size(), 1e300);
   for (int round = 0; round < rounds; ++round) {
+    take_turns();
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       const auto start = std::chrono::steady_clock::now();
       jobs[i]();
