@@ -106,11 +106,10 @@ FOOTING_INLINE PairHalf<T, T> half_at(const TrianglePair<T>& pair, T u, T v,
   const std::array second = offset_from(corner_of(pair, 1), u, v);
   const T across = spanned_area(first, second);
   half = bit_cast<Bits<T>>(across) >> (8 * sizeof(T) - 1);
-  const GroundPoint<T> own = corner_of(pair, 2 + half);
   const T scale = pair.numbers[pair.scales + half];
   // These are the steps of `FilteredWeights::of`, which would work `across` out again.
-  const std::array third = offset_from(own, u, v);
-  return {{corner_of(pair, 0), corner_of(pair, 1), own},
+  const std::array third = offset_from(corner_of(pair, 2 + half), u, v);
+  return {{corner_of(pair, 0), corner_of(pair, 1), corner_of(pair, 2 + half)},
           {rounded(spanned_area(second, third) * scale),
            rounded(spanned_area(third, first) * scale), rounded(across * scale)}};
 }
@@ -125,11 +124,15 @@ FOOTING_INLINE PairHalf<T, Lanes<T>> halves_at(const T* const* pairs, Lanes<T> u
   const auto second = (u - us[0]) * (v - vs[1]) < (v - vs[0]) * (u - us[1]);
   const auto hs = V::transposed(pairs, TrianglePair<T>::h);
   const auto scales = V::transposed(pairs, TrianglePair<T>::scales);
-  const ProjectedTriangle<V> corners{
-      {us[0], vs[0], hs[0]},
-      {us[1], vs[1], hs[1]},
-      {select(second, us[3], us[2]), select(second, vs[3], vs[2]), select(second, hs[3], hs[2])}};
-  return {corners, FilteredWeights<T, V>::of(corners, select(second, scales[1], scales[0]), u, v)};
+  // The corners are made in place, since GCC would copy them through memory.
+  PairHalf<T, V> side{
+      {{us[0], vs[0], hs[0]},
+       {us[1], vs[1], hs[1]},
+       {select(second, us[3], us[2]), select(second, vs[3], vs[2]), select(second, hs[3], hs[2])}},
+      {}};
+  side.weights =
+      FilteredWeights<T, V>::of(side.corners, select(second, scales[1], scales[0]), u, v);
+  return side;
 }
 
 /// Calls `visit(triangle)` for each triangle whose box meets `box`, which is in (u, v, h). Both
