@@ -15,7 +15,10 @@ template <class G, Scalar T = detail::GroundScalar<G>>
 requires AnyGround<G, T>
 [[nodiscard]] FOOTING_ALWAYS_INLINE std::optional<T> ground_height(
     const G& ground, const Vec3<T>& point, const BasicProbe<T>& probe = {}) noexcept {
-  return FOOTING_DISPATCH(GroundQueries, height, detail::LevelOf<G>)(ground, point, probe);
+  constexpr std::optional<T> none;
+  std::optional<T> height = none;
+  FOOTING_DISPATCH(GroundQueries, height, detail::LevelOf<G>)(ground, point, probe, height);
+  return height;
 }
 
 /// The ground that `ground_height` finds, with its triangle, normal and tag.

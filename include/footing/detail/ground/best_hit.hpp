@@ -12,8 +12,11 @@ template <Scalar T>
 inline constexpr T no_height = unlimited_v<T>;
 
 template <Scalar T>
-FOOTING_INLINE std::optional<T> as_optional(T height) noexcept {
-  return height < no_height<T> ? std::optional(height) : std::nullopt;
+FOOTING_INLINE void store_height(T height, std::optional<T>& out) noexcept {
+  if (height < no_height<T>)
+    out.emplace(height);
+  else
+    out.reset();
 }
 
 /// Whether the fast paths can take a probe: it has no radius, no slope limit and finite limits.

@@ -57,8 +57,10 @@ struct GroundQueries {
   using T = ScalarOf<Level>;
   using Hit = HitOn<Level, BasicGroundHit>;
 
-  static std::optional<T> height(const Level& level, const Vec3<T>& point,
-                                 const BasicProbe<T>& probe) noexcept;
+  /// The answer is not returned, because GCC returns an optional by storing its two parts and
+  /// loading them as one, which stalls the processor.
+  static void height(const Level& level, const Vec3<T>& point, const BasicProbe<T>& probe,
+                     std::optional<T>& out) noexcept;
   static std::optional<Hit> hit(const Level& level, const Vec3<T>& point,
                                 const BasicProbe<T>& probe) noexcept;
   static std::size_t heights(const Level& level, const Source<Vec3<T>>& points,

@@ -24,14 +24,14 @@ BasicProbe<T> probe_at(const BatchProbes<T>& probes, std::size_t i) noexcept {
 }  // namespace FOOTING_ISA
 
 template <class Level, class Isa>
-FOOTING_HOT_ENTRY auto GroundQueries<Level, Isa>::height(const Level& level, const Vec3<T>& point,
-                                                         const BasicProbe<T>& probe) noexcept
-    -> std::optional<T> {
+FOOTING_HOT_ENTRY void GroundQueries<Level, Isa>::height(const Level& level, const Vec3<T>& point,
+                                                         const BasicProbe<T>& probe,
+                                                         std::optional<T>& out) noexcept {
   if constexpr (requires { GroundKind<Level>::height(level, point, probe); }) {
     if (is_simple(probe)) [[likely]]
-      return as_optional(GroundKind<Level>::height(level, point, probe));
+      return store_height(GroundKind<Level>::height(level, point, probe), out);
   }
-  return as_optional(find_height(level, point, probe));
+  store_height(find_height(level, point, probe), out);
 }
 
 template <class Level, class Isa>
@@ -60,7 +60,7 @@ std::size_t GroundQueries<Level, Isa>::heights(const Level& level, const Source<
     count += block.write(part);
     for (PointSet left = block.unanswered(); left != 0;) {
       const std::size_t i = first + take_lowest(left);
-      out[i] = height(level, points[i], probe_at(probes, i));
+      height(level, points[i], probe_at(probes, i), out[i]);
       count += out[i] ? 1U : 0U;
     }
   }
@@ -129,8 +129,13 @@ auto GroundQueries<Level, Isa>::footprint(const Level& level, const Vec3<T>& pos
                                           const Vec3<T>& heading, std::span<const Vec2<T>> contacts,
                                           const BasicProbe<T>& probe, T travel) noexcept
     -> std::optional<BasicFootprint<T>> {
-  return find_footprint<T>([&](const Vec3<T>& p) { return height(level, p, probe); },
-                           GroundKind<Level>::up(level), position, heading, contacts, travel);
+  return find_footprint<T>(
+      [&](const Vec3<T>& p) {
+        std::optional<T> h;
+        height(level, p, probe, h);
+        return h;
+      },
+      GroundKind<Level>::up(level), position, heading, contacts, travel);
 }
 
 }  // namespace footing::detail
