@@ -15,6 +15,9 @@ if(MSVC)
   target_compile_options(footing_compiled PRIVATE /O2 /Ob2 /bigobj)
 else()
   target_compile_options(footing_compiled PRIVATE -O2 -g0 -fno-lto)
+  # Batches and merges need their loops vectorised, which is all that they gain from GCC's -O3.
+  target_compile_options(footing_compiled PRIVATE
+    "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fvect-cost-model=dynamic>")
 endif()
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
