@@ -46,5 +46,5 @@ endif()
 
 # GCC 12 takes the copy of an empty std::optional, inside an Error, for a read of what it would hold.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  set_source_files_properties(merge/merge_files.cpp PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+  target_compile_options(footing_merge PRIVATE -Wno-maybe-uninitialized)
 endif()
