@@ -55,7 +55,13 @@ FOOTING_INLINE unsigned test_children(const Skinner<T, B>& skinner, const JointN
   const unsigned lanes = (skinner.shown_lanes(rows[0]) & node.lanes) >> lane;
   if (lanes == 0) return 0;
   auto box = LaneBox<Lanes<T>>::of(BasicAabb<T>{});
-  for (const JointBoxRow<T>& row : rows) box.grow(posed_boxes(skinner, row, lane));
+  for (const JointBoxRow<T>& row : rows) {
+    // Where vertices follow many joints, a node has more rows than stay in the cache.
+    constexpr std::size_t size = sizeof(row);
+    if (rows.size() > 8)
+      prefetch_lines<size / 64 + 1>(reinterpret_cast<std::uintptr_t>(&row) + 4 * size);
+    box.grow(posed_boxes(skinner, row, lane));
+  }
   return lanes & test({skinner.to_world(box.low), skinner.to_world(box.high)}).bits();
 }
 
