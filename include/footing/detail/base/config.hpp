@@ -58,16 +58,16 @@
 #define FOOTING_UNROLL
 #endif
 
-// Under a sanitizer, forced inlining multiplies the time to compile.
+// Forced inlining is slow to compile, so sanitized builds and quick test builds go without it.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define FOOTING_DETAIL_SANITIZED
+#define FOOTING_DETAIL_NO_FORCED_INLINE
 #elif defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define FOOTING_DETAIL_SANITIZED
+#define FOOTING_DETAIL_NO_FORCED_INLINE
 #endif
 #endif
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(FOOTING_DETAIL_SANITIZED)
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(FOOTING_DETAIL_NO_FORCED_INLINE)
 #define FOOTING_INLINE inline __attribute__((always_inline))
 #define FOOTING_LAMBDA __attribute__((always_inline))
 #elif defined(_MSC_VER)
