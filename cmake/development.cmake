@@ -16,16 +16,6 @@ else()
 endif()
 target_link_libraries(footing_compiled PRIVATE footing_warnings)
 
-# The build type of the preset "quick" optimises just enough for the tests to run soon. GCC's
-# optimiser is slowest on large functions, so only small ones are inlined.
-if(CMAKE_BUILD_TYPE STREQUAL Quick)
-  set(quick -O1 -DFOOTING_DETAIL_NO_FORCED_INLINE
-      "$<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>"
-      "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-optimize>")
-  add_compile_options(${quick})
-  target_compile_options(footing_compiled PRIVATE ${quick})
-endif()
-
 # The form of the library that the programs use.
 add_library(footing_library INTERFACE)
 target_link_libraries(footing_library INTERFACE footing_warnings
@@ -37,4 +27,8 @@ add_library(footing_unoptimised INTERFACE)
 if(NOT MSVC)
   target_compile_options(footing_unoptimised INTERFACE
     $<$<CONFIG:Release,Quick>:$<IF:$<BOOL:${FOOTING_HEADER_ONLY_PROGRAMS}>,-O1,-O0>>)
+endif()
+
+if(CMAKE_BUILD_TYPE STREQUAL Quick)
+  include(cmake/quick.cmake)
 endif()
