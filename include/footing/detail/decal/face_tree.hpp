@@ -6,6 +6,7 @@
 #pragma once
 
 #include "../bvh/traverse.hpp"
+#include "../exact/predicates.hpp"
 #include "scratch.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
