@@ -276,8 +276,9 @@ struct Game {
 
 void check_calls(const Calls& calls) {
   CHECK(calls.made > 0);
-  CHECK(std::string(calls.idle) == std::string());
-  CHECK(std::string(calls.allocating) == std::string());
+  CAPTURE(calls.idle, calls.allocating);
+  CHECK(std::string_view(calls.idle).empty());
+  CHECK(std::string_view(calls.allocating).empty());
 }
 
 }  // namespace

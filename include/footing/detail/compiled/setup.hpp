@@ -22,16 +22,19 @@ FOOTING_DETAIL_INSTANTIATE(double)
 #undef FOOTING_DETAIL_INSTANTIATE
 
 // Instantiating a class leaves out its member templates.
-#define FOOTING_DETAIL_INSTANTIATE(T)                                               \
-  template Result<std::vector<std::uint16_t>> MergeSetup<T>::pack_indices(          \
-      const BasicSkinnedMesh<T>&);                                                  \
-  template Result<std::vector<std::uint32_t>> MergeSetup<T>::pack_indices(          \
-      const BasicSkinnedMesh<T>&);                                                  \
-  template void MergeSetup<T>::rebake_tangents(const Mat4<T>&, std::span<Vec3<T>>); \
-  template void MergeSetup<T>::rebake_tangents(const Mat4<T>&, std::span<glm::vec<4, T>>);
-FOOTING_DETAIL_INSTANTIATE(float)
-FOOTING_DETAIL_INSTANTIATE(double)
-#undef FOOTING_DETAIL_INSTANTIATE
+template Result<std::vector<std::uint16_t>> MergeSetup<float>::pack_indices(
+    const BasicSkinnedMesh<float>&);
+template Result<std::vector<std::uint32_t>> MergeSetup<float>::pack_indices(
+    const BasicSkinnedMesh<float>&);
+template void MergeSetup<float>::rebake_tangents(const Mat4<float>&, std::span<Vec3<float>>);
+template void MergeSetup<float>::rebake_tangents(const Mat4<float>&, std::span<glm::vec<4, float>>);
+template Result<std::vector<std::uint16_t>> MergeSetup<double>::pack_indices(
+    const BasicSkinnedMesh<double>&);
+template Result<std::vector<std::uint32_t>> MergeSetup<double>::pack_indices(
+    const BasicSkinnedMesh<double>&);
+template void MergeSetup<double>::rebake_tangents(const Mat4<double>&, std::span<Vec3<double>>);
+template void MergeSetup<double>::rebake_tangents(const Mat4<double>&,
+                                                  std::span<glm::vec<4, double>>);
 
 template struct HierarchySetup<>;
 
@@ -55,7 +58,10 @@ bool use_avx2 = false;
 }
 #endif
 
-const char* instruction_set() noexcept { return use_avx2 ? "AVX2" : FOOTING_DETAIL_SIMD_NAME; }
+const char* instruction_set() noexcept {
+  if (use_avx2) return "AVX2";
+  return FOOTING_DETAIL_SIMD_NAME;
+}
 
 void (*misuse_handler)(const char* message) = abort_on_misuse;
 
