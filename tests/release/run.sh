@@ -66,6 +66,6 @@ for release in "${releases[@]}"; do
   find tests examples -name joined.cc | each compile -I"$root/include"
   # These spellings are only a promise if the release took them too.
   cp "$root/tests/release/spellings.cpp" .
-  run_program spellings.cpp -Iinclude
+  run_program ./spellings.cpp -Iinclude
   echo "ok: release $release, with $(ls manual/*.cpp | wc -l) programs run and $(find . -name joined.cc -exec cat {} + | grep -c '^#include') files compiled"
 done
