@@ -5,7 +5,10 @@
 #include <cstdlib>
 #include <new>
 
+// Header-only, this file may come before the tests in one unit, and they set the library's macros.
+#if defined(FOOTING_COMPILED)
 #include <footing/detail/base/config.hpp>
+#endif
 
 namespace {
 
