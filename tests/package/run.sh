@@ -50,6 +50,7 @@ refused() {
 # Leaves a prefix here that was installed somewhere else, from a copy that is gone.
 install_moved() {
   cp -r "$footing" copy
+  rm -rf copy/build # Another way may have left one.
   (cd copy && cmake --preset install && cmake --install build/install --prefix ../first)
   rm -r copy
   mv first prefix
