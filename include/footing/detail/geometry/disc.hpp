@@ -81,59 +81,73 @@ std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 cen
                     to_inside ? 1 : parameter(nearest + half)};
 }
 
-/// The lowest and the highest point of a triangle under a disc.
-struct DiscExtremes {
-  TriangleSample<double> lowest, highest;
-};
-
-/// Gives no value if the disc misses the triangle, which faces up.
-///
-/// Height is linear, so each extreme is on the border of the overlap: on the rim straight up or
-/// down the slope, or where an edge enters the disc or ends in it. On a horizontal triangle both
-/// are the point nearest the centre.
+/// The unit vector that points straight up a triangle's slope, or zero if it is horizontal.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<DiscExtremes> extremes_in_disc(const ProjectedTriangle<T>& t,
-                                                              Point2 center,
-                                                              double radius) noexcept {
+FOOTING_INLINE Point2 uphill_of(const ProjectedTriangle<T>& t) noexcept {
+  const Point3 normal = projected_normal(t);
+  return Point2(to_unit<double>(Point3(-normal.x, -normal.y, 0)));
+}
+
+/// Which end of a triangle's heights is wanted, as a sign.
+enum class Extreme { lowest = -1, highest = 1 };
+
+/// The highest or lowest point of a triangle's edges under a disc. On a horizontal triangle it is
+/// the one nearest the centre.
+template <Scalar T>
+FOOTING_NOINLINE std::optional<TriangleSample<double>> extreme_on_edges(
+    const ProjectedTriangle<T>& t, Point2 center, double radius, Extreme wanted) noexcept {
   const Triple<Point2> corners = corners_2d(t);
+  const Triple<double> heights{t.a.h, t.b.h, t.c.h};
   const bool horizontal = lowest_height(t) == highest_height(t);
-  DiscExtremes found{{unlimited_v<double>, Point3(0)}, {-unlimited_v<double>, Point3(0)}};
-  double least_distance = unlimited_v<double>;
-  const auto offer = [&](const Point3& weights, double distance) {
+  const double sign = static_cast<int>(wanted);
+  std::optional<TriangleSample<double>> found;
+  double best = -unlimited_v<double>;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const std::size_t next = (i + 1) % 3;
+    const auto part = part_in_disc<T>(corners[i], corners[next], center, radius);
+    if (!part) continue;
+    const Point2 start = corners[i] - center;
+    const Point2 along = corners[next] - corners[i];
+    const double parameter = horizontal ? nearest_on_segment(Point3(start, 0), Point3(along, 0))
+                                        : (*part)[sign * heights[next] > sign * heights[i] ? 1 : 0];
+    Point3 weights(0);
+    weights[static_cast<int>(next)] = parameter;
+    weights[static_cast<int>(i)] = 1 - parameter;
     const double height =
         clamp_to<double>(weighted_height(t, weights), lowest_height(t), highest_height(t));
-    const bool nearer = horizontal && distance < least_distance;
-    least_distance = min_of(least_distance, distance);
-    if (nearer || height < found.lowest.height) found.lowest = {height, weights};
-    if (nearer || height > found.highest.height) found.highest = {height, weights};
-  };
-  if (const auto weights = exact_weights<T>(corners, center)) offer(*weights, 0);
-  for (int i = 0; i < 3; ++i) {
-    const Point2 from = corners[static_cast<std::size_t>(i)];
-    const Point2 to = corners[static_cast<std::size_t>(i + 1) % 3];
-    const auto part = part_in_disc<T>(from, to, center, radius);
-    if (!part) continue;
-    const Point2 start = from - center;
-    const double nearest = nearest_on_segment(Point3(start, 0), Point3(to - from, 0));
-    const Point2 offset = lockstep_step(start, to - from, nearest);
-    for (const double parameter : *part) {
-      Point3 weights(0);
-      weights[(i + 1) % 3] = horizontal ? nearest : parameter;
-      weights[i] = 1 - weights[(i + 1) % 3];
-      offer(weights, lockstep_dot(offset, offset));
-    }
-  }
-  if (least_distance == unlimited_v<double>) return std::nullopt;
-  if (horizontal) return found;
-  const Point3 normal = projected_normal(t);
-  const Point2 downhill(unit_or_zero(Point3(normal.x, normal.y, 0)));
-  // Measured from the centre, so that far coordinates do not round the rim.
-  const Triple<Point2> around = each_axis([&](std::size_t i) { return corners[i] - center; });
-  for (const double side : {-radius, radius}) {
-    if (const auto weights = exact_weights<T>(around, lockstep_step(Point2(0), downhill, side)))
-      offer(*weights, radius);
+    const Point2 offset = lockstep_step(start, along, parameter);
+    const double merit = horizontal ? -lockstep_dot(offset, offset) : sign * height;
+    if (merit <= best) continue;
+    best = merit;
+    found = {height, weights};
   }
   return found;
+}
+
+/// The highest or lowest point of a triangle, which faces up, under a disc; or no value if the disc
+/// misses it. `covers_center` says whether the triangle does. If so, it must not be horizontal.
+///
+/// Height is linear, so the point is on the rim straight up or down the slope if the triangle is
+/// there, and otherwise where an edge enters the disc or ends in it.
+template <Scalar T>
+FOOTING_NOINLINE std::optional<TriangleSample<double>> extreme_in_disc(
+    const ProjectedTriangle<T>& t, Point2 center, double radius, bool covers_center,
+    Extreme wanted) noexcept {
+  std::optional<TriangleSample<double>> on_edge;
+  if (!covers_center) {
+    on_edge = extreme_on_edges(t, center, radius, wanted);
+    if (!on_edge || lowest_height(t) == highest_height(t)) return on_edge;
+  }
+  // Measured from the centre, so that far coordinates do not round the rim.
+  const Triple<Point2> around{horizontal_part(t.a) - center, horizontal_part(t.b) - center,
+                              horizontal_part(t.c) - center};
+  const Point2 rim = lockstep_step(Point2(0), uphill_of(t), static_cast<int>(wanted) * radius);
+  if (const auto weights = exact_weights<T>(around, rim)) {
+    return TriangleSample<double>{
+        clamp_to<double>(weighted_height(t, *weights), lowest_height(t), highest_height(t)),
+        *weights};
+  }
+  return covers_center ? extreme_on_edges(t, center, radius, wanted) : on_edge;
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

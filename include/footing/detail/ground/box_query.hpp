@@ -6,6 +6,7 @@
 
 #include "../geometry/placement.hpp"
 #include "grid.hpp"
+#include "kind.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

@@ -56,16 +56,22 @@ struct CrowdedNodeTest {
   [[nodiscard]] T last_depth() const noexcept { return box.max.z - box.min.z; }
 };
 
+/// Calls `visit(slot)` for each pair of a leaf.
+template <Scalar T, std::invocable<std::uint32_t> Visit>
+FOOTING_INLINE void for_each_slot(const CrowdedTree<T>& crowded, std::uint32_t code,
+                                  const Visit& visit) noexcept {
+  const LeafRange leaf = LeafRange::of(code);
+  for (std::size_t i = 0; i < leaf.count; ++i)
+    visit(leaf.count == 1 ? static_cast<std::uint32_t>(leaf.first) : crowded.slots[leaf.first + i]);
+}
+
 /// Calls `visit(slot)` for each pair that may meet `box`, roughly highest first. A visit may raise
 /// the bottom of `box`, which prunes the rest.
 template <Scalar T, std::invocable<std::uint32_t> Visit>
 FOOTING_INLINE void traverse_crowded(const CrowdedTree<T>& crowded, const BasicAabb<T>& box,
                                      const Visit& visit) noexcept {
   traverse_nearest<T>(crowded.nodes.data(), CrowdedNodeTest<T>{box}, [&](std::uint32_t code) {
-    const LeafRange leaf = LeafRange::of(code);
-    for (std::size_t i = 0; i < leaf.count; ++i)
-      visit(leaf.count == 1 ? static_cast<std::uint32_t>(leaf.first)
-                            : crowded.slots[leaf.first + i]);
+    for_each_slot(crowded, code, visit);
     return true;
   });
 }

@@ -4,6 +4,7 @@
 #include "batch.hpp"
 #include "box_query.hpp"
 #include "build.hpp"
+#include "cylinder_query.hpp"
 #include "gap.hpp"
 #include "queries.hpp"
 #include "stance.hpp"
@@ -23,6 +24,10 @@ struct GroundKind<GroundHandle<T>> {
                        const auto& visit) noexcept {
     if (const GroundData<T>* data = Access::data(ground))
       for_each_in_box(*data, {Point3(box.min), Point3(box.max)}, sides, visit);
+  }
+
+  static void list(const GroundHandle<T>& ground, Nearby<T>& nearby) noexcept {
+    if (const GroundData<T>* data = Access::data(ground)) CylinderQuery<T>(*data, nearby).run();
   }
 
   static FOOTING_INLINE T height(const GroundHandle<T>& ground, const Vec3<T>& point,

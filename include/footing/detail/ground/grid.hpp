@@ -130,24 +130,42 @@ FOOTING_INLINE int quantize_height(const GridFrame<T>& frame, T height) noexcept
   return static_cast<int>(scaled_height(frame, clamp_to(height, frame.low.h, frame.high.h)));
 }
 
+/// The pixels at the corners of a rectangle in one cell. Each is i + 256 j.
+using PixelRectangle = std::array<int, 4>;
+
 /// Reads one packet. Pair k is named by `bit` 2k, as `Int16Lanes::bits` gives two bits a lane. That
 /// is also the offset of its top in bytes, and of its slot in words.
 struct Packet {
   const std::int16_t* words;
   std::size_t count;
 
-  /// A bit for each pair whose outline holds the pixel and whose bottom is not over the quantized
-  /// height `high`. The bits of `ends` are set too, so a scan for the next bit always finds one.
-  [[nodiscard]] FOOTING_INLINE std::uint64_t candidates(int pixel, int high) const noexcept {
+  /// A bit for each pair whose outline holds a pixel, or may meet a `PixelRectangle`, and whose
+  /// bottom is not over the quantized height `high`. The bits of `ends` are set too, so a scan for
+  /// the next bit always finds one.
+  template <class Pixels>
+  [[nodiscard]] FOOTING_INLINE std::uint64_t candidates(Pixels pixels, int high) const noexcept {
 #if defined(FOOTING_DETAIL_SSSE3_AT_RUN_TIME)
     if (Ssse3Int16Lanes::usable()) [[likely]]
-      return candidates_by<Ssse3Int16Lanes>(pixel, high);
+      return candidates_by<Ssse3Int16Lanes>(pixels, high);
 #endif
-    return candidates_by<Int16Lanes>(pixel, high);
+    return candidates_by<Int16Lanes>(pixels, high);
   }
 
-  template <class S>
-  [[nodiscard]] FOOTING_INLINE std::uint64_t candidates_by(int pixel, int high) const noexcept {
+  /// A register of edge functions at a pixel, or at the corner of a rectangle where each is
+  /// largest.
+  template <class S, class Pixels>
+  static FOOTING_INLINE auto edge_values(typename S::Register slopes, Pixels pixels) noexcept {
+    if constexpr (std::same_as<Pixels, PixelRectangle>) {
+      return S::maximum(
+          S::maximum(S::dot_bytes(slopes, pixels[0]), S::dot_bytes(slopes, pixels[1])),
+          S::maximum(S::dot_bytes(slopes, pixels[2]), S::dot_bytes(slopes, pixels[3])));
+    } else {
+      return S::dot_bytes(slopes, pixels);
+    }
+  }
+
+  template <class S, class Pixels>
+  [[nodiscard]] FOOTING_INLINE std::uint64_t candidates_by(Pixels pixels, int high) const noexcept {
     const std::array rows{opaque(words + first_row_word(count)),
                           opaque(words + first_row_word(count) + 3 * count),
                           opaque(words + first_row_word(count) + 6 * count)};
@@ -157,7 +175,7 @@ struct Packet {
       const auto row = [&](std::size_t r)
                            FOOTING_LAMBDA { return S::load(rows[r / 3] + r % 3 * count + lane); };
       const auto inside = [&](std::size_t edge) FOOTING_LAMBDA {
-        return S::above(S::dot_bytes(row(edge_rows + 2 * edge), pixel),
+        return S::above(edge_values<S>(row(edge_rows + 2 * edge), pixels),
                         row(edge_rows + 2 * edge + 1));
       };
       const auto reached = S::above(S::splat(high), row(bottom_row));

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "../../core/boxes.hpp"
-#include "../geometry/projected_triangle.hpp"
-#include "entry.hpp"
+#include "nearby.hpp"
 
 namespace footing::detail {
 
@@ -20,6 +19,8 @@ using GroundCallback = FunctionRef<void(const GroundTriangle<T>&)>;
 /// - `up(level)` gives the axis that points up.
 /// - `for_each(level, box, sides, visit)` calls `visit(triangle)` once for each `GroundTriangle`
 ///   that touches a finite box in (u, v, h), and may do so for others nearby.
+///
+/// It may add `list(level, nearby)`, if it has a quicker way to fill a `Nearby` than `for_each`.
 ///
 /// It may add fast paths for probes that are `is_simple`, which must give the same bits:
 ///
@@ -40,10 +41,30 @@ class GroundRef {
         for_each_(
             [](const void* erased, const BasicAabb<T>& box, Sides sides, GroundCallback<T> visit) {
               GroundKind<Level>::for_each(*static_cast<const Level*>(erased), box, sides, visit);
-            }) {}
+            }),
+        list_([](const void* erased, Nearby<T>& nearby) {
+          const Level& own = *static_cast<const Level*>(erased);
+          if constexpr (requires { GroundKind<Level>::list(own, nearby); }) {
+            GroundKind<Level>::list(own, nearby);
+          } else {
+            const auto add = [&](const GroundTriangle<T>& triangle) { nearby.add(triangle); };
+            GroundKind<Level>::for_each(own, nearby.cylinder().box(), Sides::ground,
+                                        GroundCallback<T>(add));
+          }
+        }) {}
 
   void for_each(const BasicAabb<T>& box, Sides sides, GroundCallback<T> visit) const noexcept {
     for_each_(level_, box, sides, visit);
+  }
+
+  /// Calls `search` with each triangle that `mask` takes and that touches a cylinder, and maybe
+  /// with others nearby.
+  FOOTING_INLINE void for_each_nearby(const Cylinder<T>& cylinder, std::uint32_t mask,
+                                      typename Nearby<T>::Search search) const noexcept {
+    if (cylinder.empty()) return;
+    Nearby<T> nearby(cylinder, mask, search);
+    list_(level_, nearby);
+    nearby.finish();
   }
 
   Up up;
@@ -51,6 +72,7 @@ class GroundRef {
  private:
   const void* level_;
   void (*for_each_)(const void*, const BasicAabb<T>&, Sides, GroundCallback<T>);
+  void (*list_)(const void*, Nearby<T>&);
 };
 
 /// A buffer of triangles has no structure to search, so each query looks at every triangle.

@@ -3,7 +3,8 @@
 
 #include "../base/built.hpp"
 #include "../bvh/ray_node_test.hpp"
-#include "kind.hpp"
+#include "../geometry/projected_triangle.hpp"
+#include "entry.hpp"
 
 namespace footing::detail {
 

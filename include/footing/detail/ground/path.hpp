@@ -63,8 +63,10 @@ class Path {
     if (t <= s.enter) return s.enter_height;
     if (t >= s.leave) return s.leave_height;
     if (filter_.radius > 0 && lowest_height(s.triangle) < highest_height(s.triangle)) {
-      if (const auto extremes = extremes_in_disc(s.triangle, at(t), filter_.radius))
-        return extremes->highest.height;
+      const bool covers = exact_weights<T>(corners_2d(s.triangle), at(t)).has_value();
+      if (const auto top =
+              extreme_in_disc(s.triangle, at(t), filter_.radius, covers, Extreme::highest))
+        return top->height;
       // Rounding took the disc off the triangle, so this is one of the ends.
       return t - s.enter < s.leave - t ? s.enter_height : s.leave_height;
     }
@@ -77,10 +79,15 @@ class Path {
   template <class Visit, class Wanted>
   void query_ground(double first, double last, T lowest, Visit visit,
                     Wanted wanted) const noexcept {
-    ProbeFilter<T> wider = filter_;
-    wider.radius += static_cast<T>(4 * resolution_);
-    ground_.for_each(wider.box(at(max_of(first, 0.0)), at(last), lowest, unlimited_v<T>),
-                     Sides::ground, [&](const GroundTriangle<T>& triangle) {
+    const auto box_at = [&](double t) {
+      const Vec2<T> p(at(t));
+      const T radius = filter_.radius + static_cast<T>(4 * resolution_);
+      return Cylinder<T>{p.x, p.y, radius, lowest, unlimited_v<T>}.box();
+    };
+    const BasicAabb<T> a = box_at(max_of(first, 0.0));
+    const BasicAabb<T> b = box_at(last);
+    ground_.for_each({glm::min(a.min, b.min), glm::max(a.max, b.max)}, Sides::ground,
+                     [&](const GroundTriangle<T>& triangle) {
                        if (!wanted() || !mask_takes(filter_.mask, triangle.tag)) return;
                        if (const auto interval = interval_on(triangle)) visit(*interval);
                      });

@@ -72,6 +72,7 @@ struct Int16Lanes {
     return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
   }
   static Register above(Register a, Register b) { return _mm256_cmpgt_epi16(a, b); }
+  static Register maximum(Register a, Register b) { return _mm256_max_epi16(a, b); }
   static Register both(Register a, Register b) { return _mm256_and_si256(a, b); }
   static std::uint32_t bits(Register m) {
     return static_cast<std::uint32_t>(_mm256_movemask_epi8(m));

@@ -73,6 +73,7 @@ struct Int16Lanes {
   static Register splat(int x) { return vdupq_n_s16(static_cast<std::int16_t>(x)); }
   static Register load(const std::int16_t* from) { return vld1q_s16(from); }
   static Register above(Register a, Register b) { return vreinterpretq_s16_u16(vcgtq_s16(a, b)); }
+  static Register maximum(Register a, Register b) { return vmaxq_s16(a, b); }
   static Register both(Register a, Register b) { return vandq_s16(a, b); }
   static std::uint32_t bits(Register m) {
     static constexpr std::array<std::uint16_t, 8> values{0x3,   0xC,   0x30,   0xC0,

@@ -65,6 +65,7 @@ struct Int16Lanes {
   static int load(const std::int16_t* from) { return *from; }
   /// All ones in a lane where a > b, and zero elsewhere.
   static int above(int a, int b) { return a > b ? -1 : 0; }
+  static int maximum(int a, int b) { return max_of(a, b); }
   static int both(int a, int b) { return a & b; }
   /// Bits 2i and 2i + 1 are lane i.
   static std::uint32_t bits(int m) { return static_cast<std::uint32_t>(m & 3); }

@@ -69,6 +69,7 @@ struct Int16Lanes {
     return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
   }
   static Register above(Register a, Register b) { return _mm_cmpgt_epi16(a, b); }
+  static Register maximum(Register a, Register b) { return _mm_max_epi16(a, b); }
   static Register both(Register a, Register b) { return _mm_and_si128(a, b); }
   static std::uint32_t bits(Register m) { return static_cast<std::uint32_t>(_mm_movemask_epi8(m)); }
   static Register dot_bytes(Register pairs, int bytes) {

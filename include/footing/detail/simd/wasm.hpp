@@ -79,6 +79,7 @@ struct Int16Lanes : WasmBits {
 
   static Register splat(int x) { return wasm_i16x8_splat(static_cast<std::int16_t>(x)); }
   static Register above(Register a, Register b) { return wasm_i16x8_gt(a, b); }
+  static Register maximum(Register a, Register b) { return wasm_i16x8_max(a, b); }
   static std::uint32_t bits(Register m) {
     return static_cast<std::uint32_t>(wasm_i8x16_bitmask(m));
   }

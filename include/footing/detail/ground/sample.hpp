@@ -1,0 +1,62 @@
+// Which triangles a probe takes, and the point of one that a search finds.
+#pragma once
+
+#include "best_hit.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// The parts of a probe that pick triangles whatever their height, made finite.
+template <Scalar T>
+struct ProbeFilter {
+  T radius = 0;
+  T max_slope = unlimited_v<T>;
+  std::uint32_t mask = all_tags;
+
+  /// Gives no value for a probe with a NaN, or with a radius or slope below zero.
+  static std::optional<ProbeFilter> of(const BasicProbe<T>& probe) noexcept {
+    if (is_nan(probe.radius) || is_nan(probe.max_slope)) return std::nullopt;
+    // A disc this wide covers everything, from anywhere.
+    const ProbeFilter filter{min_of(finite_limit(probe.radius), static_cast<T>(4 * max_coordinate)),
+                             finite_limit(probe.max_slope), probe.mask};
+    return filter.radius >= 0 && filter.max_slope >= 0 ? std::optional(filter) : std::nullopt;
+  }
+
+  [[nodiscard]] bool limits_slope() const noexcept { return max_slope < T{unlimited}; }
+
+  [[nodiscard]] bool is_too_steep(const ProjectedTriangle<T>& triangle) const noexcept {
+    return limits_slope() && slope_of(triangle) > max_slope;
+  }
+};
+
+/// A point of a ground triangle, with its barycentric weights: what a search finds.
+template <Scalar T>
+struct GroundSample {
+  GroundTriangle<T> triangle;
+  GroundPoint<T> point;
+  Vec3<T> weights;
+};
+
+/// A sample as the public sees it: in world space, with the corners in the order that was given.
+template <Scalar T>
+BasicGroundHit<T> describe(const GroundSample<T>& found, Up up) noexcept {
+  const Vec3<T>& w = found.weights;
+  return {found.point.h,
+          ground_to_world(to_unit<T>(projected_normal(found.triangle)), up),
+          found.triangle.flipped ? Vec3<T>(w.x, w.z, w.y) : w,
+          triangle_of(found.triangle.rank),
+          to_world_space(found.point, up),
+          found.triangle.tag};
+}
+
+/// Offers a search the point of a triangle that is on its vertical line. A search for a ceiling
+/// runs upside down, and sees each height negated. Returns whether there is such a point.
+template <bool UpsideDown = false, Scalar T>
+FOOTING_INLINE bool offer_point(HeightSearch<T>& search, const GroundTriangle<T>& triangle,
+                                GroundSample<T>& best) noexcept {
+  const auto sample = sample_at(triangle, search.u, search.v);
+  if (sample && search.offer(UpsideDown ? -sample->height : sample->height, triangle.rank))
+    best = {triangle, {search.u, search.v, sample->height}, sample->weights};
+  return sample.has_value();
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA
