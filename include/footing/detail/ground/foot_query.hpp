@@ -28,7 +28,36 @@ class FootSearch {
   }
 
   /// Offers the search some of the nearby triangles.
-  FOOTING_NOINLINE void offer(const Nearby<T>& nearby, typename Nearby<T>::Set wanted) noexcept {
+  FOOTING_INLINE void offer(const Nearby<T>& nearby, typename Nearby<T>::Set wanted) noexcept {
+    filter_.radius > 0 ? offer_to_disc(nearby, wanted) : offer_to_point(nearby, wanted);
+  }
+
+  [[nodiscard]] std::optional<GroundSample<T>> sample() const noexcept {
+    return search_.found() ? std::optional(best_) : std::nullopt;
+  }
+
+  /// The height, or `no_height`. A zero has no sign, since that depends on which tie came first.
+  [[nodiscard]] T height() const noexcept {
+    return magnitude_bits(search_.height()) == 0 ? 0 : search_.height();
+  }
+
+ private:
+  using V = Lanes<T>;
+  using Set = typename Nearby<T>::Set;
+
+  FOOTING_NOINLINE void offer_to_point(const Nearby<T>& nearby, Set wanted) noexcept {
+    while (wanted != 0) {
+      const GroundTriangle<T> triangle = nearby[take_lowest(wanted)];
+      const auto sample = sample_at(triangle, search_.u, search_.v);
+      if (!sample || sample->height < search_.low || sample->height > search_.high ||
+          filter_.is_too_steep(triangle) || !search_.offer(sample->height, triangle.rank))
+        continue;
+      best_ = {triangle, {search_.u, search_.v, sample->height}, sample->weights};
+      cylinder_.low = search_.low;
+    }
+  }
+
+  FOOTING_NOINLINE void offer_to_disc(const Nearby<T>& nearby, Set wanted) noexcept {
     typename Nearby<T>::Values tops;
     Set left = 0;
     Set walkable = filter_.limits_slope() ? 0 : wanted;
@@ -59,19 +88,6 @@ class FootSearch {
     }
   }
 
-  [[nodiscard]] std::optional<GroundSample<T>> sample() const noexcept {
-    return search_.found() ? std::optional(best_) : std::nullopt;
-  }
-
-  /// The height, or `no_height`. A zero has no sign, since that depends on which tie came first.
-  [[nodiscard]] T height() const noexcept {
-    return magnitude_bits(search_.height()) == 0 ? 0 : search_.height();
-  }
-
- private:
-  using V = Lanes<T>;
-  using Set = typename Nearby<T>::Set;
-
   /// Takes out the triangle with the highest top. Of equals it takes the one with the lowest rank,
   /// or, if any will do, one that is `cheap`.
   FOOTING_INLINE std::size_t take_best(const Nearby<T>& nearby,
@@ -94,8 +110,7 @@ class FootSearch {
   FOOTING_INLINE void offer(const GroundTriangle<T>& triangle) noexcept {
     // The centre is tried as a point is, so a disc never finds less than a point does.
     const bool covers_center = offer_point(search_, triangle, best_);
-    if (filter_.radius > 0 &&
-        !(covers_center && lowest_height(triangle) == highest_height(triangle)))
+    if (!covers_center || lowest_height(triangle) < highest_height(triangle))
       offer_highest(triangle, covers_center);
   }
 

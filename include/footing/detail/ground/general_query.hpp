@@ -10,19 +10,9 @@ template <Scalar T>
 FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& ground,
                                                             HeightSearch<T> search,
                                                             const ProbeFilter<T>& filter) noexcept {
-  if (search.low > search.high) return std::nullopt;
-  if (filter.radius > 0) {
-    FootSearch<T> foot(search, filter, Ties::by_rank);
-    foot.run(ground);
-    return foot.sample();
-  }
-  GroundSample<T> best{};
-  ground.for_each(search.box(), Sides::ground, [&](const GroundTriangle<T>& triangle) {
-    if (mask_takes(filter.mask, triangle.tag) && highest_height(triangle) >= search.low &&
-        !filter.is_too_steep(triangle))
-      offer_point(search, triangle, best);
-  });
-  return search.found() ? std::optional(best) : std::nullopt;
+  FootSearch<T> foot(search, filter, Ties::by_rank);
+  foot.run(ground);
+  return foot.sample();
 }
 
 template <Scalar T>

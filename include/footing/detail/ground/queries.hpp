@@ -120,7 +120,8 @@ auto GroundQueries<Level, Isa>::step(const Level& level, const Vec3<T>& from, co
     -> std::optional<BasicStep<T, Hit>> {
   const auto taken = take_step(GroundRef<T>(level), from, to, probe, body_height);
   if (!taken) return std::nullopt;
-  return BasicStep<T, Hit>{taken->position, taken->end,
+  const Vec3<T> position(taken->at, taken->ground.point.h);
+  return BasicStep<T, Hit>{ground_to_world(position, GroundKind<Level>::up(level)), taken->end,
                            *hit_on(level, std::optional(taken->ground))};
 }
 

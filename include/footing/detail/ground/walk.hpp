@@ -1,0 +1,324 @@
+// A sweep along a step's path, as far as the unit can go.
+//
+// Its events are the stations of the triangles' passages, and at each it chooses the support: the
+// triangle that the unit stands on. Between two events, a steep triangle may still rise through the
+// support, or one overhead come down; bisection finds where.
+//
+// Each rule reads the same in both directions, so a unit can go back the way it came.
+#pragma once
+
+#include "rest.hpp"
+#include "stretch.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+class Walk {
+ public:
+  Walk(const Stride<T>& stride, const Path<T>& path, const Start<T>& start) noexcept
+      : stride_(stride),
+        path_(path),
+        stretch_(stride, path, max_of(stride.filter.radius, 8 * extent_of(start.ground.triangle))),
+        buried_(start.predicament.buried),
+        escape_until_(start.predicament.wedged ? 0 : -1),
+        feet_{start.ground.point.h, height_error_bound(start.ground.triangle), 0,
+              start.predicament.stranded} {}
+
+  /// Walks to the end of the path or to an obstacle.
+  FOOTING_NOINLINE StepEnd run() noexcept {
+    while (t_ < 1) {
+      stretch_.advance(t_, feet_.height);
+      if (const StepEnd end = next_leg(); end != StepEnd::arrived) return end;
+    }
+    return StepEnd::arrived;
+  }
+
+  /// How far the unit has come, and at what height.
+  [[nodiscard]] double t() const noexcept { return t_; }
+  [[nodiscard]] double height() const noexcept { return feet_.height; }
+
+  /// How far from `height` a probe may find the support, `back` from where the unit is. It grows
+  /// with `back` as a slope does.
+  [[nodiscard]] double tolerance(double back) const noexcept {
+    return rounded(feet_.error_bound * (2 + back / path_.resolution())) + feet_.rounding;
+  }
+
+  /// Whether the unit is not yet clear of what it was put into.
+  [[nodiscard]] bool is_escaping() const noexcept { return t_ <= escape_until_; }
+  [[nodiscard]] bool is_stranded() const noexcept { return feet_.stranded; }
+
+ private:
+  static constexpr double none = unlimited_v<double>;
+
+  struct Feet {
+    double height;
+    double error_bound;  ///< That of the passage which they stand on.
+    double rounding;     ///< Of a height in `T` on that triangle.
+    bool stranded;
+  };
+
+  /// The highest of some passages at one t. The lower rank wins a tie.
+  struct Highest {
+    double height = -none;
+    Passage<T> passage;
+
+    [[nodiscard]] bool found() const noexcept { return height > -none; }
+    void offer(double own, const Passage<T>& c) noexcept {
+      if (own < height || (own == height && c.rank >= passage.rank)) return;
+      height = own;
+      passage = c;
+    }
+  };
+
+  static T extent_of(const ProjectedTriangle<T>& t) noexcept {
+    return max_of(largest_magnitude(as_vector(t.b) - as_vector(t.a)),
+                  largest_magnitude(as_vector(t.c) - as_vector(t.a)));
+  }
+
+  /// A sum as a probe rounds it.
+  static double rounded_sum(double from, double limit) noexcept {
+    const double sum = from + limit;
+    return static_cast<T>(from) == from ? static_cast<T>(sum) : sum;
+  }
+
+  /// Whether a probe with this limit reaches from either height to the other.
+  static bool within(double lower, double upper, double limit) noexcept {
+    return upper <= rounded_sum(lower, limit) || lower >= rounded_sum(upper, -limit);
+  }
+
+  /// Goes on to the next event. `arrived` stands for no obstacle.
+  StepEnd next_leg() noexcept {
+    for (;;) {
+      if (const StepEnd end = choose_support(); end != StepEnd::arrived) return end;
+      const double next = next_event();
+      const Outlook there = look_ahead(next);
+      const double height = stretch_.covers(support_.height) ? there.feet.height : support_.height;
+      if (stretch_.covers(height)) return go_to(next, there);
+      stretch_.widen(t_, feet_.height, height);
+    }
+  }
+
+  // What a passage is to the unit at `t_`.
+
+  [[nodiscard]] bool is_ahead(const Passage<T>& c) const noexcept {
+    return c.enter.t <= t_ + path_.resolution() && c.leave.t > t_;
+  }
+
+  [[nodiscard]] bool is_above_knee(const Passage<T>& c, double height) const noexcept {
+    return !within(feet_.height, height - (c.error_bound + feet_.error_bound), stride_.step_up);
+  }
+
+  [[nodiscard]] bool is_overhead(const Passage<T>& c) const noexcept {
+    return is_above_knee(c, c.peak.height) && is_above_knee(c, path_.height(c, t_));
+  }
+
+  /// What is crossed within a rounding stops nothing.
+  [[nodiscard]] bool is_slight(const Passage<T>& c) const noexcept {
+    return c.leave.t <= t_ + path_.resolution();
+  }
+
+  /// Whether the unit was put into this obstacle, and is on its way out.
+  [[nodiscard]] FOOTING_INLINE bool is_excused(const Passage<T>& c) noexcept {
+    return is_escaping() && excuse(c);
+  }
+
+  FOOTING_NOINLINE bool excuse(const Passage<T>& c) noexcept {
+    const double own = path_.height(c, t_);
+    const bool in_the_way =
+        is_above_knee(c, own)
+            ? path_.height(c, t_, Extreme::lowest) <= head_at(max_of(feet_.height, support_.height))
+            : c.steep && (feet_.stranded || own > feet_.height);
+    if (!in_the_way || !((c.steep ? path_.descends(c) : buried_) || path_.recedes(c, t_)))
+      return false;
+    excused_until_ = max_of(excused_until_, c.leave.t);
+    return true;
+  }
+
+  [[nodiscard]] double head_at(double height) const noexcept {
+    return rounded_sum(height, stride_.body);
+  }
+
+  /// Whether the unit may stand on a steep triangle at `t`.
+  [[nodiscard]] bool is_riser(const Passage<T>& c, double t) noexcept {
+    if (last_riser_ == std::pair(c.rank, t)) return true;
+    const T limit = path_.descends(c) ? Riser<T>::limit_downwards(stride_) : stride_.step_up;
+    Riser<T> riser(stride_, c.triangle, path_.at(clamp_to(t, c.enter.t, c.leave.t)), limit);
+    if (!(feet_.stranded ? riser.leads_up() : riser.is_step())) return false;
+    last_riser_ = {c.rank, t};
+    return true;
+  }
+
+  /// How far a steep triangle may stand out of the support by rounding alone.
+  [[nodiscard]] static double steep_tolerance(const Passage<T>& steep,
+                                              const Passage<T>& support) noexcept {
+    return height_error_bound(steep.triangle) + steep.error_bound + support.error_bound;
+  }
+
+  // At an event.
+
+  /// Takes the highest triangle in reach just beyond `t_`.
+  FOOTING_NOINLINE StepEnd choose_support() noexcept {
+    support_.height = -none;
+    Highest walkable;
+    Highest steep;
+    Highest slide;
+    bool any_overhead = false;
+    stretch_.for_each([&](const Passage<T>& c) {
+      any_overhead = any_overhead || is_above_knee(c, c.peak.height);
+      if (!is_ahead(c) || c.peak.height < walkable.height) return;
+      const double own = path_.height(c, t_);
+      if (!within(own + (c.error_bound + feet_.error_bound), feet_.height, stride_.max_drop))
+        return;
+      if (c.steep && is_excused(c)) {
+        if (feet_.stranded && !is_above_knee(c, path_.height(c, t_, Extreme::lowest)))
+          slide.offer(min_of(own, feet_.height), c);
+      } else if (!is_above_knee(c, own) && !(c.steep && is_slight(c))) {
+        (c.steep ? steep : walkable).offer(own, c);
+      }
+    });
+    const auto stands_out = [](const Highest& upper, const Highest& lower) {
+      return upper.found() &&
+             (!lower.found() ||
+              upper.height > lower.height + steep_tolerance(upper.passage, lower.passage));
+    };
+    slides_ = stands_out(slide, walkable);
+    const Highest& lower = slides_ ? slide : walkable;
+    const bool on_steep = stands_out(steep, lower);
+    slides_ = slides_ && !on_steep;
+    if (on_steep || lower.found()) support_ = on_steep ? steep : lower;
+    if (any_overhead) {
+      if (const StepEnd end = overhead_obstacle(); end != StepEnd::arrived) return end;
+    }
+    if (on_steep && !is_riser(steep.passage, t_)) return StepEnd::too_steep;
+    return support_.found() ? StepEnd::arrived : StepEnd::ledge;
+  }
+
+  /// Looks for ground that is too high to step onto, and too low to pass under.
+  FOOTING_NOINLINE StepEnd overhead_obstacle() noexcept {
+    const double head = head_at(max_of(feet_.height, support_.height));
+    bool too_high = false;
+    bool too_steep = false;
+    stretch_.for_each([&](const Passage<T>& c) {
+      if (c.trough.height > head || c.enter.t > t_ + path_.resolution() ||
+          c.leave.t < t_ - path_.resolution() || !is_overhead(c))
+        return;
+      const double bottom = path_.height(c, t_, Extreme::lowest);
+      // What ends here is in the way only of stepping up, as it would be of stepping back down.
+      if (bottom > head || (is_slight(c) ? bottom <= head_at(feet_.height) : is_excused(c))) return;
+      (c.steep && !is_above_knee(c, bottom) ? too_steep : too_high) = true;
+    });
+    return too_steep ? StepEnd::too_steep : too_high ? StepEnd::too_high : StepEnd::arrived;
+  }
+
+  /// The next station of a passage that may rise above the support.
+  [[nodiscard]] FOOTING_NOINLINE double next_event() noexcept {
+    double next = min_of(stretch_.last(), support_.passage.leave.t);
+    const double base = min_of(support_.height, path_.height(support_.passage, next));
+    const auto consider = [&](const Station& station) {
+      if (station.t > t_ + path_.resolution()) next = min_of(next, station.t);
+    };
+    stretch_.for_each([&](const Passage<T>& c) {
+      if (c.peak.height <= base || c.leave.t <= t_) return;
+      if (!is_ahead(c)) return consider(c.enter);
+      next = min_of(next, c.leave.t);
+      if (c.peak.height == c.trough.height || is_excused(c)) return;
+      consider(c.peak);
+      if (is_above_knee(c, c.peak.height)) consider(c.trough);
+    });
+    return next;
+  }
+
+  // Between two events.
+
+  struct Outlook {
+    Feet feet;
+    bool on_support;  ///< Whether no walkable triangle has risen above it.
+    /// By a steep triangle that has risen, or one overhead that has come down.
+    StepEnd obstacle;
+  };
+
+  /// How things stand at a later t, before the next event.
+  [[nodiscard]] FOOTING_NOINLINE Outlook look_ahead(double later) noexcept {
+    Highest top{path_.height(support_.passage, later), support_.passage};
+    if (slides_) top.height = min_of(top.height, support_.height);
+    const double own = top.height;
+    double steep = -none;
+    double overhead = none;
+    stretch_.for_each([&](const Passage<T>& c) {
+      if (!is_ahead(c) || c.peak.height <= own || c.rank == support_.passage.rank) return;
+      if (is_overhead(c)) {
+        if (!is_slight(c) && !is_excused(c))
+          overhead = min_of(overhead, path_.height(c, later, Extreme::lowest));
+      } else if (!c.steep) {
+        if (const double there = path_.height(c, later); there > own) top.offer(there, c);
+      } else if (!is_slight(c) && !is_excused(c)) {
+        steep = max_of(steep, path_.height(c, later) - 2 * steep_tolerance(c, support_.passage));
+      }
+    });
+    const Passage<T>& on = top.passage;
+    return {
+        {top.height, on.error_bound, height_error_bound(on.triangle), feet_.stranded && on.steep},
+        top.height == own,
+        steep > top.height + 2 * on.error_bound ? StepEnd::too_steep
+        : overhead <= head_at(top.height)       ? StepEnd::too_high
+                                                : StepEnd::arrived};
+  }
+
+  /// Goes to `next`, or to where the way is first blocked.
+  StepEnd go_to(double next, Outlook there) noexcept {
+    // Blocked twice on one support, the unit has met nothing that it could step onto.
+    const Rank rank = support_.passage.rank;
+    if (there.obstacle != StepEnd::arrived) {
+      const double precision = max_of(path_.resolution() / 4, 0x1p-50);
+      const bool again = blocked_on_ == rank;
+      for (double clear = t_; next - clear > precision;) {
+        const double middle = (clear + next) / 2;
+        const Outlook outlook = look_ahead(middle);
+        if (outlook.obstacle == StepEnd::arrived) {
+          clear = middle;
+        } else {
+          next = middle;
+          there = outlook;
+        }
+      }
+      if (again && next - t_ <= 2 * precision) return there.obstacle;
+      blocked_on_ = rank;
+    }
+    StepEnd end = StepEnd::arrived;
+    if (support_.passage.steep && !slides_ && there.on_support &&
+        !is_riser(support_.passage, next)) {
+      next = end_of_riser(next);
+      there = look_ahead(next);
+      end = StepEnd::too_steep;
+    }
+    t_ = next;
+    feet_ = there.feet;
+    escape_until_ = max_of(escape_until_, excused_until_);
+    return end;
+  }
+
+  /// About where the support grows too high for a step, which it has by `beyond`.
+  [[nodiscard]] double end_of_riser(double beyond) noexcept {
+    double t = t_;
+    for (int i = 0; i < 4; ++i) {
+      const double middle = (t + beyond) / 2;
+      (is_riser(support_.passage, middle) ? t : beyond) = middle;
+    }
+    return t;
+  }
+
+  const Stride<T>& stride_;
+  const Path<T>& path_;
+  Stretch<T> stretch_;
+  bool buried_;
+  double escape_until_;        ///< Up to here an obstacle may be excused.
+  double excused_until_ = -1;  ///< Where the last one ends that has been.
+  double t_ = 0;
+  Feet feet_;  ///< As they came to `t_`.
+  Highest support_;
+  bool slides_ = false;  ///< Whether the support is steep ground that a stranded unit goes down.
+  std::optional<Rank> blocked_on_;
+  std::pair<Rank, double> last_riser_{no_rank, 0};
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA
