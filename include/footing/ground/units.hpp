@@ -2,9 +2,13 @@
 #pragma once
 
 #include "../detail/ground/entry.hpp"
-#include "ground.hpp"
+#include "heights.hpp"
 
 namespace footing::inline FOOTING_ISA {
+
+/// What a step on this kind of ground gives.
+template <AnyGround G>
+using StepOf = BasicStep<detail::GroundScalar<G>, GroundHitOf<G>>;
 
 /// The rotation that stands an upright unit on a slope and keeps its heading.
 ///
@@ -52,6 +56,33 @@ requires AnyGround<G, T>
     detail::GroundScalar<G> body_height) noexcept {
   return FOOTING_DISPATCH(GroundQueries, step, detail::LevelOf<G>)(ground, from, to, probe,
                                                                    body_height);
+}
+
+/// `step_along` from each of `from` towards the same element of `to`, into `out`: the same bits.
+///
+/// Returns how many have a value. `to` and `out` must be at least as long as `from`; the rest of
+/// `out` is left alone.
+template <AnyGround G, PointBufferOf<detail::GroundScalar<G>> From,
+          PointBufferOf<detail::GroundScalar<G>> To>
+std::size_t steps_along(const G& ground, const From& from, const To& to,
+                        std::span<std::optional<StepOf<G>>> out,
+                        const BasicProbe<detail::GroundScalar<G>>& probe,
+                        detail::GroundScalar<G> body_height) noexcept {
+  using Points = detail::Source<Vec3<detail::GroundScalar<G>>>;
+  return FOOTING_DISPATCH(GroundQueries, steps, detail::LevelOf<G>)(
+      ground, Points(from), Points(to), out, {probe}, body_height);
+}
+
+/// The same with a probe for each unit. `probes` must be at least as long as `from`.
+template <AnyGround G, PointBufferOf<detail::GroundScalar<G>> From,
+          PointBufferOf<detail::GroundScalar<G>> To, ProbeBufferOf<detail::GroundScalar<G>> Probes>
+std::size_t steps_along(const G& ground, const From& from, const To& to,
+                        std::span<std::optional<StepOf<G>>> out, const Probes& probes,
+                        detail::GroundScalar<G> body_height) noexcept {
+  using Points = detail::Source<Vec3<detail::GroundScalar<G>>>;
+  const detail::Source<detail::ElementOf<Probes>> each(probes);
+  return FOOTING_DISPATCH(GroundQueries, steps, detail::LevelOf<G>)(
+      ground, Points(from), Points(to), out, {.each = &each}, body_height);
 }
 
 }  // namespace footing::inline FOOTING_ISA

@@ -77,6 +77,10 @@ struct GroundQueries {
   static std::optional<BasicStep<T, Hit>> step(const Level& level, const Vec3<T>& from,
                                                const Vec3<T>& to, const BasicProbe<T>& probe,
                                                T body_height) noexcept;
+  static std::size_t steps(const Level& level, const Source<Vec3<T>>& from,
+                           const Source<Vec3<T>>& to,
+                           std::span<std::optional<BasicStep<T, Hit>>> out,
+                           const BatchProbes<T>& probes, T body_height) noexcept;
   static std::optional<BasicFootprint<T>> footprint(const Level& level, const Vec3<T>& position,
                                                     const Vec3<T>& heading,
                                                     std::span<const Vec2<T>> contacts,

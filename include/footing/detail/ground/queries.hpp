@@ -126,6 +126,22 @@ auto GroundQueries<Level, Isa>::step(const Level& level, const Vec3<T>& from, co
 }
 
 template <class Level, class Isa>
+std::size_t GroundQueries<Level, Isa>::steps(const Level& level, const Source<Vec3<T>>& from,
+                                             const Source<Vec3<T>>& to,
+                                             std::span<std::optional<BasicStep<T, Hit>>> out,
+                                             const BatchProbes<T>& probes, T body_height) noexcept {
+  if (!expect(to.size() >= from.size(), "ground batch: to is shorter than from") ||
+      !batch_fits(from.size(), out.size(), probes))
+    return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    out[i] = step(level, from[i], to[i], probe_at(probes, i), body_height);
+    count += out[i] ? 1U : 0U;
+  }
+  return count;
+}
+
+template <class Level, class Isa>
 auto GroundQueries<Level, Isa>::footprint(const Level& level, const Vec3<T>& position,
                                           const Vec3<T>& heading, std::span<const Vec2<T>> contacts,
                                           const BasicProbe<T>& probe, T travel) noexcept
