@@ -9,7 +9,7 @@ target_compile_definitions(benchmark_parts PUBLIC FOOTING_SOURCE_DIR="${PROJECT_
 target_link_libraries(benchmark_parts PUBLIC footing_load ${BULLET_LIBRARIES})
 
 # Two versions of Embree cannot be in one program.
-set(with_embree main.cpp embree.cpp ground.cpp world.cpp skin.cpp rays.cpp frame.cpp)
+set(with_embree main.cpp embree.cpp ground.cpp units.cpp world.cpp skin.cpp rays.cpp frame.cpp)
 add_executable(benchmark ${with_embree})
 target_link_libraries(benchmark PRIVATE benchmark_parts embree)
 if(FOOTING_EMBREE4)

@@ -74,6 +74,7 @@ struct NamedCharacter {
 const std::vector<NamedCharacter>& characters();
 
 void ground();
+void units();
 void heightfields();
 void worlds();
 void skin();

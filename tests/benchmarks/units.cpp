@@ -1,0 +1,245 @@
+// What a walking unit asks each frame, beside a downward ray in Embree.
+#include <algorithm>
+#include <chrono>
+
+#include "embree.hpp"
+#include "harness.hpp"
+#include "support/furniture.hpp"
+#include "support/wander.hpp"
+
+namespace bench {
+namespace {
+
+constexpr footing::Probe bare{0.5F, 0.5F};
+constexpr footing::Probe foot{.step_up = 0.5F, .max_drop = 0.5F, .radius = 0.2F, .max_slope = 1.2F};
+constexpr float body = 1.8F;
+
+/// The steps that a crowd asked for, frame by frame.
+struct Recording {
+  std::vector<glm::vec3> from, to;
+
+  /// It starts once the units have spread, and some have come up against obstacles.
+  Recording(const NamedLevel& level, const footing::Ground& ground, const footing::Probe& probe,
+            std::size_t unit_count, int frames, double length) {
+    support::Random random(17);
+    auto units =
+        support::wanderers(support::points_on(level.triangles, unit_count, 1.2, random), random);
+    for (int frame = -20; frame < frames; ++frame) {
+      for (auto& unit : units) {
+        if (frame >= 0) {
+          from.push_back(unit.position);
+          to.push_back(unit.ahead(length));
+        }
+        if (const auto step = step_along(ground, unit.position, unit.ahead(length), probe, body))
+          unit.take(*step, random);
+      }
+    }
+  }
+};
+
+struct Scene {
+  const NamedLevel& level;
+  footing::Ground ground = footing::build_ground(level.triangles).value();
+  Recording bare_steps{level, ground, bare, 4096, 16, 0.05};
+  Recording foot_steps{level, ground, foot, 4096, 16, 0.05};
+};
+
+std::vector<footing::Ray> rays_under(const std::vector<glm::vec3>& points) {
+  std::vector<footing::Ray> rays;
+  rays.reserve(points.size());
+  for (const glm::vec3& p : points)
+    rays.push_back({p + glm::vec3(0, bare.step_up, 0), {0, -1, 0}, bare.step_up + bare.max_drop});
+  return rays;
+}
+
+/// A job that fills `out` with `call(i)`.
+template <class Out, std::invocable<std::size_t> Call>
+std::function<void()> each(std::vector<Out>& out, Call call) {
+  return [&out, call] {
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = call(i);
+  };
+}
+
+/// Each call's time in nanoseconds, then Embree's singly and at its best.
+std::vector<double> time_calls(const Scene& scene) {
+  const footing::Ground& ground = scene.ground;
+  const Recording& plain = scene.bare_steps;
+  const Recording& wide = scene.foot_steps;
+  const std::size_t count = plain.to.size();
+  const EmbreeScene embree(facing_up(scene.level));
+  const std::vector<footing::Ray> rays = rays_under(plain.to);
+  std::vector<float> distances(count);
+  std::vector<std::optional<float>> heights(count);
+  std::vector<std::optional<footing::GroundHit>> hits(count);
+  std::vector<std::optional<footing::GroundHit>> batch(count);
+  std::array<std::vector<std::optional<footing::Step>>, 3> steps;
+  for (auto& out : steps) out.resize(count);
+
+  auto jobs = embree.batch_jobs(rays, distances);
+  jobs.insert(
+      jobs.begin(),
+      {each(hits, [&](std::size_t i) { return ground_hit(ground, plain.to[i], bare); }),
+       [&] { ground_hits(ground, plain.to, batch, bare); },
+       each(heights, [&](std::size_t i) { return ground_height(ground, wide.to[i], foot); }),
+       each(steps[0],
+            [&](std::size_t i) {
+              return step_along(ground, plain.from[i], plain.to[i], bare, body);
+            }),
+       each(
+           steps[1],
+           [&](std::size_t i) { return step_along(ground, wide.from[i], wide.to[i], foot, body); }),
+       [&] { steps_along(ground, plain.from, plain.to, steps[2], bare, body); }});
+  std::vector<double> times = race(jobs, 5);
+  times[7] = *std::min_element(times.begin() + 6, times.end());
+  times.resize(8);
+  for (double& time : times) time *= 1e9 / static_cast<double>(count);
+
+  std::size_t differ = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const footing::GroundHit ours = hits[i].value_or(footing::GroundHit{-1e9F});
+    const float theirs = distances[i] == missed ? -1e9F : rays[i].origin.y - distances[i];
+    differ += std::abs(ours.height - theirs) > 1e-3F ? 1U : 0U;
+    require(ours.normal == batch[i].value_or(footing::GroundHit{}).normal &&
+                steps[0][i].value_or(footing::Step{}).position ==
+                    steps[2][i].value_or(footing::Step{}).position,
+            "single and batch answers on " + scene.level.name);
+  }
+  require(differ < count / 200, "hits and Embree's on " + scene.level.name);
+  return times;
+}
+
+void beside_embree(const std::vector<Scene>& scenes) {
+  std::vector<std::vector<double>> times;
+  {
+    Table table("Units: the mean call of a wandering crowd, in ns", "Level",
+                {{"Hit", 0},
+                 {"Hit in a batch", 0},
+                 {"Foot", 0},
+                 {"Step", 0},
+                 {"Step with foot", 0},
+                 {"Step in a batch", 0},
+                 {"Embree single", 0},
+                 {"Embree best", 0}});
+    for (const Scene& scene : scenes)
+      table.row(scene.level.name, times.emplace_back(time_calls(scene)));
+  }
+  Table table("Units: times Embree's speed, on the shared levels", "Level",
+              {{"Hit", 1, true},
+               {"Hit in a batch", 1, true},
+               {"Foot", 2, true},
+               {"Step", 2, true},
+               {"Time of a step with foot over one without", 1, true}});
+  for (std::size_t i = 0; i + 2 < scenes.size(); ++i) {
+    const std::vector<double>& t = times[i];
+    table.row(scenes[i].level.name,
+              {t[6] / t[0], t[7] / t[1], t[6] / t[2], t[6] / t[3], t[4] / t[3]});
+  }
+}
+
+/// Nine triangles in ten have the tag that the mask takes.
+void filtered_batches(const std::vector<Scene>& scenes) {
+  Table table("Units: the time of a batch over that of a plain one", "Level",
+              {{"Heights, slope", 2, true},
+               {"Heights, mask", 2, true},
+               {"Heights, own probes", 2, true},
+               {"Hits, slope", 2, true},
+               {"Hits, mask", 2, true},
+               {"Hits, own probes", 2, true}});
+  for (const Scene& scene : scenes) {
+    support::Random random(18);
+    std::vector<std::uint32_t> tags(scene.level.triangles.size());
+    for (std::size_t i = 0; i < tags.size(); ++i)
+      tags[i] = i % 16 != 0 ? tags[i - 1] : random.one_in(10) ? 2 : 1;
+    const footing::Ground ground =
+        footing::build_ground(scene.level.triangles, {.tags = tags}).value();
+    const std::vector<glm::vec3>& points = scene.foot_steps.to;
+    std::vector<footing::Probe> probes(points.size());
+    for (footing::Probe& probe : probes)
+      probe = {random.between(0.4, 0.6), random.between(0.4, 0.6)};
+    std::vector<std::optional<float>> heights(points.size());
+    std::vector<std::optional<footing::GroundHit>> hits(points.size());
+    std::vector<std::function<void()>> jobs;
+    const auto add = [&](const auto& probe) {
+      jobs.emplace_back([&, probe] { ground_heights(ground, points, heights, probe); });
+      jobs.emplace_back([&, probe] { ground_hits(ground, points, hits, probe); });
+    };
+    add(bare);
+    add(footing::Probe{.step_up = 0.5F, .max_drop = 0.5F, .max_slope = 1.2F});
+    add(footing::Probe{.step_up = 0.5F, .max_drop = 0.5F, .mask = 1});
+    add(std::span<const footing::Probe>(probes));
+    const auto t = race(jobs);
+    table.row(scene.level.name,
+              {t[2] / t[0], t[4] / t[0], t[6] / t[0], t[3] / t[1], t[5] / t[1], t[7] / t[1]});
+  }
+}
+
+/// The median and the slowest of some calls, in microseconds. Each call keeps its best of several
+/// passes over all of them, which leaves out interrupts. The time to read the clock is taken off.
+template <std::invocable<std::size_t> Call>
+std::array<double, 2> median_and_slowest(std::size_t count, Call call) {
+  using Clock = std::chrono::steady_clock;
+  std::vector<double> best(count + 1, 1e300);
+  for (int pass = 0; pass < 5; ++pass) {
+    for (std::size_t i = 0; i <= count; ++i) {
+      const auto start = Clock::now();
+      const volatile bool found = i < count && call(i).has_value();
+      static_cast<void>(found);
+      best[i] = std::min(best[i],
+                         std::chrono::duration<double, std::micro>(Clock::now() - start).count());
+    }
+  }
+  const double clock = best.back();
+  best.pop_back();
+  std::ranges::sort(best);
+  return {best[count / 2] - clock, best.back() - clock};
+}
+
+void slowest_calls(const std::vector<Scene>& scenes) {
+  constexpr std::size_t count = 3000;
+  Table table("Units: the median and the slowest of 3,000 calls, in µs", "Level",
+              {{"Hit", 2},
+               {"slowest"},
+               {"Foot", 2},
+               {"slowest"},
+               {"Step of 0.1", 2},
+               {"slowest"},
+               {"With foot", 2},
+               {"slowest"},
+               {"Over the median", 0},
+               {"Step of 5 with foot"},
+               {"slowest", 0}});
+  for (const Scene& scene : scenes) {
+    const auto step = [&](const footing::Probe& probe, double length) {
+      const Recording steps(scene.level, scene.ground, probe, count, 1, length);
+      return median_and_slowest(count, [&](std::size_t i) {
+        return step_along(scene.ground, steps.from[i], steps.to[i], probe, body);
+      });
+    };
+    const auto hit = median_and_slowest(count, [&](std::size_t i) {
+      return ground_hit(scene.ground, scene.bare_steps.to[i], bare);
+    });
+    const auto height = median_and_slowest(count, [&](std::size_t i) {
+      return ground_height(scene.ground, scene.foot_steps.to[i], foot);
+    });
+    const auto plain = step(bare, 0.1);
+    const auto wide = step(foot, 0.1);
+    const auto far_step = step(foot, 5);
+    table.row(scene.level.name, {hit[0], hit[1], height[0], height[1], plain[0], plain[1], wide[0],
+                                 wide[1], wide[1] / wide[0], far_step[0], far_step[1]});
+  }
+}
+
+}  // namespace
+
+void units() {
+  support::Random random(19);
+  const NamedLevel room{"furnished_room", support::furnished_room(12, random), {}};
+  std::vector<Scene> scenes;
+  for (const NamedLevel& level : levels()) scenes.push_back({level});
+  scenes.push_back({room});
+  beside_embree(scenes);
+  filtered_batches(scenes);
+  slowest_calls(scenes);
+}
+
+}  // namespace bench
