@@ -115,6 +115,13 @@ FOOTING_INLINE V highest_height(const ProjectedTriangle<V>& t) noexcept {
   return max_of(max_of(t.a.h, t.b.h), t.c.h);
 }
 
+/// The longest side of a triangle's box.
+template <Scalar T>
+T extent_of(const ProjectedTriangle<T>& t) noexcept {
+  const BasicAabb<T> box = bounds(as_triangle(t));
+  return largest_magnitude(box.max - box.min);
+}
+
 /// Along the front normal, in (u, v, h).
 template <Scalar T>
 Point3 projected_normal(const ProjectedTriangle<T>& t) noexcept {

@@ -65,6 +65,8 @@ class Path {
     const double rise = double{highest_height(triangle)} - lowest_height(triangle);
     if (rise == 0) return c;
     const double slope = slope_of(triangle);
+    // What leans by no more than a rounding is a wall, and so no ground.
+    if (slope > steepest && c.leave.t - c.enter.t <= resolution_) return std::nullopt;
     c.steep = slope > filter_.max_slope;
     if (c.steep || filter_.radius > 0) c.uphill = uphill_of(triangle);
     // This is a tolerance for comparing two passages' heights. It allows for a point of the path

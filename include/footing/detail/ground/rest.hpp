@@ -36,7 +36,7 @@ FOOTING_NOINLINE Rest<T> rest_at(const Stride<T>& stride, Vec2<T> at, T low, T k
   const T same_height = ground->point.h - height_error_bound(ground->triangle);
   if (const auto neighbour = stride.walkable_ground(at, max_of(low, same_height), knee))
     return {neighbour, StepEnd::arrived};
-  const T limit = max_of(stride.step_up, Riser<T>::limit_downwards(stride));
+  const T limit = Riser<T>::greatest_limit(stride);
   const bool on_riser = Riser<T>(stride, ground->triangle, Point2(at), limit).is_step();
   return {ground, on_riser ? StepEnd::arrived : StepEnd::too_steep};
 }

@@ -16,19 +16,24 @@ class Riser {
   FOOTING_NOINLINE Riser(const Stride<T>& stride, const ProjectedTriangle<T>& triangle,
                          Point2 center, T limit) noexcept
       : stride_(stride), triangle_(triangle), limit_(limit) {
-    const bool covers = exact_weights<T>(corners_2d(triangle), center).has_value();
-    // A walk may ask a rounding before the foot gets there.
-    const double radius = stride.filter.radius + 4 * double{stride.resolution()};
-    const auto touch = extreme_in_disc(triangle, center, radius, covers, Extreme::highest);
-    const Point3 middle(1.0 / 3);
-    // It starts a little inside, since a fall line from a corner may miss the triangle.
-    contact_ = touch ? lockstep_step(touch->weights, middle - touch->weights, 0x1p-12) : middle;
+    contact_ = is_local(stride, triangle) ? touched_point(center) : upper_middle();
     lowest_ = highest_ = weighted_height(triangle, contact_);
+  }
+
+  /// Whether the answer depends on where the foot is, as along a kerb that grows into a wall. A
+  /// triangle that is smaller than a step gets one answer, so a unit that has crossed it by one
+  /// line can come back by any other.
+  static bool is_local(const Stride<T>& stride, const ProjectedTriangle<T>& triangle) noexcept {
+    return extent_of(triangle) > greatest_limit(stride);
   }
 
   /// The highest riser that a unit may go down. It must have room to turn back under the top.
   static T limit_downwards(const Stride<T>& stride) noexcept {
     return min_of(stride.max_drop, stride.body);
+  }
+
+  static T greatest_limit(const Stride<T>& stride) noexcept {
+    return max_of(stride.step_up, limit_downwards(stride));
   }
 
   [[nodiscard]] bool leads_up() noexcept { return follow(1); }
@@ -37,6 +42,24 @@ class Riser {
  private:
   /// A riser that is cut into more strips than this counts as a slope.
   static constexpr int most_triangles = 64;
+
+  [[nodiscard]] Point3 touched_point(Point2 center) const noexcept {
+    const bool covers = exact_weights<T>(corners_2d(triangle_), center).has_value();
+    // A walk may ask a rounding before the foot gets there.
+    const double radius = stride_.filter.radius + 4 * double{stride_.resolution()};
+    const auto touch = extreme_in_disc(triangle_, center, radius, covers, Extreme::highest);
+    const Point3 middle(1.0 / 3);
+    // It is a little inside, since a fall line from a corner may miss the triangle.
+    return touch ? lockstep_step(touch->weights, middle - touch->weights, 0x1p-12) : middle;
+  }
+
+  /// A point near the top, which is the part that stands out if the floor buries the rest.
+  [[nodiscard]] Point3 upper_middle() const noexcept {
+    const Point3 rises =
+        Point3(triangle_.a.h, triangle_.b.h, triangle_.c.h) - double{lowest_height(triangle_)};
+    const Point3 parts = rises + largest_magnitude(rises) / 16;
+    return parts / (parts.x + parts.y + parts.z);
+  }
 
   /// Goes up for a `sign` of 1 and down for -1. Returns whether it came to walkable ground.
   FOOTING_NOINLINE bool follow(double sign) noexcept {

@@ -70,11 +70,6 @@ class Walk {
     }
   };
 
-  static T extent_of(const ProjectedTriangle<T>& t) noexcept {
-    return max_of(largest_magnitude(as_vector(t.b) - as_vector(t.a)),
-                  largest_magnitude(as_vector(t.c) - as_vector(t.a)));
-  }
-
   /// A sum as a probe rounds it.
   static double rounded_sum(double from, double limit) noexcept {
     const double sum = from + limit;
@@ -114,7 +109,7 @@ class Walk {
 
   /// What is crossed within a rounding stops nothing.
   [[nodiscard]] bool is_slight(const Passage<T>& c) const noexcept {
-    return c.leave.t <= t_ + path_.resolution();
+    return c.leave.t - max_of(c.enter.t, 0.0) <= path_.resolution();
   }
 
   /// Whether the unit was put into this obstacle, and is on its way out.
@@ -140,11 +135,11 @@ class Walk {
 
   /// Whether the unit may stand on a steep triangle at `t`.
   [[nodiscard]] bool is_riser(const Passage<T>& c, double t) noexcept {
-    if (last_riser_ == std::pair(c.rank, t)) return true;
+    if (known_riser_ == c.rank) return true;
     const T limit = path_.descends(c) ? Riser<T>::limit_downwards(stride_) : stride_.step_up;
-    Riser<T> riser(stride_, c.triangle, path_.at(clamp_to(t, c.enter.t, c.leave.t)), limit);
+    Riser<T> riser(stride_, c.triangle, path_.at(max_of(t, c.enter.t)), limit);
     if (!(feet_.stranded ? riser.leads_up() : riser.is_step())) return false;
-    last_riser_ = {c.rank, t};
+    if (!Riser<T>::is_local(stride_, c.triangle)) known_riser_ = c.rank;
     return true;
   }
 
@@ -189,8 +184,23 @@ class Walk {
     if (any_overhead) {
       if (const StepEnd end = overhead_obstacle(); end != StepEnd::arrived) return end;
     }
-    if (on_steep && !is_riser(steep.passage, t_)) return StepEnd::too_steep;
+    if (on_steep && !is_riser(steep.passage, t_) && !choose_tied_riser()) return StepEnd::too_steep;
     return support_.found() ? StepEnd::arrived : StepEnd::ledge;
+  }
+
+  /// A foot that rests on an edge or a corner touches several triangles. One riser will do.
+  FOOTING_NOINLINE bool choose_tied_riser() noexcept {
+    const Highest top = support_;
+    Highest riser;
+    stretch_.for_each([&](const Passage<T>& c) {
+      const double least = top.height - steep_tolerance(top.passage, c);
+      if (!c.steep || !is_ahead(c) || c.peak.height < least || c.rank == top.passage.rank) return;
+      const double own = path_.height(c, t_);
+      if (own >= max_of(least, riser.height) && own <= top.height && is_riser(c, t_))
+        riser.offer(own, c);
+    });
+    if (riser.found()) support_ = riser;
+    return riser.found();
   }
 
   /// Looks for ground that is too high to step onto, and too low to pass under.
@@ -200,11 +210,17 @@ class Walk {
     bool too_steep = false;
     stretch_.for_each([&](const Passage<T>& c) {
       if (c.trough.height > head || c.enter.t > t_ + path_.resolution() ||
-          c.leave.t < t_ - path_.resolution() || !is_overhead(c))
+          c.leave.t < t_ - path_.resolution() || is_slight(c) || !is_overhead(c))
+        return;
+      // A slope that is nearly a wall may carry the unit up to what starts a rounding further on.
+      if (c.enter.t > t_ && support_.found() &&
+          !is_above_knee(
+              c, c.enter.height - (path_.height(support_.passage, c.enter.t) - support_.height)))
         return;
       const double bottom = path_.height(c, t_, Extreme::lowest);
       // What ends here is in the way only of stepping up, as it would be of stepping back down.
-      if (bottom > head || (is_slight(c) ? bottom <= head_at(feet_.height) : is_excused(c))) return;
+      if (bottom > head || (c.leave.t <= t_ ? bottom <= head_at(feet_.height) : is_excused(c)))
+        return;
       (c.steep && !is_above_knee(c, bottom) ? too_steep : too_high) = true;
     });
     return too_steep ? StepEnd::too_steep : too_high ? StepEnd::too_high : StepEnd::arrived;
@@ -219,12 +235,25 @@ class Walk {
     };
     stretch_.for_each([&](const Passage<T>& c) {
       if (c.peak.height <= base || c.leave.t <= t_) return;
-      if (!is_ahead(c)) return consider(c.enter);
+      if (c.enter.t > t_ && (!is_ahead(c) || is_overhead(c))) {
+        next = min_of(next, c.enter.t);
+        return;
+      }
       next = min_of(next, c.leave.t);
       if (c.peak.height == c.trough.height || is_excused(c)) return;
       consider(c.peak);
       if (is_above_knee(c, c.peak.height)) consider(c.trough);
     });
+    return support_.passage.steep && !slides_ ? next_check_of_riser(next) : next;
+  }
+
+  /// A long riser may grow into a wall, so it is asked again after each part of a step's height.
+  [[nodiscard]] double next_check_of_riser(double next) const noexcept {
+    const double part = Riser<T>::greatest_limit(stride_) / 4;
+    if (!Riser<T>::is_local(stride_, support_.passage.triangle)) return next;
+    while (next - t_ > 2 * path_.resolution() &&
+           abs_of(path_.height(support_.passage, next) - support_.height) > part)
+      next = (t_ + next) / 2;
     return next;
   }
 
@@ -232,7 +261,6 @@ class Walk {
 
   struct Outlook {
     Feet feet;
-    bool on_support;  ///< Whether no walkable triangle has risen above it.
     /// By a steep triangle that has risen, or one overhead that has come down.
     StepEnd obstacle;
   };
@@ -247,7 +275,7 @@ class Walk {
     stretch_.for_each([&](const Passage<T>& c) {
       if (!is_ahead(c) || c.peak.height <= own || c.rank == support_.passage.rank) return;
       if (is_overhead(c)) {
-        if (!is_slight(c) && !is_excused(c))
+        if (c.enter.t <= t_ && !is_slight(c) && !is_excused(c))
           overhead = min_of(overhead, path_.height(c, later, Extreme::lowest));
       } else if (!c.steep) {
         if (const double there = path_.height(c, later); there > own) top.offer(there, c);
@@ -258,7 +286,6 @@ class Walk {
     const Passage<T>& on = top.passage;
     return {
         {top.height, on.error_bound, height_error_bound(on.triangle), feet_.stranded && on.steep},
-        top.height == own,
         steep > top.height + 2 * on.error_bound ? StepEnd::too_steep
         : overhead <= head_at(top.height)       ? StepEnd::too_high
                                                 : StepEnd::arrived};
@@ -284,27 +311,24 @@ class Walk {
       if (again && next - t_ <= 2 * precision) return there.obstacle;
       blocked_on_ = rank;
     }
-    StepEnd end = StepEnd::arrived;
-    if (support_.passage.steep && !slides_ && there.on_support &&
-        !is_riser(support_.passage, next)) {
-      next = end_of_riser(next);
-      there = look_ahead(next);
-      end = StepEnd::too_steep;
-    }
+    if (support_.passage.steep && !slides_ && !may_stay_on_riser(next)) return StepEnd::too_steep;
     t_ = next;
     feet_ = there.feet;
     escape_until_ = max_of(escape_until_, excused_until_);
-    return end;
+    return StepEnd::arrived;
   }
 
-  /// About where the support grows too high for a step, which it has by `beyond`.
-  [[nodiscard]] double end_of_riser(double beyond) noexcept {
-    double t = t_;
-    for (int i = 0; i < 4; ++i) {
-      const double middle = (t + beyond) / 2;
-      (is_riser(support_.passage, middle) ? t : beyond) = middle;
-    }
-    return t;
+  /// The way back starts at `next`, so the support must be a riser there too if it is still on top.
+  [[nodiscard]] FOOTING_NOINLINE bool may_stay_on_riser(double next) noexcept {
+    const Passage<T>& riser = support_.passage;
+    if (known_riser_ == riser.rank) return true;
+    const double own = path_.height(riser, next);
+    bool covered = false;
+    stretch_.for_each([&](const Passage<T>& c) {
+      covered = covered || (!c.steep && is_ahead(c) && !is_overhead(c) &&
+                            path_.height(c, next) >= own - steep_tolerance(riser, c));
+    });
+    return covered || is_riser(riser, next);
   }
 
   const Stride<T>& stride_;
@@ -318,7 +342,7 @@ class Walk {
   Highest support_;
   bool slides_ = false;  ///< Whether the support is steep ground that a stranded unit goes down.
   std::optional<Rank> blocked_on_;
-  std::pair<Rank, double> last_riser_{no_rank, 0};
+  Rank known_riser_ = no_rank;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA
