@@ -5,6 +5,7 @@
 #include "../ground/queries.hpp"
 #include "batch.hpp"
 #include "edits.hpp"
+#include "ride.hpp"
 #include "sweep.hpp"
 
 namespace footing::detail {
@@ -116,10 +117,16 @@ std::optional<BasicRider<T>> WorldSetup<T, Local, Isa>::carry(const Handle& worl
     change[c] = glm::vec<4, double>(now->transform[c]) - glm::vec<4, double>(rider.transform[c]);
   const Point3 position(rider.position);
   const Point3 heading(rider.heading);
-  return board(
-      world, rider.placement,
-      narrowed<T>(position + transform_point(change, point_to_local(*then, position))),
-      narrowed<T>(heading + transform_direction(change, direction_to_local(*then, heading))));
+  auto carried =
+      board(world, rider.placement,
+            narrowed<T>(position + transform_point(change, point_to_local(*then, position))),
+            narrowed<T>(heading + transform_direction(change, direction_to_local(*then, heading))));
+  const PlacedPiece<T, Local>& piece = Access::data(world)->pieces[rider.placement.slot];
+  if (carried && change != Mat4<double>(0) && !PieceView<T, Local>{piece}.box.empty()) {
+    carried->position =
+        Foothold<T, Local>(piece, options_of(world), carried->position).hold(*then, rider.position);
+  }
+  return carried;
 }
 
 }  // namespace footing::detail
