@@ -6,6 +6,7 @@
 
 #include "decal/light_rays.hpp"
 #include "ground/every_form.hpp"
+#include "ground/game.hpp"
 #include "load/file.hpp"
 #include "merge/merge_files.hpp"
 #include "scene/picture.hpp"
@@ -104,6 +105,23 @@ TEST_CASE("the glTF conformance models load") {
   for (const fs::path& file : types)
     CHECK((box_of(file) == box_of(types[0]) && !box_of(file).empty()));
   CHECK(box_of(conformance("Animation_Skin")[2]) == box_of(conformance("Animation_Skin")[0]));
+}
+
+TEST_CASE("crowds wander over the real levels, and none is trapped") {
+  if (lacks_data()) return;
+  Random random(74);
+  for (const char* file : level_files) {
+    INFO(file);
+    const Triangles<float> level = demo::load_level(data_folder() / file).triangles;
+    // Half start anywhere, and half where the triangles are small.
+    std::vector<glm::vec3> starts = points_on(level, crowd_size(350), 1.2, random);
+    for (const std::size_t all = 2 * starts.size(); starts.size() < all;) {
+      const Triangle& t = level[random.below(level.size())];
+      const glm::vec3 normal = glm::cross(t.b - t.a, t.c - t.a);
+      if (std::hypot(normal.x, normal.z) < normal.y) starts.push_back(random.inside(t));
+    }
+    CHECK(play_by_the_rules(*build_ground(level), starts, 200, 0.1, random)[0] > 0);
+  }
 }
 
 TEST_CASE("on the real levels every form agrees, and decals lie where the light falls") {

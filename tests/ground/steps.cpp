@@ -33,6 +33,23 @@ Triangles<float> broken_terrain(Random& random) {
   return level;
 }
 
+template <class T>
+constexpr BasicProbe<T> walker(double radius) {
+  return {T(0.4), T(0.4), all_tags, static_cast<T>(radius), 1};
+}
+
+/// Ground that runs from z = -4 to 4, through these points (x, y).
+template <class T>
+Triangles<T> profile(const std::vector<glm::dvec2>& points) {
+  Triangles<T> level;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const glm::vec<2, T> from(points[i - 1]);
+    const glm::vec<2, T> to(points[i]);
+    add_quad<T>(level, {from, -4}, {from, 4}, {to, 4}, {to, -4});
+  }
+  return level;
+}
+
 /// Creeps along with point queries, and returns how far it got.
 float creep(const Ground& ground, glm::vec3 at, const glm::vec3& to, const Probe& probe,
             float body) {
@@ -144,6 +161,91 @@ TEMPLATE_TEST_CASE("no edge or corner of unbroken hills stops a unit", "", float
       REQUIRE((step.end == StepEnd::arrived && step.position.x == to.x && step.position.z == to.z));
       REQUIRE(close(ground_height(ground, to, {.radius = radius}), step.position.y));
     }
+  }
+}
+
+TEMPLATE_TEST_CASE("a unit that a bank has stopped walks back, by steps of any length", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  const auto level = profile<T>({{-9, 0}, {0, 0}, {1, 2}});
+  const auto stopped = walk(level, V(-1, 0, 0), V(1, 0, 3), walker<T>(0.25), 1.8);
+  CHECK(ends(stopped, StepEnd::too_steep, {-0.25, 0, 1.125}));
+  for (const T share : {T(1e-4), T(0.01), T(1), T(3)}) {
+    const V to = glm::mix(stopped.position, V(-1, 0, 0), share);
+    CHECK(ends(walk(level, stopped.position, to, walker<T>(0.25), 1.8), StepEnd::arrived, to));
+  }
+  CHECK(ends(walk(level, stopped.position, stopped.position + V(0, 0, 1), walker<T>(0.25), 1.8),
+             StepEnd::arrived, {-0.25, 0, 2.125}));
+}
+
+TEMPLATE_TEST_CASE("a unit leaves a crease, or a bank that it was put into", "", float, double) {
+  FOOTING_TEST_TYPES;
+  const Triangles<T> crease{{V(-5, -2, 0), V(0, 0, 5), V(0, 0, -5)},
+                            {V(0, 0, -5), V(0, 0, 5), V(5, 6, 0)}};
+  const auto stopped = walk(crease, V(-2, -0.8, 0), V(2, 0, 0), walker<T>(0.2), 1.8);
+  CHECK(ends(stopped, StepEnd::too_steep, {-0.2, 0, 0}));
+  CHECK(ends(walk(crease, stopped.position, V(-2, 0, 0), walker<T>(0.2), 1.8), StepEnd::arrived,
+             {-2, -0.72, 0}));
+
+  const auto bank = profile<T>({{-9, 0}, {0, 0}, {1, 2}});
+  V at(-0.2, 0, 0);
+  CHECK(must(step_along(bank, at, V(1, 0, 0), walker<T>(0.25), T(1.8))).position == at);
+  for (int i = 0; i < 10; ++i)
+    at = must(step_along(bank, at, at - V(0.01, 0, 0), walker<T>(0.25), T(1.8))).position;
+  CHECK(close(at, {-0.3, 0, 0}));
+}
+
+TEMPLATE_TEST_CASE("a kerb that leans, or is bevelled or rounded, is a step", "", float, double) {
+  FOOTING_TEST_TYPES;
+  std::vector<Triangles<T>> kerbs;
+  for (const double lean : {0.0, 1e-4, 1e-3, 0.02})
+    kerbs.push_back(profile<T>({{-9, 0}, {0, 0}, {lean, 0.1}, {9, 0.1}}));
+  kerbs.push_back(profile<T>({{-9, 0}, {0, 0}, {0, 0.06}, {0.02, 0.1}, {9, 0.1}}));
+  std::vector<glm::dvec2> rounded{{-9, 0}};
+  for (int i = 0; i <= 8; ++i)
+    rounded.push_back(0.1 * glm::dvec2(1 - std::cos(i * 0.19635), std::sin(i * 0.19635)));
+  rounded.emplace_back(9, 0.1);
+  kerbs.push_back(profile<T>(rounded));
+  for (const auto& kerb : kerbs) {
+    for (const double radius : {0.0, 0.25}) {
+      const auto probe = walker<T>(radius);
+      CHECK(ends(walk(kerb, V(-1, 0, 0), V(1, 0, 1), probe), StepEnd::arrived, {1, 0.1, 1}));
+      CHECK(ends(walk(kerb, V(1, 0.1, 1), V(-1, 0, 0), probe), StepEnd::arrived, {-1, 0, 0}));
+      // Short steps end on the riser itself.
+      V at(-0.3, 0, 0);
+      for (const double length : {0.0075, -0.0075}) {
+        for (int i = 0; i < 80; ++i)
+          at = must(step_along(kerb, at, at + V(length, 0, 0), probe, 2)).position;
+        CHECK(close(at, length > 0 ? glm::dvec3(0.3, 0.1, 0) : glm::dvec3(-0.3, 0, 0), 1e-3));
+      }
+    }
+  }
+}
+
+TEMPLATE_TEST_CASE("a cliff of many small risers is no ladder", "", float, double) {
+  FOOTING_TEST_TYPES;
+  std::vector<glm::dvec2> points{{-9, 0}};
+  for (int i = 0; i <= 30; ++i) points.emplace_back(0.02 * i + 0.005 * (i % 2), 0.1 * i);
+  points.emplace_back(9, 3);
+  const auto cliff = profile<T>(points);
+  for (const double radius : {0.0, 0.25}) {
+    const auto probe = walker<T>(radius);
+    CHECK(ends(walk(cliff, V(-1, 0, 0), V(2, 0, 0), probe), StepEnd::too_steep, {-radius, 0, 0}));
+    CHECK(walk(cliff, V(2, 3, 0), V(-1, 0, 0), probe).position.y > T(2.99));
+    V at(-0.3, 0, 0);
+    for (int i = 0; i < 100; ++i) at = walk(cliff, at, at + V(0.01, 0, 0), probe).position;
+    CHECK(at.y < T(1e-3));
+  }
+}
+
+TEMPLATE_TEST_CASE("a unit walks right up to a wall that leans", "", float, double) {
+  FOOTING_TEST_TYPES;
+  for (const double lean : {1e-5, 1e-3}) {
+    const auto level = profile<T>({{0, 0}, {50, 0}, {50 + lean, 5}});
+    const auto step = walk(level, V(45, 0, 0), V(52, 0, 0), walker<T>(0.25), 1.8);
+    CHECK(ends(step, StepEnd::too_steep, {49.75, 0, 0}));
+    CHECK(ends(walk(level, step.position, V(45, 0, 0), walker<T>(0.25), 1.8), StepEnd::arrived,
+               {45, 0, 0}));
   }
 }
 

@@ -312,6 +312,35 @@ TEST_CASE("a rider stays on its spot as a platform rises and turns") {
   CHECK(!carry(world, rider));
 }
 
+TEMPLATE_TEST_CASE("a rider at the ledge stays on its platform", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Triangles<T> deck;
+  add_floor(deck, 0, -4, -4, 4, 4);
+  const Piece<T> piece{deck};
+  Random random(75);
+  for (int ride = 0; ride < 24; ++ride) {
+    const BasicProbe<T> probe{T(0.1), T(0.1), all_tags, ride % 2 == 0 ? 0 : T(0.2)};
+    const double speed = ride % 3 == 0 ? 0 : 0.1;
+    const double degrees = ride % 3 == 1 ? 0 : 0.573;
+    BasicWorld<T> world;
+    const PlacementId id = world.add(piece.surface, piece.ground, M(1)).value();
+    const V heading = ride < 6 ? V(1, 0, 1) : random.direction<T>() * V(1, 0, 1);
+    const auto step = must(step_along(world, V(0), glm::normalize(heading) * T{9}, probe, 2));
+    REQUIRE(step.end == StepEnd::ledge);
+    V unit = step.position;
+    M place(1);
+    for (int frame = 1; frame <= 600; ++frame) {
+      INFO("ride " << ride << ", frame " << frame);
+      const auto rider = must(board(world, must(ground_hit(world, unit, probe)).placement, unit));
+      place = moved<T>(speed * frame) * turned<T>(degrees * frame);
+      REQUIRE(world.move(id, place));
+      unit = must(carry(world, rider)).position;
+    }
+    CHECK(close(unit, glm::dvec3(placed(place, step.position)), 5e-3));
+    CHECK(must(step_along(world, unit, V(place[3]), probe, 2)).end == StepEnd::arrived);
+  }
+}
+
 TEST_CASE("double placements keep millimetres 10,000 km from the origin") {
   Triangles<float> step;
   add_floor(step, 0.001, 0, 0, 0.002, 1);

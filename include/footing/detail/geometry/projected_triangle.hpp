@@ -137,6 +137,30 @@ double slope_of(const ProjectedTriangle<T>& t) noexcept {
   return rise * 1e-100 < normal.z ? rise / normal.z : 1e100;
 }
 
+/// Whether `slope_of` is surely within a limit, for a triangle or a register of them. `scale` is
+/// the `filter_scale`, of either sign but not zero. This may only spare work: its bits differ
+/// between machines.
+///
+/// Each part of the gradient is a difference of two products, times the scale. A product has three
+/// roundings, for which 2^-21 of it is added. 2^-18 of the limit covers the relative errors, and
+/// 2^-20 those of `slope_of` and of underflow.
+template <Scalar T, class V>
+FOOTING_INLINE auto is_surely_walkable(const ProjectedTriangle<V>& t, V scale, V limit) noexcept {
+  constexpr T most = 0x1p30F;  // No square overflows.
+  const auto part = [&](V to_b, V to_c) FOOTING_LAMBDA {
+    const V left = rounded(t.b.h - t.a.h) * rounded(to_c);
+    const V right = rounded(t.c.h - t.a.h) * rounded(to_b);
+    const V bound = mul_add(abs_of(left) + abs_of(right), V(T{0x1p-21F}), abs_of(left - right));
+    return min_of(bound * abs_of(scale), V(2 * most));
+  };
+  const V along_u = part(t.b.v - t.a.v, t.c.v - t.a.v);
+  const V along_v = part(t.b.u - t.a.u, t.c.u - t.a.u);
+  const V allowed =
+      max_of(mul_add(min_of(limit, V(most)), V(T{1 - 0x1p-18F}), V(T{-0x1p-20F})), V(0));
+  return either(mul_add(along_u, along_u, along_v * along_v) < allowed * allowed,
+                highest_height(t) <= lowest_height(t));
+}
+
 /// For a point in a triangle, the errors of its three `FilteredWeights` add up to less than this.
 ///
 /// Let R be the area of the triangle's bounding rectangle, and D twice the triangle's own. A weight

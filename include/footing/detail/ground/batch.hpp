@@ -22,16 +22,18 @@ class GroundBatch {
     prepare(count);
     data_.packets.size() > cached_words ? locate<true>(count) : locate<false>(count);
     block_.masked ? filter<true>(count) : filter<false>(count);
-    auto [hits, unsettled] = test(count);
+    auto [hits, unsettled] = block_.sloped ? test<true>(count) : test<false>(count);
     for (unsettled &= block_.open; unsettled != 0;) {
       const std::size_t i = take_lowest(unsettled);
-      block_.h[i] = searched_height(data_, block_.masked ? block_.masks[i] : all_tags, block_.u[i],
-                                    block_.v[i], block_.low[i], block_.high[i]);
+      search(i);
       hits = (hits & ~(PointSet{1} << i)) | PointSet{block_.h[i] < no_height<T>} << i;
     }
     block_.hits = hits;
     block_.answered = block_.open;
   }
+
+  /// The numbers of each point's pair: the one that it hit, if any.
+  [[nodiscard]] const Column<const T*>& pairs() const noexcept { return pairs_; }
 
  private:
   using V = Lanes<T>;
@@ -100,6 +102,7 @@ class GroundBatch {
   }
 
   /// Writes the heights. Returns the points that hit, and those that must look further.
+  template <bool Sloped>
   FOOTING_NOINLINE std::array<PointSet, 2> test(std::size_t count) noexcept {
     const GridFrame<T> frame = data_.frame;
     Column<T> above_next;
@@ -107,8 +110,8 @@ class GroundBatch {
     PointSet hits = 0;
     PointSet settled = 0;
     for (std::size_t i = 0; i < count; i += V::width) {
-      const auto [corners, weights] =
-          halves_at(&pairs_[i], V::load(&block_.u[i]), V::load(&block_.v[i]));
+      const auto side = halves_at(&pairs_[i], V::load(&block_.u[i]), V::load(&block_.v[i]));
+      const auto& [corners, weights, scale] = side;
       const V height = weights.clamped_to_inside().height(corners);
       const V low = V::load(&block_.low[i]);
       // Only the sentinel lies beyond the limit.
@@ -121,11 +124,18 @@ class GroundBatch {
           scaled_height(frame, clamp_to<V>(select(hit, height, low), frame.low.h, frame.high.h));
       height.store(&block_.h[i]);
       hits |= PointSet{hit.bits()} << i;
-      settled |=
-          PointSet{both(either(weights.inside(), none), V::load(&above_next[i]) <= to_beat).bits()}
-          << i;
+      auto decided = weights.inside();
+      if (Sloped) decided = both(decided, side.is_surely_within(V::load(&block_.max_slopes[i])));
+      settled |= PointSet{both(either(decided, none), V::load(&above_next[i]) <= to_beat).bits()}
+                 << i;
     }
     return {hits, ~settled};
+  }
+
+  FOOTING_NOINLINE void search(std::size_t i) noexcept {
+    HeightSearch<T> search{block_.u[i], block_.v[i], block_.low[i], block_.high[i]};
+    pairs_[i] = data_.upward.pairs[search_cell(data_, search, block_.filter(i)) / 2].numbers.data();
+    block_.h[i] = search.height();
   }
 
   const GroundData<T>& data_;

@@ -19,15 +19,19 @@ FOOTING_INLINE void store_height(T height, std::optional<T>& out) noexcept {
     out.reset();
 }
 
-/// Whether the fast paths can take a probe: it has no radius, no slope limit and finite limits.
+/// Whether the fast paths can take a probe: it has no radius, and its limits are finite.
 template <Scalar T>
 FOOTING_INLINE bool is_simple(const BasicProbe<T>& probe) noexcept {
-  // One unsigned comparison of bits tests that `max_slope` is from `unlimited` to infinity.
-  constexpr Bits<T> least = magnitude_bits(T{unlimited});
+  // One unsigned comparison of bits tests that `max_slope` is from zero to infinity.
   constexpr Bits<T> infinity = magnitude_bits(unlimited_v<T>) + 1;
   return is_finite(probe.step_up) && is_finite(probe.max_drop) &&
-         magnitude_bits(probe.radius) == 0 &&
-         bit_cast<Bits<T>>(probe.max_slope) - least <= infinity - least;
+         magnitude_bits(probe.radius) == 0 && bit_cast<Bits<T>>(probe.max_slope) <= infinity;
+}
+
+/// For a probe that `is_simple`.
+template <Scalar T>
+FOOTING_INLINE bool limits_slope(const BasicProbe<T>& probe) noexcept {
+  return bit_cast<Bits<T>>(probe.max_slope) < magnitude_bits(T{unlimited});
 }
 
 /// Up to this height, adding any finite limit cannot overflow.

@@ -6,6 +6,7 @@
 #include "build.hpp"
 #include "cylinder_query.hpp"
 #include "gap.hpp"
+#include "hit_block.hpp"
 #include "queries.hpp"
 #include "stance.hpp"
 
@@ -13,7 +14,7 @@ namespace footing::detail {
 
 inline namespace FOOTING_ISA {
 
-/// A built Ground has all three fast paths.
+/// A built Ground has all the fast paths.
 template <Scalar T>
 struct GroundKind<GroundHandle<T>> {
   static Up up(const GroundHandle<T>& ground) noexcept {
@@ -38,20 +39,32 @@ struct GroundKind<GroundHandle<T>> {
     if (!in_range(projected.h)) [[unlikely]]
       return find_height(ground, point, probe);
     const auto [u, v, low, high, rank] = HeightSearch<T>::simple(projected, probe);
-    return probe.mask == all_tags ? filtered_height<false>(*data, all_tags, u, v, low, high)
-                                  : filtered_height<true>(*data, probe.mask, u, v, low, high);
+    if (probe.mask == all_tags && !limits_slope(probe))
+      return filtered_height<true>(*data, no_filter<T>, u, v, low, high);
+    return filtered_height<false>(*data, ProbeFilter<T>::simple(probe), u, v, low, high);
   }
 
-  static std::optional<GroundSample<T>> find(const GroundHandle<T>& ground, const Vec3<T>& point,
-                                             const BasicProbe<T>& probe) noexcept {
+  static FOOTING_INLINE std::optional<BasicGroundHit<T>> hit(const GroundHandle<T>& ground,
+                                                             const Vec3<T>& point,
+                                                             const BasicProbe<T>& probe) noexcept {
     const GroundData<T>* data = Access::data(ground);
     if (data == nullptr) return std::nullopt;
-    return find_ground(*data, HeightSearch<T>::simple(to_ground_space(point, data->up), probe),
-                       probe.mask);
+    const auto [u, v, low, high, rank] =
+        HeightSearch<T>::simple(to_ground_space(point, data->up), probe);
+    return filtered_hit(*data, ProbeFilter<T>::simple(probe), u, v, low, high);
   }
 
   static void heights(const GroundHandle<T>& ground, PointBlock<T>& block) noexcept {
     if (const GroundData<T>* data = Access::data(ground)) GroundBatch<T>(*data, block).run();
+  }
+
+  static PointSet hits(const GroundHandle<T>& ground, PointBlock<T>& block,
+                       std::span<std::optional<BasicGroundHit<T>>> out) noexcept {
+    const GroundData<T>* data = Access::data(ground);
+    if (data == nullptr) return 0;
+    GroundBatch<T> batch(*data, block);
+    batch.run();
+    return HitBlock<T>(*data, block, batch.pairs()).write(out);
   }
 };
 

@@ -1,5 +1,5 @@
-// The search for the highest ground, for any probe on any kind of level: list the triangles in the
-// probe's box, and offer each to a `HeightSearch`. The fast paths must agree with it to the bit.
+// The searches that take any probe on any kind of level. The fast paths must agree with them to the
+// bit.
 #pragma once
 
 #include "foot_query.hpp"
@@ -45,6 +45,12 @@ std::optional<HitOn<Level, BasicGroundHit>> hit_on(
     const Level& level, const std::optional<GroundSample<T>>& found) noexcept {
   if (!found) return std::nullopt;
   return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
+}
+
+template <class Level, Scalar T>
+FOOTING_NOINLINE std::optional<HitOn<Level, BasicGroundHit>> find_hit(
+    const Level& level, Vec3<T> point, BasicProbe<T> probe) noexcept {
+  return hit_on(level, find_ground(GroundRef<T>(level), point, probe));
 }
 
 /// The height, or `no_height`.

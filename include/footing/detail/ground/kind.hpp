@@ -25,8 +25,9 @@ using GroundCallback = FunctionRef<void(const GroundTriangle<T>&)>;
 /// It may add fast paths for probes that are `is_simple`, which must give the same bits:
 ///
 /// - `height(level, point, probe)` gives the height, or `no_height`.
-/// - `find(level, point, probe)` gives an optional `GroundSample`, for a point that is `in_range`.
+/// - `hit(level, point, probe)` gives the optional hit, for a point that is `in_range`.
 /// - `heights(level, block)` answers what it can of a `PointBlock`.
+/// - `hits(level, block, out)` does too, and returns the points whose hits it has written.
 template <class Level>
 struct GroundKind;
 

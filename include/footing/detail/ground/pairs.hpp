@@ -3,8 +3,7 @@
 
 #include "../base/built.hpp"
 #include "../bvh/ray_node_test.hpp"
-#include "../geometry/projected_triangle.hpp"
-#include "entry.hpp"
+#include "sample.hpp"
 
 namespace footing::detail {
 
@@ -75,16 +74,21 @@ FOOTING_INLINE BasicAabb<T> box_of(const TrianglePair<T>& pair) noexcept {
       as_vector(corner_of(pair, 3)));
 }
 
+/// Which corners of a pair are a half's a, b and c.
+FOOTING_INLINE Triple<std::size_t> own_order(std::uint32_t code, std::size_t half) noexcept {
+  // Two bits for each corner, anticlockwise from the shared edge and round again.
+  const unsigned order = (half == 0 ? 0b01'00'10'01'00U : 0b00'01'11'00'01U) >> (2 * (code & 3));
+  return {order & 3, order >> 2 & 3, order >> 4 & 3};
+}
+
 /// A half with its corners in their own order, which a hit's weights and `exact_sample` need.
 template <Scalar T>
 FOOTING_INLINE GroundTriangle<T> stored_triangle(const PairStore<T>& store, std::size_t slot,
                                                  std::size_t half) noexcept {
   const TrianglePair<T>& pair = store.pairs[slot];
   const std::uint32_t code = code_of(pair, half);
-  // Two bits for each corner, anticlockwise from the shared edge and round again.
-  const unsigned order = (half == 0 ? 0b01'00'10'01'00U : 0b00'01'11'00'01U) >> (2 * (code & 3));
-  return {{corner_of(pair, order & 3), corner_of(pair, order >> 2 & 3),
-           corner_of(pair, order >> 4 & 3)},
+  const auto [a, b, c] = own_order(code, half);
+  return {{corner_of(pair, a), corner_of(pair, b), corner_of(pair, c)},
           abs_of(pair.numbers[pair.scales + half]),
           (code & 4) != 0,
           code >> 3,
@@ -97,6 +101,11 @@ template <Scalar T, class V>
 struct PairHalf {
   ProjectedTriangle<V> corners;
   FilteredWeights<T, V> weights;
+  V scale;  ///< As it is stored: negative for half 1.
+
+  [[nodiscard]] FOOTING_INLINE auto is_surely_within(V max_slope) const noexcept {
+    return is_surely_walkable<T>(corners, scale, max_slope);
+  }
 };
 
 /// Picks the half by the sign of the shared edge's function, and writes which `half` that is.
@@ -112,7 +121,20 @@ FOOTING_INLINE PairHalf<T, T> half_at(const TrianglePair<T>& pair, T u, T v,
   const std::array third = offset_from(corner_of(pair, 2 + half), u, v);
   return {{corner_of(pair, 0), corner_of(pair, 1), corner_of(pair, 2 + half)},
           {rounded(spanned_area(second, third) * scale),
-           rounded(spanned_area(third, first) * scale), rounded(across * scale)}};
+           rounded(spanned_area(third, first) * scale), rounded(across * scale)},
+          scale};
+}
+
+/// The sample of a point that is `inside` a half, with the bits that `sample_at` gives.
+template <Scalar T>
+FOOTING_INLINE GroundSample<T> sample_inside(const PairStore<T>& store, std::size_t slot,
+                                             std::size_t half, const FilteredWeights<T, T>& weights,
+                                             const GroundPoint<T>& point) noexcept {
+  const std::array by_corner{weights.a, weights.b, weights.c, weights.c};
+  const auto [a, b, c] = own_order(code_of(store.pairs[slot], half), half);
+  return {stored_triangle(store, slot, half),
+          point,
+          {1 - by_corner[b] - by_corner[c], by_corner[b], by_corner[c]}};
 }
 
 /// `half_at` for a register of points, each with the numbers of its own pair.
@@ -130,9 +152,9 @@ FOOTING_INLINE PairHalf<T, Lanes<T>> halves_at(const T* const* pairs, Lanes<T> u
       {{us[0], vs[0], hs[0]},
        {us[1], vs[1], hs[1]},
        {select(second, us[3], us[2]), select(second, vs[3], vs[2]), select(second, hs[3], hs[2])}},
-      {}};
-  side.weights =
-      FilteredWeights<T, V>::of(side.corners, select(second, scales[1], scales[0]), u, v);
+      {},
+      select(second, scales[1], scales[0])};
+  side.weights = FilteredWeights<T, V>::of(side.corners, side.scale, u, v);
   return side;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../simd/lane_geometry.hpp"
-#include "best_hit.hpp"
+#include "sample.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -14,6 +14,10 @@ using PointSet = std::uint64_t;
 /// A value for each point of a block.
 template <class E>
 using Column = std::array<E, block_size>;
+
+constexpr PointSet first_points(std::size_t count) noexcept {
+  return ~PointSet{0} >> (block_size - count);
+}
 
 /// `read` fills a block, a `GroundKind` answers what it can, and `write` hands that back. Four sets
 /// say how far each point has come:
@@ -30,7 +34,8 @@ struct PointBlock {
 
   Column<T> u, v, h, low, high;  ///< Finite up to `lanes`, also where a point is not open.
   Column<std::uint32_t> masks;   ///< Set only if `masked`.
-  bool masked;
+  Column<T> max_slopes;          ///< Set only if `sloped`.
+  bool masked, sloped;
   std::size_t lanes;  ///< The number of points, rounded up to whole registers.
   PointSet wanted, open, answered, hits;
 
@@ -50,7 +55,7 @@ struct PointBlock {
     up == Up::y ? read_points(Up::y) : read_points(Up::z);
     lanes = (count + V::width - 1) / V::width * V::width;
     for (std::size_t i = count; i < lanes; ++i) u[i] = v[i] = h[i] = 0;
-    open = wanted = ~PointSet{0} >> (block_size - count);
+    open = wanted = first_points(count);
     answered = hits = 0;
     probes.each != nullptr ? read_probes(*probes.each, first, count) : read_probe(probes.shared);
     find_intervals();
@@ -64,6 +69,10 @@ struct PointBlock {
     return static_cast<std::size_t>(std::popcount(hits & open & answered));
   }
 
+  [[nodiscard]] FOOTING_INLINE ProbeFilter<T> filter(std::size_t i) const noexcept {
+    return {0, sloped ? max_slopes[i] : unlimited_v<T>, masked ? masks[i] : all_tags};
+  }
+
   [[nodiscard]] PointSet unanswered() const noexcept { return wanted & ~(open & answered); }
 
  private:
@@ -75,11 +84,13 @@ struct PointBlock {
     high.fill(simple ? probe.step_up : 0);
     masked = probe.mask != all_tags;
     if (masked) masks.fill(probe.mask);
+    sloped = simple && limits_slope(probe);
+    if (sloped) max_slopes.fill(probe.max_slope);
   }
 
   void read_probes(const Source<BasicProbe<T>>& probes, std::size_t first,
                    std::size_t count) noexcept {
-    masked = false;
+    masked = sloped = false;
     for (std::size_t i = 0; i < lanes; ++i) {
       BasicProbe<T> probe = i < count ? probes[first + i] : BasicProbe<T>{};
       if (!is_simple(probe)) [[unlikely]] {
@@ -89,7 +100,9 @@ struct PointBlock {
       low[i] = probe.max_drop;
       high[i] = probe.step_up;
       masks[i] = probe.mask;
+      max_slopes[i] = ProbeFilter<T>::simple(probe).max_slope;
       masked = masked || probe.mask != all_tags;
+      sloped = sloped || limits_slope(probe);
     }
   }
 

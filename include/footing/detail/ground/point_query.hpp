@@ -17,14 +17,23 @@ FOOTING_INLINE std::uint64_t skip_masked(const GroundData<T>& data, const Packet
   return candidates;
 }
 
+template <Scalar T>
+FOOTING_NOINLINE bool is_too_steep(const PairStore<T>& store, std::uint32_t slot, std::size_t half,
+                                   const ProbeFilter<T>& filter) noexcept {
+  return filter.is_too_steep(stored_triangle(store, slot, half));
+}
+
 /// Offers a search the triangles of a pair. If it takes one, `winner` becomes twice the slot plus
 /// that half.
 template <Scalar T>
-FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, std::uint32_t mask,
-                               HeightSearch<T>& search, std::uint32_t& winner) noexcept {
-  if (mask != all_tags && !mask_takes(mask, tag_of(store.tags, slot))) return;
+FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot,
+                               const ProbeFilter<T>& filter, HeightSearch<T>& search,
+                               std::uint32_t& winner) noexcept {
+  if (filter.mask != all_tags && !mask_takes(filter.mask, tag_of(store.tags, slot))) return;
   const TrianglePair<T>& pair = store.pairs[slot];
   const auto offer = [&](std::size_t half, T height) FOOTING_LAMBDA {
+    if (filter.limits_slope() && is_too_steep(store, slot, half, filter)) [[unlikely]]
+      return;
     if (search.offer(height, code_of(pair, half) >> 3))
       winner = 2 * slot + static_cast<std::uint32_t>(half);
   };
@@ -43,14 +52,14 @@ FOOTING_INLINE void offer_pair(const PairStore<T>& store, std::uint32_t slot, st
 }
 
 template <Scalar T>
-FOOTING_NOINLINE void search_crowded(const GroundData<T>& data, std::uint32_t mask,
+FOOTING_NOINLINE void search_crowded(const GroundData<T>& data, const ProbeFilter<T>& filter,
                                      HeightSearch<T>& search, std::uint32_t& winner) noexcept {
   BasicAabb<T> box = search.box();
   box.min.z = max_of(box.min.z, data.frame.low.h);
   box.max.z = min_of(box.max.z, data.frame.high.h);
   if (box.empty()) return;
   traverse_crowded(data.crowded, box, [&](std::uint32_t slot) {
-    offer_pair(data.upward, slot, mask, search, winner);
+    offer_pair(data.upward, slot, filter, search, winner);
     box.min.z = max_of(box.min.z, search.low);
   });
 }
@@ -76,7 +85,7 @@ FOOTING_INLINE bool locate(const GroundData<T>& data, T point_u, T point_v,
 /// of `offer_pair`.
 template <Scalar T>
 FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, HeightSearch<T>& search,
-                                         std::uint32_t mask) noexcept {
+                                         const ProbeFilter<T>& filter) noexcept {
   std::uint32_t winner = 0;
   CellPosition at;
   if (!locate(data, search.u, search.v, at)) return winner;
@@ -85,48 +94,51 @@ FOOTING_INLINE std::uint32_t search_cell(const GroundData<T>& data, HeightSearch
   const auto candidates_in = [&](const Packet& packet)
                                  FOOTING_LAMBDA { return packet.candidates(at.pixel, high); };
   const auto offer = [&](std::uint32_t slot) FOOTING_LAMBDA {
-    offer_pair(data.upward, slot, mask, search, winner);
+    offer_pair(data.upward, slot, filter, search, winner);
     low = quantize_height(data.frame, search.low);
   };
   if (for_each_candidate(at.packet, low, candidates_in, offer))
-    search_crowded(data, mask, search, winner);
+    search_crowded(data, filter, search, winner);
   return winner;
 }
 
 /// The whole search, for a point that is `in_range` and a probe that `is_simple`.
 template <Scalar T>
-FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundData<T>& data,
-                                                            HeightSearch<T> search,
-                                                            std::uint32_t mask) noexcept {
-  const std::uint32_t winner = search_cell(data, search, mask);
+FOOTING_NOINLINE std::optional<BasicGroundHit<T>> searched_hit(const GroundData<T>& data,
+                                                               const ProbeFilter<T>& filter, T u,
+                                                               T v, T low, T high) noexcept {
+  HeightSearch<T> search{u, v, low, high};
+  const std::uint32_t winner = search_cell(data, search, filter);
   if (!search.found()) return std::nullopt;
   const GroundTriangle<T> triangle = stored_triangle(data.upward, winner / 2, winner % 2);
-  const auto sample = sample_at(triangle, search.u, search.v);
-  return GroundSample<T>{
-      triangle, {search.u, search.v, search.low}, sample.value_or(TriangleSample<T>{}).weights};
+  const Vec3<T> weights = sample_at(triangle, u, v).value_or(TriangleSample<T>{}).weights;
+  return describe<T>({triangle, {u, v, search.low}, weights}, data.up);
 }
 
 /// The whole search for the height alone. Gives `no_height` for a miss.
 template <Scalar T>
-FOOTING_NOINLINE T searched_height(const GroundData<T>& data, std::uint32_t mask, T u, T v, T low,
-                                   T high) noexcept {
+FOOTING_NOINLINE T searched_height(const GroundData<T>& data, const ProbeFilter<T>& filter, T u,
+                                   T v, T low, T high) noexcept {
   HeightSearch<T> search{u, v, low, high};
-  search_cell(data, search, mask);
+  search_cell(data, search, filter);
   return search.height();
 }
 
-/// The fast path of `searched_height`, which it falls back on. Most points are surely inside their
-/// first candidate, at a height over the next one's top. That case is the first turn of
-/// `for_each_candidate`, written out so that its few values stay in registers.
-template <bool Masked, Scalar T>
-FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, std::uint32_t mask, T u, T v, T low,
-                                   T high) noexcept {
-  if (!Masked) mask = all_tags;
+/// The fast path of a search. Most points are surely inside their first candidate, at a height over
+/// the next one's top. That case is the first turn of `for_each_candidate`, written out so that its
+/// few values stay in registers.
+///
+/// It returns `found(slot, half, weights, height)`, or `miss`, or else `search()`.
+template <Scalar T, class Found, class Miss, std::invocable Search>
+FOOTING_INLINE std::invoke_result_t<Search> try_first_candidate(const GroundData<T>& data,
+                                                                const ProbeFilter<T>& filter, T u,
+                                                                T v, T low, T high, Found found,
+                                                                Miss miss, Search search) noexcept {
   CellPosition at;
-  if (!locate(data, u, v, at)) return no_height<T>;
+  if (!locate(data, u, v, at)) return miss;
   const Packet packet = at.packet;
   const std::uint64_t candidates = skip_masked(
-      data, packet, packet.candidates(at.pixel, quantize_height(data.frame, high)), mask);
+      data, packet, packet.candidates(at.pixel, quantize_height(data.frame, high)), filter.mask);
   const unsigned bit = first_candidate(candidates);
   if (!packet.is_end(bit)) [[likely]] {
     std::size_t half = 0;
@@ -135,13 +147,42 @@ FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, std::uint32_t mask
       const T height = side.weights.height(side.corners);
       if (height >= low && height <= high &&
           packet.top(first_candidate(candidates & (candidates - 1))) <
-              static_cast<int>(scaled_height(*opaque(&data.frame), height))) [[likely]]
-        return height;
+              static_cast<int>(scaled_height(*opaque(&data.frame), height)) &&
+          (!filter.limits_slope() || side.is_surely_within(filter.max_slope))) [[likely]]
+        return found(packet.slot(bit), half, side.weights, height);
     }
   } else if (packet.top(bit) < 0) {
-    return no_height<T>;
+    return miss;
   }
-  return searched_height(data, mask, u, v, low, high);
+  return search();
+}
+
+/// `searched_height`, by the fast path if it can. It is compiled apart for a filter that
+/// `takes_all`.
+template <bool TakesAll, Scalar T>
+FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, const ProbeFilter<T>& given, T u, T v,
+                                   T low, T high) noexcept {
+  const ProbeFilter<T>& filter = TakesAll ? no_filter<T> : given;
+  return try_first_candidate(
+      data, filter, u, v, low, high,
+      [](std::uint32_t, std::size_t, const auto&, T height) FOOTING_LAMBDA { return height; },
+      no_height<T>,
+      [&]() FOOTING_LAMBDA { return searched_height(data, filter, u, v, low, high); });
+}
+
+/// The same for `searched_hit`.
+template <Scalar T>
+FOOTING_INLINE std::optional<BasicGroundHit<T>> filtered_hit(const GroundData<T>& data,
+                                                             const ProbeFilter<T>& filter, T u, T v,
+                                                             T low, T high) noexcept {
+  using Answer = std::optional<BasicGroundHit<T>>;
+  return try_first_candidate(
+      data, filter, u, v, low, high,
+      [&](std::uint32_t slot, std::size_t half, const auto& weights, T height) FOOTING_LAMBDA {
+        return Answer(
+            describe(sample_inside(data.upward, slot, half, weights, {u, v, height}), data.up));
+      },
+      std::nullopt, [&]() FOOTING_LAMBDA { return searched_hit(data, filter, u, v, low, high); });
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

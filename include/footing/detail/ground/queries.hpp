@@ -35,13 +35,14 @@ FOOTING_HOT_ENTRY void GroundQueries<Level, Isa>::height(const Level& level, con
 }
 
 template <class Level, class Isa>
-auto GroundQueries<Level, Isa>::hit(const Level& level, const Vec3<T>& point,
-                                    const BasicProbe<T>& probe) noexcept -> std::optional<Hit> {
-  if constexpr (requires { GroundKind<Level>::find(level, point, probe); }) {
-    if (in_range(point) && is_simple(probe))
-      return hit_on(level, GroundKind<Level>::find(level, point, probe));
+FOOTING_HOT_ENTRY auto GroundQueries<Level, Isa>::hit(const Level& level, const Vec3<T>& point,
+                                                      const BasicProbe<T>& probe) noexcept
+    -> std::optional<Hit> {
+  if constexpr (requires { GroundKind<Level>::hit(level, point, probe); }) {
+    if (in_range(point) && is_simple(probe)) [[likely]]
+      return GroundKind<Level>::hit(level, point, probe);
   }
-  return hit_on(level, find_ground(GroundRef<T>(level), point, probe));
+  return find_hit(level, point, probe);
 }
 
 template <class Level, class Isa>
@@ -73,9 +74,23 @@ std::size_t GroundQueries<Level, Isa>::hits(const Level& level, const Source<Vec
                                             const BatchProbes<T>& probes) noexcept {
   if (!batch_fits(points.size(), out.size(), probes)) return 0;
   std::size_t count = 0;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    out[i] = hit(level, points[i], probe_at(probes, i));
-    count += out[i] ? 1U : 0U;
+  for (std::size_t first = 0; first < points.size(); first += block_size) {
+    const std::span part = out.subspan(first, min_of(points.size() - first, block_size));
+    PointSet left = first_points(part.size());
+    if constexpr (requires(PointBlock<T> block) { GroundKind<Level>::hits(level, block, part); }) {
+      PointBlock<T> block;
+      block.read(points, probes, first, part.size(), GroundKind<Level>::up(level));
+      const PointSet written = block.open != 0 ? GroundKind<Level>::hits(level, block, part) : 0;
+      count += static_cast<std::size_t>(std::popcount(written));
+      for (PointSet misses = block.answered & ~block.hits; misses != 0;)
+        part[take_lowest(misses)] = std::nullopt;
+      left = block.unanswered() | (block.answered & block.hits & ~written);
+    }
+    while (left != 0) {
+      const std::size_t i = first + take_lowest(left);
+      out[i] = hit(level, points[i], probe_at(probes, i));
+      count += out[i] ? 1U : 0U;
+    }
   }
   return count;
 }

@@ -21,12 +21,21 @@ struct ProbeFilter {
     return filter.radius >= 0 && filter.max_slope >= 0 ? std::optional(filter) : std::nullopt;
   }
 
+  /// `of` without its checks, for a probe that `is_simple`.
+  static FOOTING_INLINE ProbeFilter simple(const BasicProbe<T>& probe) noexcept {
+    return {0, detail::limits_slope(probe) ? probe.max_slope : unlimited_v<T>, probe.mask};
+  }
+
+  [[nodiscard]] bool takes_all() const noexcept { return mask == all_tags && !limits_slope(); }
   [[nodiscard]] bool limits_slope() const noexcept { return max_slope < T{unlimited}; }
 
   [[nodiscard]] bool is_too_steep(const ProjectedTriangle<T>& triangle) const noexcept {
     return limits_slope() && slope_of(triangle) > max_slope;
   }
 };
+
+template <Scalar T>
+inline constexpr ProbeFilter<T> no_filter{};
 
 /// A point of a ground triangle, with its barycentric weights: what a search finds.
 template <Scalar T>
@@ -38,7 +47,7 @@ struct GroundSample {
 
 /// A sample as the public sees it: in world space, with the corners in the order that was given.
 template <Scalar T>
-BasicGroundHit<T> describe(const GroundSample<T>& found, Up up) noexcept {
+FOOTING_INLINE BasicGroundHit<T> describe(const GroundSample<T>& found, Up up) noexcept {
   const Vec3<T>& w = found.weights;
   return {found.point.h,
           ground_to_world(to_unit<T>(projected_normal(found.triangle)), up),

@@ -291,24 +291,32 @@ class Walk {
                                                 : StepEnd::arrived};
   }
 
+  [[nodiscard]] double precision() const noexcept {
+    return max_of(path_.resolution() / 4, 0x1p-50);
+  }
+
+  /// Closes in on where something starts to hold, between `t_` and a `later` t where it does.
+  [[nodiscard]] std::pair<double, double> bisect(double later,
+                                                 FunctionRef<bool(double)> holds) const noexcept {
+    double before = t_;
+    while (later - before > precision()) {
+      const double middle = (before + later) / 2;
+      (holds(middle) ? later : before) = middle;
+    }
+    return {before, later};
+  }
+
   /// Goes to `next`, or to where the way is first blocked.
   StepEnd go_to(double next, Outlook there) noexcept {
     // Blocked twice on one support, the unit has met nothing that it could step onto.
     const Rank rank = support_.passage.rank;
     if (there.obstacle != StepEnd::arrived) {
-      const double precision = max_of(path_.resolution() / 4, 0x1p-50);
-      const bool again = blocked_on_ == rank;
-      for (double clear = t_; next - clear > precision;) {
-        const double middle = (clear + next) / 2;
-        const Outlook outlook = look_ahead(middle);
-        if (outlook.obstacle == StepEnd::arrived) {
-          clear = middle;
-        } else {
-          next = middle;
-          there = outlook;
-        }
-      }
-      if (again && next - t_ <= 2 * precision) return there.obstacle;
+      next = bisect(next, [&](double t) {
+               const Outlook outlook = look_ahead(t);
+               if (outlook.obstacle != StepEnd::arrived) there = outlook;
+               return outlook.obstacle != StepEnd::arrived;
+             }).second;
+      if (blocked_on_ == rank && next - t_ <= 2 * precision()) return there.obstacle;
       blocked_on_ = rank;
     }
     if (support_.passage.steep && !slides_ && !may_stay_on_riser(next)) return StepEnd::too_steep;
@@ -318,17 +326,20 @@ class Walk {
     return StepEnd::arrived;
   }
 
-  /// The way back starts at `next`, so the support must be a riser there too if it is still on top.
+  /// The way back steps onto the support where this leg leaves it, so it must be a riser there too.
   [[nodiscard]] FOOTING_NOINLINE bool may_stay_on_riser(double next) noexcept {
     const Passage<T>& riser = support_.passage;
     if (known_riser_ == riser.rank) return true;
-    const double own = path_.height(riser, next);
-    bool covered = false;
-    stretch_.for_each([&](const Passage<T>& c) {
-      covered = covered || (!c.steep && is_ahead(c) && !is_overhead(c) &&
-                            path_.height(c, next) >= own - steep_tolerance(riser, c));
-    });
-    return covered || is_riser(riser, next);
+    const auto is_covered = [&](double t) {
+      const double own = path_.height(riser, t);
+      bool covered = false;
+      stretch_.for_each([&](const Passage<T>& c) {
+        covered = covered || (!c.steep && is_ahead(c) && !is_overhead(c) &&
+                              path_.height(c, t) >= own - steep_tolerance(riser, c));
+      });
+      return covered;
+    };
+    return is_riser(riser, is_covered(next) ? bisect(next, is_covered).first : next);
   }
 
   const Stride<T>& stride_;

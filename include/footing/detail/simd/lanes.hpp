@@ -126,6 +126,14 @@ struct Lanes {
   }
 };
 
+/// Loads a register of doubles from either scalar.
+FOOTING_INLINE Lanes<double> widened(const double* from) noexcept {
+  return Lanes<double>::load(from);
+}
+FOOTING_INLINE Lanes<double> widened(const float* from) noexcept {
+  return Lanes<double>::wrap(Simd<double>::load_floats(from));
+}
+
 /// Hides where a pointer came from, so that the compiler keeps it as a base for addresses.
 template <class E>
 FOOTING_INLINE const E* opaque(const E* pointer) noexcept {

@@ -61,6 +61,7 @@ template <>
 struct Simd<double> {
   FOOTING_DETAIL_NEON_OPERATIONS(double, float64x2_t, uint64x2_t, f64, u64)
 
+  static Register load_floats(const float* from) { return vcvt_f64_f32(vld1_f32(from)); }
   static unsigned bits(Mask m) {
     return static_cast<unsigned>((vgetq_lane_u64(m, 0) & 1) | (vgetq_lane_u64(m, 1) & 2));
   }

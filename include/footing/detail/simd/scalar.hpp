@@ -24,6 +24,8 @@ struct Simd {
 
   static T splat(T x) { return x; }
   static T load(const T* from) { return *from; }
+  /// Only for double: `width` floats, converted.
+  static T load_floats(const float* from) { return *from; }
   static void store(T* to, T a) { *to = a; }
   static T add(T a, T b) { return a + b; }
   static T subtract(T a, T b) { return a - b; }

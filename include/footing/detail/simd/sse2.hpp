@@ -44,6 +44,9 @@ template <>
 struct Simd<double> {
   FOOTING_DETAIL_X86_OPERATIONS(double, __m128d, _mm, pd)
 
+  static Register load_floats(const float* from) {
+    return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from))));
+  }
   static Register truncate(Register a) { return _mm_cvtepi32_pd(_mm_cvttpd_epi32(a)); }
   static Mask less(Register a, Register b) { return _mm_cmplt_pd(a, b); }
   static Mask less_equal(Register a, Register b) { return _mm_cmple_pd(a, b); }

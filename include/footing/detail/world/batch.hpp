@@ -71,9 +71,9 @@ class WorldBatch {
   }
 
   [[nodiscard]] auto offer_to(std::uint32_t point) noexcept {
-    return [&search = searches_[point], mask = block_.masked ? block_.masks[point] : all_tags](
-               const GroundTriangle<T>& triangle)
-               FOOTING_LAMBDA { offer_height(search, mask, triangle); };
+    return [&search = searches_[point],
+            filter = block_.filter(point)](const GroundTriangle<T>& triangle)
+               FOOTING_LAMBDA { offer_height(search, filter, triangle); };
   }
 
   /// Places a triangle of the visit's piece, and offers it to the visit's point.

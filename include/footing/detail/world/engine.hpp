@@ -35,7 +35,7 @@ struct GroundKind<WorldHandle<T, Local>> {
     if (!in_range(point)) return find_height(world, point, probe);
     auto search = HeightSearch<T>::simple(to_ground_space(point, up(world)), probe);
     for_each(world, search.box(), Sides::ground, [&](const GroundTriangle<T>& triangle) {
-      offer_height(search, probe.mask, triangle);
+      offer_height(search, ProbeFilter<T>::simple(probe), triangle);
     });
     return search.height();
   }

@@ -77,11 +77,11 @@ struct TrianglePlacer {
 };
 
 template <Scalar T>
-FOOTING_INLINE void offer_height(HeightSearch<T>& search, std::uint32_t mask,
+FOOTING_INLINE void offer_height(HeightSearch<T>& search, const ProbeFilter<T>& filter,
                                  const GroundTriangle<T>& triangle) noexcept {
-  if (!mask_takes(mask, triangle.tag)) return;
-  if (const auto sample = sample_at(triangle, search.u, search.v))
-    search.offer(sample->height, triangle.rank);
+  if (!mask_takes(filter.mask, triangle.tag)) return;
+  const auto sample = sample_at(triangle, search.u, search.v);
+  if (sample && !filter.is_too_steep(triangle)) search.offer(sample->height, triangle.rank);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

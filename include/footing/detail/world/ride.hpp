@@ -27,14 +27,14 @@ class Foothold {
     const Gap now = nearest_ground(carried);
     if (now.length == 0 || now.length > reach_) return to_world_space(at_, options_.up);
     const double allowed = gap(then, horizontal_part(to_ground_space(before, options_.up))).length;
-    Vec2<T> held = carried;
     for (int roundings = 1; roundings <= 32 && now.length > allowed; roundings *= 2) {
-      const Vec2<T> nudged(lockstep_step(Point2(carried), now.inwards, roundings * rounding_));
-      if (gap(view_.piece.placement, nudged).length > allowed) continue;
-      held = nudged;
-      break;
+      for (const Point2& way : now.inwards) {
+        const Vec2<T> nudged(lockstep_step(Point2(carried), way, roundings * rounding_));
+        if (gap(view_.piece.placement, nudged).length <= allowed)
+          return ground_to_world(Vec3<T>(nudged, at_.h), options_.up);
+      }
     }
-    return ground_to_world(Vec3<T>(held, at_.h), options_.up);
+    return to_world_space(at_, options_.up);
   }
 
  private:
@@ -42,7 +42,8 @@ class Foothold {
   struct Gap {
     double length = unlimited_v<double>;
     std::uint32_t triangle = 0;
-    Point2 inwards{0};  ///< Of unit length.
+    /// Straight across its edge, and to its middle, which is the way in near a corner.
+    std::array<Point2, 2> inwards{};
   };
 
   /// Widens `reach_` until it takes in some ground, or all of the piece.
@@ -84,11 +85,11 @@ class Foothold {
       const Point2 to = lockstep_step(start, along, share);
       const double length = max_of(sqrt_of(lockstep_dot(to, to)), underflow_guard<double>);
       if (length >= best.length) continue;
-      // Across an edge; or from a corner towards the middle, which leads in between its edges.
-      const Point2 inwards = share > 0 && share < 1
-                                 ? Point2(-along.y, along.x)
-                                 : (corners[0] - p) + (corners[1] - p) + (corners[2] - p);
-      best = {length, id, Point2(unit_or_zero(Point3(inwards, 0)))};
+      const auto unit = [](Point2 way) { return Point2(unit_or_zero(Point3(way, 0))); };
+      best = {length,
+              id,
+              {unit({-along.y, along.x}),
+               unit((corners[0] - p) + (corners[1] - p) + (corners[2] - p))}};
     }
     return best;
   }
