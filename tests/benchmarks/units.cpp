@@ -4,6 +4,7 @@
 
 #include "embree.hpp"
 #include "harness.hpp"
+#include "support/awkward.hpp"
 #include "support/furniture.hpp"
 #include "support/wander.hpp"
 
@@ -13,6 +14,8 @@ namespace {
 constexpr footing::Probe bare{0.5F, 0.5F};
 constexpr footing::Probe foot{.step_up = 0.5F, .max_drop = 0.5F, .radius = 0.2F, .max_slope = 1.2F};
 constexpr float body = 1.8F;
+constexpr std::size_t crowd = 4096;
+constexpr std::size_t frame_count = 16;
 
 /// The steps that a crowd asked for, frame by frame.
 struct Recording {
@@ -20,13 +23,13 @@ struct Recording {
 
   /// It starts once the units have spread, and some have come up against obstacles.
   Recording(const NamedLevel& level, const footing::Ground& ground, const footing::Probe& probe,
-            std::size_t unit_count, int frames, double length) {
+            std::size_t unit_count, std::size_t frames, double length) {
     support::Random random(17);
     auto units =
         support::wanderers(support::points_on(level.triangles, unit_count, 1.2, random), random);
-    for (int frame = -20; frame < frames; ++frame) {
+    for (std::size_t frame = 0; frame < 20 + frames; ++frame) {
       for (auto& unit : units) {
-        if (frame >= 0) {
+        if (frame >= 20) {
           from.push_back(unit.position);
           to.push_back(unit.ahead(length));
         }
@@ -40,8 +43,8 @@ struct Recording {
 struct Scene {
   const NamedLevel& level;
   footing::Ground ground = footing::build_ground(level.triangles).value();
-  Recording bare_steps{level, ground, bare, 4096, 16, 0.05};
-  Recording foot_steps{level, ground, foot, 4096, 16, 0.05};
+  Recording bare_steps{level, ground, bare, crowd, frame_count, 0.05};
+  Recording foot_steps{level, ground, foot, crowd, frame_count, 0.05};
 };
 
 std::vector<footing::Ray> rays_under(const std::vector<glm::vec3>& points) {
@@ -52,12 +55,24 @@ std::vector<footing::Ray> rays_under(const std::vector<glm::vec3>& points) {
   return rays;
 }
 
-/// A job that fills `out` with `call(i)`.
+/// A job that calls `call(first)` with the first step of each frame.
+template <std::invocable<std::size_t> Call>
+std::function<void()> each_frame(Call call) {
+  return [call] {
+    for (std::size_t frame = 0; frame < frame_count; ++frame) call(frame * crowd);
+  };
+}
+
+/// A job that fills `out` with `call(i)`, frame after frame.
 template <class Out, std::invocable<std::size_t> Call>
 std::function<void()> each(std::vector<Out>& out, Call call) {
-  return [&out, call] {
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] = call(i);
-  };
+  return each_frame([&out, call](std::size_t first) {
+    for (std::size_t i = 0; i < crowd; ++i) out[i] = call(first + i);
+  });
+}
+
+std::span<const glm::vec3> frame_of(const std::vector<glm::vec3>& points, std::size_t first) {
+  return std::span(points).subspan(first, crowd);
 }
 
 /// Each call's time in nanoseconds, then Embree's singly and at its best.
@@ -69,17 +84,17 @@ std::vector<double> time_calls(const Scene& scene) {
   const EmbreeScene embree(facing_up(scene.level));
   const std::vector<footing::Ray> rays = rays_under(plain.to);
   std::vector<float> distances(count);
-  std::vector<std::optional<float>> heights(count);
-  std::vector<std::optional<footing::GroundHit>> hits(count);
-  std::vector<std::optional<footing::GroundHit>> batch(count);
+  std::vector<std::optional<float>> heights(crowd);
+  std::vector<std::optional<footing::GroundHit>> hits(crowd);
+  std::vector<std::optional<footing::GroundHit>> batch(crowd);
   std::array<std::vector<std::optional<footing::Step>>, 3> steps;
-  for (auto& out : steps) out.resize(count);
+  for (auto& out : steps) out.resize(crowd);
 
   auto jobs = embree.batch_jobs(rays, distances);
   jobs.insert(
       jobs.begin(),
       {each(hits, [&](std::size_t i) { return ground_hit(ground, plain.to[i], bare); }),
-       [&] { ground_hits(ground, plain.to, batch, bare); },
+       each_frame([&](std::size_t i) { ground_hits(ground, frame_of(plain.to, i), batch, bare); }),
        each(heights, [&](std::size_t i) { return ground_height(ground, wide.to[i], foot); }),
        each(steps[0],
             [&](std::size_t i) {
@@ -88,23 +103,26 @@ std::vector<double> time_calls(const Scene& scene) {
        each(
            steps[1],
            [&](std::size_t i) { return step_along(ground, wide.from[i], wide.to[i], foot, body); }),
-       [&] { steps_along(ground, plain.from, plain.to, steps[2], bare, body); }});
+       each_frame([&](std::size_t i) {
+         steps_along(ground, frame_of(plain.from, i), frame_of(plain.to, i), steps[2], bare, body);
+       })});
   std::vector<double> times = race(jobs, 5);
   times[7] = *std::min_element(times.begin() + 6, times.end());
   times.resize(8);
   for (double& time : times) time *= 1e9 / static_cast<double>(count);
 
   std::size_t differ = 0;
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < crowd; ++i) {
+    const std::size_t ray = count - crowd + i;
     const footing::GroundHit ours = hits[i].value_or(footing::GroundHit{-1e9F});
-    const float theirs = distances[i] == missed ? -1e9F : rays[i].origin.y - distances[i];
+    const float theirs = distances[ray] == missed ? -1e9F : rays[ray].origin.y - distances[ray];
     differ += std::abs(ours.height - theirs) > 1e-3F ? 1U : 0U;
     require(ours.normal == batch[i].value_or(footing::GroundHit{}).normal &&
                 steps[0][i].value_or(footing::Step{}).position ==
                     steps[2][i].value_or(footing::Step{}).position,
             "single and batch answers on " + scene.level.name);
   }
-  require(differ < count / 200, "hits and Embree's on " + scene.level.name);
+  require(differ < crowd / 200, "hits and Embree's on " + scene.level.name);
   return times;
 }
 
@@ -229,6 +247,57 @@ void slowest_calls(const std::vector<Scene>& scenes) {
   }
 }
 
+void awkward_calls() {
+  constexpr std::size_t count = 1000;
+  Table table("Units: 20,000 awkward triangles, the median and the slowest of 1,000 calls, in µs",
+              "Level",
+              {{"Hit", 2},
+               {"slowest"},
+               {"Foot", 2},
+               {"slowest"},
+               {"Step of 0.1", 2},
+               {"slowest"},
+               {"With foot", 2},
+               {"slowest"}});
+  for (const support::AwkwardLevel& awkward : support::awkward_levels) {
+    const bool of_floors = std::string_view(awkward.name).starts_with("floors");
+    const NamedLevel level{awkward.name, awkward.make(of_floors ? 10'000 : 20'000), {}};
+    const footing::Ground ground = footing::build_ground(level.triangles).value();
+    support::Random random(20);
+    const auto units =
+        support::wanderers(support::points_on(level.triangles, count, 1.2, random), random);
+    std::vector<glm::vec3> targets(count);
+    for (std::size_t i = 0; i < count; ++i) targets[i] = units[i].ahead(0.1);
+    std::vector<double> row;
+    const auto add = [&](const auto& call) {
+      for (const double time : median_and_slowest(count, call)) row.push_back(time);
+    };
+    add([&](std::size_t i) { return ground_hit(ground, units[i].position, bare); });
+    add([&](std::size_t i) { return ground_height(ground, units[i].position, foot); });
+    for (const footing::Probe& probe : {bare, foot})
+      add([&](std::size_t i) {
+        return step_along(ground, units[i].position, targets[i], probe, body);
+      });
+    table.row(level.name, row);
+  }
+}
+
+void footprints(const Scene& scene) {
+  Table table(
+      "Units: a footprint on " + scene.level.name + ", the median and the slowest of 3,000, in µs",
+      "Contacts", {{"Median", 2}, {"Slowest"}});
+  for (const int count : {4, 8, 32}) {
+    std::vector<glm::vec2> contacts;
+    for (int i = 0; i < count; ++i)
+      contacts.push_back(
+          support::furniture::on_circle(static_cast<float>(i) / static_cast<float>(count)));
+    const auto times = median_and_slowest(3000, [&](std::size_t i) {
+      return footprint(scene.ground, scene.bare_steps.to[i], {1, 0, 0}, contacts, {2, 2});
+    });
+    table.row(std::to_string(count), {times[0], times[1]});
+  }
+}
+
 }  // namespace
 
 void units() {
@@ -240,6 +309,8 @@ void units() {
   beside_embree(scenes);
   filtered_batches(scenes);
   slowest_calls(scenes);
+  awkward_calls();
+  footprints(scenes.front());
 }
 
 }  // namespace bench

@@ -19,6 +19,7 @@ struct Faults {
 
 struct Tally {
   Faults faults;
+  std::size_t freed = 0;      ///< How many units the rules held for.
   std::array<int, 4> ends{};  ///< How many steps had each `StepEnd`.
 };
 
@@ -32,8 +33,7 @@ class Game {
 
   Tally play(const std::vector<V>& starts, int frames, Random& random) {
     for (Wanderer<T> unit : wanderers(starts, random)) {
-      // It may have been put into something. The rules hold from when it is clear of that, with a
-      // little room over its head.
+      // It may have been put where there is no room. The rules hold from its first free step.
       bool clear = false;
       for (int frame = 0; frame < frames; ++frame) {
         const auto step =
@@ -45,10 +45,12 @@ class Game {
         }
         ++tally_.ends[static_cast<std::size_t>(step->end)];
         if (clear) judge(unit.position, *step);
-        clear = clear || (!is_steep(step->ground.normal) && is_clear(step->position) &&
-                          !height_at(step->position, body_ + T(0.01), -body_));
+        clear =
+            clear || (step->end == footing::StepEnd::arrived && !is_steep(step->ground.normal) &&
+                      is_clear(unit.position) && is_clear(step->position));
         unit.take(*step, random);
       }
+      tally_.freed += clear ? 1 : 0;
       tally_.faults.trapped += clear && is_trapped(unit.position) ? 1 : 0;
     }
     return tally_;
@@ -130,6 +132,7 @@ std::array<int, 4> play_by_the_rules(const G& ground, const std::vector<glm::vec
                                               {half, half, footing::all_tags, T(0.2), T(1.2)}}) {
     const Tally tally = Game<G, T>(ground, probe, T(1.8), step_length).play(starts, frames, random);
     INFO("radius " << probe.radius << ", slope " << probe.max_slope);
+    CHECK(tally.freed >= starts.size() * 3 / 4);
     CHECK(tally.faults.left_the_ground == 0);
     CHECK(tally.faults.trapped == 0);
     CHECK(tally.faults.on_too_steep == 0);

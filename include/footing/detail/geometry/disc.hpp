@@ -53,8 +53,8 @@ FOOTING_INLINE bool filtered_at_most(double a, double b, Exact exact) noexcept {
 /// The part of a segment that is in a disc, as parameters from 0 at `a` to 1 at `b`. Whether there
 /// is such a part is exact.
 template <Scalar T>
-std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 center,
-                                                  double radius) noexcept {
+FOOTING_INLINE std::optional<std::array<double, 2>> part_in_disc(Point2 a, Point2 b, Point2 center,
+                                                                 double radius) noexcept {
   const double square = rounded(radius * radius);
   const auto in_disc = [&](Point2 p) {
     return filtered_at_most(lockstep_dot(p - center, p - center), square,
@@ -91,18 +91,20 @@ FOOTING_INLINE Point2 uphill_of(const ProjectedTriangle<T>& t) noexcept {
 /// Which end of a triangle's heights is wanted, as a sign.
 enum class Extreme { lowest = -1, highest = 1 };
 
-/// The highest or lowest point of a triangle's edges under a disc. On a horizontal triangle it is
-/// the one nearest the centre.
+/// The highest or lowest point of some of a triangle's edges under a disc. Bit i of `edges` is the
+/// one from corner i. On a horizontal triangle it is the point nearest the centre.
 template <Scalar T>
 FOOTING_NOINLINE std::optional<TriangleSample<double>> extreme_on_edges(
-    const ProjectedTriangle<T>& t, Point2 center, double radius, Extreme wanted) noexcept {
+    const ProjectedTriangle<T>& t, Point2 center, double radius, Extreme wanted,
+    unsigned edges) noexcept {
   const Triple<Point2> corners = corners_2d(t);
   const Triple<double> heights{t.a.h, t.b.h, t.c.h};
   const bool horizontal = lowest_height(t) == highest_height(t);
   const double sign = static_cast<int>(wanted);
   std::optional<TriangleSample<double>> found;
   double best = -unlimited_v<double>;
-  for (std::size_t i = 0; i < 3; ++i) {
+  while (edges != 0) {
+    const std::size_t i = take_lowest(edges);
     const std::size_t next = (i + 1) % 3;
     const auto part = part_in_disc<T>(corners[i], corners[next], center, radius);
     if (!part) continue;
@@ -133,21 +135,44 @@ template <Scalar T>
 FOOTING_NOINLINE std::optional<TriangleSample<double>> extreme_in_disc(
     const ProjectedTriangle<T>& t, Point2 center, double radius, bool covers_center,
     Extreme wanted) noexcept {
-  std::optional<TriangleSample<double>> on_edge;
-  if (!covers_center) {
-    on_edge = extreme_on_edges(t, center, radius, wanted);
-    if (!on_edge || lowest_height(t) == highest_height(t)) return on_edge;
-  }
+  if (lowest_height(t) == highest_height(t) && !covers_center)
+    return extreme_on_edges(t, center, radius, wanted, 7);
   // Measured from the centre, so that far coordinates do not round the rim.
   const Triple<Point2> around{horizontal_part(t.a) - center, horizontal_part(t.b) - center,
                               horizontal_part(t.c) - center};
   const Point2 rim = lockstep_step(Point2(0), uphill_of(t), static_cast<int>(wanted) * radius);
-  if (const auto weights = exact_weights<T>(around, rim)) {
-    return TriangleSample<double>{
-        clamp_to<double>(weighted_height(t, *weights), lowest_height(t), highest_height(t)),
-        *weights};
+  // The way from the triangle to that point crosses an edge that the point is beyond, within the
+  // disc. So the others need no test. An edge function is off by under 2^-48 of `size` squared.
+  double size = radius;
+  for (const Point2& p : around) size = max_of(size, max_of(abs_of(p.x), abs_of(p.y)));
+  const double error_bound = rounded(rounded(0x1p-46 * size) * size) + underflow_guard<double>;
+  unsigned beyond = 0;
+  Point3 areas;
+  FOOTING_UNROLL
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Point2 p = around[i] - rim;
+    const Point2 q = around[(i + 1) % 3] - rim;
+    const double side = spanned_area<double>({p.x, p.y}, {q.x, q.y});
+    beyond |= (side <= error_bound ? 1U : 0U) << i;
+    areas[static_cast<int>((i + 2) % 3)] = side;
   }
-  return covers_center ? extreme_on_edges(t, center, radius, wanted) : on_edge;
+  const auto sample = [&t](const Point3& weights) FOOTING_LAMBDA {
+    return TriangleSample<double>{
+        clamp_to<double>(weighted_height(t, weights), lowest_height(t), highest_height(t)),
+        weights};
+  };
+  const double whole = rounded(areas.x + areas.y) + areas.z;
+  if (std::same_as<T, float> && beyond == 0 && whole > 0x1p28 * error_bound)
+    return sample(areas / whole);
+  const bool outside = min_of(min_of(areas.x, areas.y), areas.z) < -error_bound;
+  std::optional<TriangleSample<double>> on_edge;
+  if (beyond != 0) {
+    on_edge = extreme_on_edges(t, center, radius, wanted, beyond);
+    if (outside || (!on_edge && !covers_center && !extreme_on_edges(t, center, radius, wanted, 7)))
+      return on_edge;
+  }
+  const auto weights = exact_weights<T>(around, rim);
+  return weights ? sample(*weights) : on_edge;
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

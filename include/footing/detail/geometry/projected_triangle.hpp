@@ -124,7 +124,7 @@ T extent_of(const ProjectedTriangle<T>& t) noexcept {
 
 /// Along the front normal, in (u, v, h).
 template <Scalar T>
-Point3 projected_normal(const ProjectedTriangle<T>& t) noexcept {
+FOOTING_INLINE Point3 projected_normal(const ProjectedTriangle<T>& t) noexcept {
   return normal_direction(as_triangle(t));
 }
 
@@ -285,7 +285,8 @@ FOOTING_INLINE T filter_scale(const ProjectedTriangle<T>& t, Scaled area) noexce
 
 /// The height that `weights` give. It starts from the heaviest corner, so a corner gives its own.
 template <Scalar T>
-double weighted_height(const ProjectedTriangle<T>& t, const Point3& weights) noexcept {
+FOOTING_INLINE double weighted_height(const ProjectedTriangle<T>& t,
+                                      const Point3& weights) noexcept {
   const Point3 heights(t.a.h, t.b.h, t.c.h);
   const int heavier = weights.y > weights.x ? 1 : 0;
   const double base = heights[weights.z > weights[heavier] ? 2 : heavier];

@@ -34,6 +34,14 @@ FOOTING_INLINE bool limits_slope(const BasicProbe<T>& probe) noexcept {
   return bit_cast<Bits<T>>(probe.max_slope) < magnitude_bits(T{unlimited});
 }
 
+/// False for a query with a NaN, a point out of range, or a radius or slope below zero.
+template <Scalar T>
+FOOTING_INLINE bool may_hit(const GroundPoint<T>& point, const BasicProbe<T>& probe) noexcept {
+  return in_range(point.u) && in_range(point.v) && is_finite(point.h) && !is_nan(probe.step_up) &&
+         !is_nan(probe.max_drop) && !is_nan(probe.radius) && !is_nan(probe.max_slope) &&
+         finite_limit(probe.radius) >= 0 && finite_limit(probe.max_slope) >= 0;
+}
+
 /// Up to this height, adding any finite limit cannot overflow.
 inline constexpr float no_overflow_height = 0x1p100F;
 
@@ -55,19 +63,14 @@ struct HeightSearch {
   T high;  ///< The highest that it reaches.
   Rank rank = no_rank;
 
-  /// Gives no value for a query that must miss.
-  static std::optional<HeightSearch> of(const Vec3<T>& point, const BasicProbe<T>& probe,
-                                        Up up) noexcept {
-    const GroundPoint<T> projected = to_ground_space(point, up);
-    if (is_nan(probe.step_up) || is_nan(probe.max_drop) || !in_range(projected.u) ||
-        !in_range(projected.v) || !is_finite(projected.h))
-      return std::nullopt;
-    return HeightSearch{projected.u, projected.v,
-                        -saturating_add(-projected.h, finite_limit(probe.max_drop)),
-                        saturating_add(projected.h, finite_limit(probe.step_up))};
+  /// For a query that `may_hit`.
+  static FOOTING_INLINE HeightSearch of(const GroundPoint<T>& projected,
+                                        const BasicProbe<T>& probe) noexcept {
+    return {projected.u, projected.v, -saturating_add(-projected.h, finite_limit(probe.max_drop)),
+            saturating_add(projected.h, finite_limit(probe.step_up))};
   }
 
-  /// `of` without its checks, for a point that is `in_range` and a probe that `is_simple`.
+  /// The same for a point that is `in_range` and a probe that `is_simple`.
   static FOOTING_INLINE HeightSearch simple(const GroundPoint<T>& projected,
                                             const BasicProbe<T>& probe) noexcept {
     return {projected.u, projected.v, projected.h - probe.max_drop, projected.h + probe.step_up};

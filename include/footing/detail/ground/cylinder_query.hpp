@@ -46,6 +46,30 @@ struct CylinderNodeTest {
   }
 };
 
+using GridPoint = std::array<std::uint64_t, 2>;
+/// In grid coordinates, ends included.
+struct GridRectangle {
+  GridPoint low, high;
+};
+/// What one cell has of a rectangle.
+struct CellPart {
+  Packet packet;
+  PixelRectangle pixels;
+  GridPoint last;
+};
+
+/// The part of a rectangle in the cell of its lowest corner.
+FOOTING_INLINE CellPart first_part(const Grid& grid, const GridRectangle& r) noexcept {
+  const auto [u, v] = r.low;
+  const GridEntry& cell = grid.cell(grid.root_entry(u, v), u, v);
+  const GridPoint last{min_of(r.high[0], u | ((std::uint64_t{256} << cell.shift_u) - 1)),
+                       min_of(r.high[1], v | ((std::uint64_t{256} << cell.shift_v) - 1))};
+  const auto [packet, low] = grid.position(cell, u, v);
+  const int high = grid.position(cell, last[0], last[1]).pixel;
+  prefetch(packet.words);
+  return {packet, {low, high, (low & 255) | (high & 0xFF00), (high & 255) | (low & 0xFF00)}, last};
+}
+
 template <Scalar T>
 class CylinderQuery {
  public:
@@ -58,42 +82,17 @@ class CylinderQuery {
         intersection(nearby_.cylinder().box(), {as_vector(frame.low), as_vector(frame.high)});
     if (box.empty() || data_.upward.bvh.empty()) return;
     const Grid grid(data_);
-    const Rectangle whole{grid.coordinates(box.min.x, box.min.y),
-                          grid.coordinates(box.max.x, box.max.y)};
+    const GridRectangle whole{grid.coordinates(box.min.x, box.min.y),
+                              grid.coordinates(box.max.x, box.max.y)};
     const CellPart first = first_part(grid, whole);
     if (first.last != whole.high) return through_cells(whole);
     if (list_cell<false>(first)) through_crowded_tree();
   }
 
  private:
-  using Corner = std::array<std::uint64_t, 2>;
-  /// In grid coordinates, ends included.
-  struct Rectangle {
-    Corner low, high;
-  };
-  /// What one cell has of a rectangle.
-  struct CellPart {
-    Packet packet;
-    PixelRectangle pixels;
-    Corner last;
-  };
-
   /// Beyond this many cells the BVH is quicker, unless it has slivers, whose boxes all overlap.
   static constexpr std::size_t few_cells = 6;
   static constexpr std::size_t most_cells = 48;
-
-  /// The part of a rectangle in the cell of its lowest corner.
-  static FOOTING_INLINE CellPart first_part(const Grid& grid, const Rectangle& r) noexcept {
-    const auto [u, v] = r.low;
-    const GridEntry& cell = grid.cell(grid.root_entry(u, v), u, v);
-    const Corner last{min_of(r.high[0], u | ((std::uint64_t{256} << cell.shift_u) - 1)),
-                      min_of(r.high[1], v | ((std::uint64_t{256} << cell.shift_v) - 1))};
-    const auto [packet, low] = grid.position(cell, u, v);
-    const int high = grid.position(cell, last[0], last[1]).pixel;
-    prefetch(packet.words);
-    return {
-        packet, {low, high, (low & 255) | (high & 0xFF00), (high & 255) | (low & 0xFF00)}, last};
-  }
 
   /// Returns whether the cell goes on in the crowded tree.
   template <bool MayRepeat>
@@ -109,16 +108,27 @@ class CylinderQuery {
   }
 
   /// Cuts off one cell's part after another. What is left of a rectangle is two smaller ones.
-  FOOTING_NOINLINE void through_cells(const Rectangle& whole) noexcept {
+  FOOTING_NOINLINE void through_cells(const GridRectangle& whole) noexcept {
     const Grid grid(data_);
     const std::size_t limit = data_.crowded.nodes.empty() ? few_cells : most_cells;
+    // Cells that are near each other are mostly of one size.
+    const auto [u, v] = whole.low;
+    const GridEntry& cell = grid.cell(grid.root_entry(u, v), u, v);
+    const auto cells_along = [&](std::size_t axis, int shift) {
+      return min_of<std::uint64_t>((whole.high[axis] - whole.low[axis]) >> (shift + pixel_bits),
+                                   limit) +
+             1;
+    };
+    if (limit == few_cells &&
+        cells_along(0, cell.shift_u) * cells_along(1, cell.shift_v) > limit / 2)
+      return through_bvh();
     StaticVector<CellPart, most_cells> parts;
-    StaticVector<Rectangle, most_cells + 1> left;
+    StaticVector<GridRectangle, most_cells + 1> left;
     for (left.push_back(whole); left.size > 0;) {
       if (parts.size == limit) return through_bvh();
-      const Rectangle r = left.items[--left.size];
+      const GridRectangle r = left.items[--left.size];
       parts.push_back(first_part(grid, r));
-      const Corner last = parts.items[parts.size - 1].last;
+      const GridPoint last = parts.items[parts.size - 1].last;
       if (last[1] < r.high[1]) left.push_back({{r.low[0], last[1] + 1}, r.high});
       if (last[0] < r.high[0]) left.push_back({{last[0] + 1, r.low[1]}, {r.high[0], last[1]}});
     }

@@ -15,9 +15,7 @@ class EasyStep {
  public:
   FOOTING_INLINE explicit EasyStep(const Stride<T>& stride) noexcept
       : stride_(stride),
-        // This is more than the walk allows for rounding, when it tests a height against the body.
-        headroom_(stride.body * T{1 + 0x1p-18F} + 128 * stride.resolution() +
-                  T{0x1p-18F} * min_of(abs_of(stride.height), Stride<T>::boundless)),
+        headroom_(stride.headroom()),
         sieve_(stride, stride.origin(), stride.target, stride.start.low, stride.start.high,
                saturating_add(stride.start.high, headroom_)) {}
 
@@ -29,6 +27,7 @@ class EasyStep {
         sieve_.cylinder, stride_.filter.mask, [&](const Nearby<T>& nearby) {
           const Set underfoot = sort_out(nearby);
           whole = nearby.is_whole();
+          if (whole && sieve_.floor == Sieve<T>::no_floor) follow_shared_edges(nearby, underfoot);
           if (!whole || !is_proven()) return;
           FootSearch<T> foot({stride_.target.x, stride_.target.y, sieve_.floor, highest_},
                              stride_.filter, Ties::by_rank);
@@ -57,6 +56,42 @@ class EasyStep {
       if ((sieve_.walkable >> i & 1) == 0) highest_steep_ = max_of(highest_steep_, top);
     }
     return underfoot;
+  }
+
+  /// Walkable triangles are a floor together, if the path goes from each to the next over an edge
+  /// that they share.
+  FOOTING_NOINLINE void follow_shared_edges(const Nearby<T>& nearby, Set wanted) noexcept {
+    std::array<Triple<Vec2<T>>, Nearby<T>::capacity> corners;
+    std::size_t on = corners.size();
+    wanted &= sieve_.walkable;
+    for (Set left = wanted; left != 0;) {
+      const std::size_t i = take_lowest(left);
+      const GroundTriangle<T> t = nearby[i];
+      corners[i] = {{{t.a.u, t.a.v}, {t.b.u, t.b.v}, {t.c.u, t.c.v}}};
+      if (on == corners.size() && sample_at(t, stride_.start.u, stride_.start.v)) on = i;
+    }
+    const auto is_left = [](Point2 from, Point2 to, Point2 p) {
+      return signed_area<T>(from, to, p).fraction >= 0;
+    };
+    for (T floor = unlimited_v<T>; on < corners.size();) {
+      wanted &= ~(Set{1} << on);
+      floor = min_of(floor, sieve_.bottoms[on]);
+      // The path leaves by the edge that crosses it from right to left.
+      const auto left_of_path = each_axis(
+          [&](std::size_t c) { return is_left(stride_.origin(), stride_.target, corners[on][c]); });
+      std::size_t exit = 0;
+      while (exit < 3 && (left_of_path[exit] || !left_of_path[(exit + 1) % 3])) ++exit;
+      if (exit == 3) return;
+      const Vec2<T> right = corners[on][exit];
+      const Vec2<T> left = corners[on][(exit + 1) % 3];
+      if (is_left(right, left, stride_.target)) return sieve_.raise_floor(floor);
+      on = corners.size();
+      for (Set others = wanted; others != 0;) {
+        const std::size_t i = take_lowest(others);
+        for (std::size_t c = 0; c < 3; ++c)
+          on = corners[i][c] == left && corners[i][(c + 1) % 3] == right ? i : on;
+      }
+    }
   }
 
   [[nodiscard]] FOOTING_INLINE bool is_proven() const noexcept {

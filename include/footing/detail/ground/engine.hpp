@@ -7,6 +7,7 @@
 #include "cylinder_query.hpp"
 #include "gap.hpp"
 #include "hit_block.hpp"
+#include "lone_triangle.hpp"
 #include "queries.hpp"
 #include "stance.hpp"
 
@@ -52,6 +53,13 @@ struct GroundKind<GroundHandle<T>> {
     const auto [u, v, low, high, rank] =
         HeightSearch<T>::simple(to_ground_space(point, data->up), probe);
     return filtered_hit(*data, ProbeFilter<T>::simple(probe), u, v, low, high);
+  }
+
+  static FOOTING_INLINE LoneTriangle<T> lone_triangle(const GroundHandle<T>& ground, Vec2<T> first,
+                                                      const HeightSearch<T>& search,
+                                                      const ProbeFilter<T>& filter,
+                                                      T ceiling) noexcept {
+    return {Access::data(ground), first, search, filter, ceiling};
   }
 
   static void heights(const GroundHandle<T>& ground, PointBlock<T>& block) noexcept {

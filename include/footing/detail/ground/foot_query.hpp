@@ -32,14 +32,20 @@ class FootSearch {
     filter_.radius > 0 ? offer_to_disc(nearby, wanted) : offer_to_point(nearby, wanted);
   }
 
+  /// The answer if only one triangle is under the foot, from its sample at the centre.
+  FOOTING_INLINE const GroundSample<T>& raise(const GroundSample<T>& center) noexcept {
+    search_.offer(center.point.h, center.triangle.rank);
+    best_ = center;
+    offer_highest(center.triangle, true);
+    return best_;
+  }
+
   [[nodiscard]] std::optional<GroundSample<T>> sample() const noexcept {
     return search_.found() ? std::optional(best_) : std::nullopt;
   }
 
-  /// The height, or `no_height`. A zero has no sign, since that depends on which tie came first.
-  [[nodiscard]] T height() const noexcept {
-    return magnitude_bits(search_.height()) == 0 ? 0 : search_.height();
-  }
+  [[nodiscard]] bool found() const noexcept { return search_.found(); }
+  [[nodiscard]] const GroundSample<T>& best() const noexcept { return best_; }
 
  private:
   using V = Lanes<T>;

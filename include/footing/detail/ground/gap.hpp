@@ -173,18 +173,18 @@ template <Scalar T>
 Result<BasicHeightGap<T>> measure_gap(const Source<BasicTriangle<T>>& drawn,
                                       const GroundRef<T>& ground,
                                       const BasicGapOptions<T>& options) {
-  const auto filter =
-      ProbeFilter<T>::of({.radius = options.max_gap, .max_slope = options.max_slope});
-  if (!filter) {
+  const BasicProbe<T> probe{.radius = options.max_gap, .max_slope = options.max_slope};
+  if (!may_hit(GroundPoint<T>{}, probe)) {
     return Error{ErrorCode::bad_options, 0, 0, 0,
                  "max_gap and max_slope must be zero or more (leave them out for no limit)"};
   }
   if (const Fault fault = count_fault(drawn.size())) return *fault;
-  GapMeter<T> meter(ground, filter->radius);
+  const auto filter = ProbeFilter<T>::of(probe);
+  GapMeter<T> meter(ground, filter.radius);
   for (std::size_t id = 0; id < drawn.size(); ++id) {
     if (const Fault fault = triangle_fault(drawn[id], id)) return *fault;
     const ProjectedTriangle<T> triangle = project_triangle(drawn[id], ground.up);
-    if (projected_area(triangle).fraction > 0 && !filter->is_too_steep(triangle))
+    if (projected_area(triangle).fraction > 0 && !filter.is_too_steep(triangle))
       meter.add(triangle);
   }
   return meter.result();

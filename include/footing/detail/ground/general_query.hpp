@@ -15,25 +15,19 @@ FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& 
   return foot.sample();
 }
 
-template <Scalar T>
-FOOTING_NOINLINE std::optional<GroundSample<T>> find_ground(const GroundRef<T>& ground,
-                                                            const Vec3<T>& point,
-                                                            const BasicProbe<T>& probe) noexcept {
-  const auto search = HeightSearch<T>::of(point, probe, ground.up);
-  const auto filter = ProbeFilter<T>::of(probe);
-  return search && filter ? find_ground(ground, *search, *filter) : std::nullopt;
-}
-
 /// The lowest triangle above a point, whichever way it faces.
 template <Scalar T>
 FOOTING_NOINLINE std::optional<GroundSample<T>> find_ceiling(
     const GroundRef<T>& ground, const Vec3<T>& point, const BasicCeilingProbe<T>& probe) noexcept {
-  const auto above = HeightSearch<T>::of(point, {probe.max_height, -probe.min_height}, ground.up);
-  if (!above || above->low >= above->high) return std::nullopt;
+  const GroundPoint<T> at = to_ground_space(point, ground.up);
+  const BasicProbe<T> upwards{probe.max_height, -probe.min_height};
+  if (!may_hit(at, upwards)) return std::nullopt;
+  const auto above = HeightSearch<T>::of(at, upwards);
+  if (above.low >= above.high) return std::nullopt;
   // Upside down, the lowest is the highest.
-  HeightSearch<T> search{above->u, above->v, -above->high, next_below(-above->low)};
+  HeightSearch<T> search{above.u, above.v, -above.high, next_below(-above.low)};
   GroundSample<T> best{};
-  ground.for_each(above->box(), Sides::with_undersides, [&](const GroundTriangle<T>& triangle) {
+  ground.for_each(above.box(), Sides::with_undersides, [&](const GroundTriangle<T>& triangle) {
     if (mask_takes(probe.mask, triangle.tag)) offer_point<true>(search, triangle, best);
   });
   return search.found() ? std::optional(best) : std::nullopt;
@@ -47,31 +41,44 @@ std::optional<HitOn<Level, BasicGroundHit>> hit_on(
   return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
 }
 
+/// Checks a query and answers it, with `answer(sample)` or `miss`.
+template <class Level, Scalar T, class Answer>
+FOOTING_INLINE Answer answer_query(const Level& level, const Vec3<T>& point,
+                                   const BasicProbe<T>& probe, Ties ties, const Answer& miss,
+                                   const auto& answer) noexcept {
+  const GroundRef<T> ground(level);
+  const GroundPoint<T> at = to_ground_space(point, ground.up);
+  if (!may_hit(at, probe)) return miss;
+  const auto search = HeightSearch<T>::of(at, probe);
+  const auto filter = ProbeFilter<T>::of(probe);
+  if constexpr (HasLoneTriangles<Level>) {
+    auto lone =
+        GroundKind<Level>::lone_triangle(level, {search.u, search.v}, search, filter, search.high);
+    if (lone.find()) return answer(lone.sample());
+  }
+  FootSearch<T> foot(search, filter, ties);
+  foot.run(ground);
+  return foot.found() ? answer(foot.best()) : miss;
+}
+
 template <class Level, Scalar T>
 FOOTING_NOINLINE std::optional<HitOn<Level, BasicGroundHit>> find_hit(
     const Level& level, Vec3<T> point, BasicProbe<T> probe) noexcept {
-  return hit_on(level, find_ground(GroundRef<T>(level), point, probe));
+  return answer_query(
+      level, point, probe, Ties::by_rank, std::optional<HitOn<Level, BasicGroundHit>>(),
+      [&](const GroundSample<T>& found) { return hit_on(level, std::optional(found)); });
 }
 
 /// The height, or `no_height`.
-template <Scalar T>
-FOOTING_NOINLINE T find_height(const GroundRef<T>& ground, const Vec3<T>& point,
-                               const BasicProbe<T>& probe) noexcept {
-  const auto search = HeightSearch<T>::of(point, probe, ground.up);
-  const auto filter = ProbeFilter<T>::of(probe);
-  if (!search || !filter) return no_height<T>;
-  if (filter->radius == 0) {
-    const auto found = find_ground(ground, *search, *filter);
-    return found ? found->point.h : no_height<T>;
-  }
-  FootSearch<T> foot(*search, *filter, Ties::any);
-  foot.run(ground);
-  return foot.height();
-}
-
 template <class Level, Scalar T>
-requires(!std::same_as<Level, GroundRef<T>>) FOOTING_NOINLINE T
-    find_height(const Level& level, Vec3<T> point, BasicProbe<T> probe)
-noexcept { return find_height(GroundRef<T>(level), point, probe); }
+FOOTING_NOINLINE T find_height(const Level& level, Vec3<T> point, BasicProbe<T> probe) noexcept {
+  return answer_query(
+      level, point, probe, Ties::any, no_height<T>, [&](const GroundSample<T>& found) {
+        // Under a foot a zero has no sign, since that depends on which tie came first.
+        return magnitude_bits(found.point.h) == 0 && magnitude_bits(probe.radius) != 0
+                   ? 0
+                   : found.point.h;
+      });
+}
 
 }  // namespace footing::detail::inline FOOTING_ISA

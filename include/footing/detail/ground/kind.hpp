@@ -31,6 +31,12 @@ using GroundCallback = FunctionRef<void(const GroundTriangle<T>&)>;
 template <class Level>
 struct GroundKind;
 
+/// A kind may also have `lone_triangle`, which sets up the fast path of lone_triangle.hpp.
+template <class Level>
+concept HasLoneTriangles = requires {
+  &GroundKind<Level>::lone_triangle;
+};
+
 /// Borrows a level of any kind, so that the general queries are compiled once for each scalar.
 template <Scalar T>
 class GroundRef {

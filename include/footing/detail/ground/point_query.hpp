@@ -158,7 +158,7 @@ FOOTING_INLINE std::invoke_result_t<Search> try_first_candidate(const GroundData
 }
 
 /// `searched_height`, by the fast path if it can. It is compiled apart for a filter that
-/// `takes_all`.
+/// takes everything.
 template <bool TakesAll, Scalar T>
 FOOTING_NOINLINE T filtered_height(const GroundData<T>& data, const ProbeFilter<T>& given, T u, T v,
                                    T low, T high) noexcept {

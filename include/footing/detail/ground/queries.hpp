@@ -99,15 +99,16 @@ template <class Level, class Isa>
 Filled GroundQueries<Level, Isa>::floors(const Level& level, const Vec3<T>& point,
                                          std::span<Hit> out, const BasicProbe<T>& probe) noexcept {
   const GroundRef<T> ground(level);
-  auto search = HeightSearch<T>::of(point, probe, ground.up);
-  const auto filter = ProbeFilter<T>::of({.mask = probe.mask, .max_slope = probe.max_slope});
+  const GroundPoint<T> at = to_ground_space(point, ground.up);
+  const BasicProbe<T> line{probe.step_up, probe.max_drop, probe.mask, 0, probe.max_slope};
   Filled filled;
-  if (!search || !filter) return filled;
-  while (const auto found = find_ground(ground, *search, *filter)) {
+  if (!may_hit(at, line)) return filled;
+  auto search = HeightSearch<T>::of(at, line);
+  while (const auto found = find_ground(ground, search, ProbeFilter<T>::of(line))) {
     filled.truncated = filled.count == out.size();
     if (filled.truncated) break;
     out[filled.count++] = *hit_on(level, found);
-    search->high = next_below(found->point.h - height_error_bound(found->triangle));
+    search.high = next_below(found->point.h - height_error_bound(found->triangle));
   }
   return filled;
 }
@@ -133,11 +134,25 @@ template <class Level, class Isa>
 auto GroundQueries<Level, Isa>::step(const Level& level, const Vec3<T>& from, const Vec3<T>& to,
                                      const BasicProbe<T>& probe, T body_height) noexcept
     -> std::optional<BasicStep<T, Hit>> {
-  const auto taken = take_step(GroundRef<T>(level), from, to, probe, body_height);
+  const GroundRef<T> ground(level);
+  const GroundPoint<T> start = to_ground_space(from, ground.up);
+  const GroundPoint<T> target = to_ground_space(to, ground.up);
+  if (!Stride<T>::is_possible(start, target, probe, body_height)) return std::nullopt;
+  const auto stride = Stride<T>::of(ground, start, target, probe, body_height);
+  const auto land = [&](Vec2<T> at, StepEnd end, const GroundSample<T>& on) FOOTING_LAMBDA {
+    return BasicStep<T, Hit>{ground_to_world(Vec3<T>(at, on.point.h), ground.up), end,
+                             name_hit(level, describe(on, ground.up), on.triangle.rank)};
+  };
+  if constexpr (HasLoneTriangles<Level>) {
+    const HeightSearch<T> end{stride.target.x, stride.target.y, stride.start.low,
+                              stride.start.high};
+    auto lone = GroundKind<Level>::lone_triangle(level, stride.origin(), end, stride.filter,
+                                                 saturating_add(end.high, stride.headroom()));
+    if (lone.find()) return land(stride.target, StepEnd::arrived, lone.sample());
+  }
+  const auto taken = take_step(stride);
   if (!taken) return std::nullopt;
-  const Vec3<T> position(taken->at, taken->ground.point.h);
-  return BasicStep<T, Hit>{ground_to_world(position, GroundKind<Level>::up(level)), taken->end,
-                           *hit_on(level, std::optional(taken->ground))};
+  return land(taken->at, taken->end, taken->ground);
 }
 
 template <class Level, class Isa>

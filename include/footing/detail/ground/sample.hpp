@@ -12,21 +12,18 @@ struct ProbeFilter {
   T max_slope = unlimited_v<T>;
   std::uint32_t mask = all_tags;
 
-  /// Gives no value for a probe with a NaN, or with a radius or slope below zero.
-  static std::optional<ProbeFilter> of(const BasicProbe<T>& probe) noexcept {
-    if (is_nan(probe.radius) || is_nan(probe.max_slope)) return std::nullopt;
+  /// For a probe that `may_hit`.
+  static FOOTING_INLINE ProbeFilter of(const BasicProbe<T>& probe) noexcept {
     // A disc this wide covers everything, from anywhere.
-    const ProbeFilter filter{min_of(finite_limit(probe.radius), static_cast<T>(4 * max_coordinate)),
-                             finite_limit(probe.max_slope), probe.mask};
-    return filter.radius >= 0 && filter.max_slope >= 0 ? std::optional(filter) : std::nullopt;
+    return {min_of(finite_limit(probe.radius), static_cast<T>(4 * max_coordinate)),
+            finite_limit(probe.max_slope), probe.mask};
   }
 
-  /// `of` without its checks, for a probe that `is_simple`.
+  /// The same for a probe that `is_simple`.
   static FOOTING_INLINE ProbeFilter simple(const BasicProbe<T>& probe) noexcept {
     return {0, detail::limits_slope(probe) ? probe.max_slope : unlimited_v<T>, probe.mask};
   }
 
-  [[nodiscard]] bool takes_all() const noexcept { return mask == all_tags && !limits_slope(); }
   [[nodiscard]] bool limits_slope() const noexcept { return max_slope < T{unlimited}; }
 
   [[nodiscard]] bool is_too_steep(const ProjectedTriangle<T>& triangle) const noexcept {

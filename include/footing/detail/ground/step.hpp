@@ -47,14 +47,10 @@ FOOTING_NOINLINE std::optional<Landing<T>> walk_step(const Stride<T>& stride) no
 }
 
 template <Scalar T>
-FOOTING_NOINLINE std::optional<Landing<T>> take_step(const GroundRef<T>& ground,
-                                                     const Vec3<T>& from, const Vec3<T>& to,
-                                                     const BasicProbe<T>& probe, T body) noexcept {
-  const auto stride = Stride<T>::of(ground, from, to, probe, body);
-  if (!stride) return std::nullopt;
-  if (const auto found = EasyStep<T>(*stride).run())
-    return Landing<T>{stride->target, StepEnd::arrived, *found};
-  return walk_step(*stride);
+FOOTING_NOINLINE std::optional<Landing<T>> take_step(const Stride<T>& stride) noexcept {
+  if (const auto found = EasyStep<T>(stride).run())
+    return Landing<T>{stride.target, StepEnd::arrived, *found};
+  return walk_step(stride);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

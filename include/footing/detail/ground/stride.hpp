@@ -15,25 +15,27 @@ struct Stride {
   /// None is below zero, and the body is no shorter than a step.
   T step_up, max_drop, body;
 
-  /// Gives no value if a number is not finite, or if the probe can find nothing.
-  static FOOTING_INLINE std::optional<Stride> of(const GroundRef<T>& ground, const Vec3<T>& from,
-                                                 const Vec3<T>& to, const BasicProbe<T>& probe,
-                                                 T body) noexcept {
-    const auto filter = ProbeFilter<T>::of(probe);
-    const auto start = HeightSearch<T>::of(from, probe, ground.up);
-    const GroundPoint<T> target = to_ground_space(to, ground.up);
-    if (!filter || !start || !in_range(target.u) || !in_range(target.v) || !is_finite(target.h) ||
-        is_nan(body))
-      return std::nullopt;
-    const auto bounded = [](T limit) { return clamp_to<T>(finite_limit(limit), 0, boundless); };
-    return Stride{ground,
-                  *filter,
-                  *start,
-                  {target.u, target.v},
-                  to_ground_space(from, ground.up).h,
-                  bounded(probe.step_up),
-                  bounded(probe.max_drop),
-                  max_of(bounded(body), bounded(probe.step_up))};
+  /// False if a number is not finite, or if the probe can find nothing.
+  static FOOTING_INLINE bool is_possible(const GroundPoint<T>& from, const GroundPoint<T>& to,
+                                         const BasicProbe<T>& probe, T body) noexcept {
+    return may_hit(from, probe) && in_range(to.u) && in_range(to.v) && is_finite(to.h) &&
+           !is_nan(body);
+  }
+
+  static FOOTING_INLINE Stride of(const GroundRef<T>& ground, const GroundPoint<T>& from,
+                                  const GroundPoint<T>& to, const BasicProbe<T>& probe,
+                                  T body) noexcept {
+    const auto bounded = [](T limit) FOOTING_LAMBDA {
+      return clamp_to<T>(finite_limit(limit), 0, boundless);
+    };
+    return {ground,
+            ProbeFilter<T>::of(probe),
+            HeightSearch<T>::of(from, probe),
+            {to.u, to.v},
+            from.h,
+            bounded(probe.step_up),
+            bounded(probe.max_drop),
+            max_of(bounded(body), bounded(probe.step_up))};
   }
 
   /// A limit this large reaches any ground from any other.
@@ -46,6 +48,13 @@ struct Stride {
     const T size = max_of(max_of(abs_of(start.u), abs_of(start.v)),
                           max_of(abs_of(target.x), abs_of(target.y)));
     return rounded(2 * roundoff<T> * size) + underflow_guard<T>;
+  }
+
+  /// How far ground must be over the unit for a fast path to leave it out. This is more than the
+  /// walk allows for rounding, when it tests a height against the body.
+  [[nodiscard]] FOOTING_INLINE T headroom() const noexcept {
+    return body * T{1 + 0x1p-18F} + 128 * resolution() +
+           T{0x1p-18F} * min_of(abs_of(height), boundless);
   }
 
   /// The highest ground between two heights under the foot, whatever its slope.
