@@ -21,6 +21,10 @@ struct Passage {
   Station peak, trough;  ///< The highest and the lowest point that the foot passes over.
   Point2 uphill;         ///< See `uphill_of`.
   double error_bound;    ///< How far rounding may have moved a height.
+  double top;            ///< Its greatest height on the `Stretch` that keeps it.
+  /// The last heights that were asked for: a walk asks for each of them many times.
+  mutable std::array<Station, 2> known_highest{{{-1, 0}, {-1, 0}}};
+  mutable Station known_lowest{-1, 0};
 };
 
 template <Scalar T>
@@ -56,7 +60,7 @@ class Path {
                                                                  double last) const noexcept {
     constexpr Station least{-unlimited_v<double>, -unlimited_v<double>};
     constexpr Station most{unlimited_v<double>, unlimited_v<double>};
-    Passage<T> c{triangle, triangle.rank, false, most, least, least, most, Point2(0), 0};
+    Passage<T> c{triangle, triangle.rank, false, most, least, least, most, Point2(0), 0, 0};
     find_stations(c);
     if (c.enter.t >= c.leave.t) return std::nullopt;
     for (Station* station : {&c.enter, &c.leave, &c.peak, &c.trough})
@@ -84,21 +88,36 @@ class Path {
                                              Extreme wanted = Extreme::highest) const noexcept {
     if (t <= c.enter.t || c.peak.height == c.trough.height) return c.enter.height;
     if (t >= c.leave.t) return c.leave.height;
-    if (filter_.radius > 0)
-      return clamp_to(height_in_disc(c, t, wanted), c.trough.height, c.peak.height);
+    if (filter_.radius > 0) {
+      // A walk goes forwards, so the earlier of the two is the less use.
+      auto& [first, second] = c.known_highest;
+      Station& known = wanted == Extreme::lowest                               ? c.known_lowest
+                       : first.t == t || (second.t != t && first.t < second.t) ? first
+                                                                               : second;
+      if (known.t != t)
+        known = {t, clamp_to(height_in_disc(c, t, wanted), c.trough.height, c.peak.height)};
+      return known.height;
+    }
     return c.enter.height +
            rounded((c.leave.height - c.enter.height) * ((t - c.enter.t) / (c.leave.t - c.enter.t)));
   }
 
-  /// Whether the path goes down a steep triangle, or along it.
-  [[nodiscard]] bool descends(const Passage<T>& c) const noexcept {
-    return lockstep_dot(c.uphill, direction_) <= 0;
+  /// Whether the path goes down a slope, or along it.
+  [[nodiscard]] bool descends(Point2 uphill) const noexcept {
+    return lockstep_dot(uphill, direction_) <= 0;
   }
 
-  /// Whether the foot's centre is off a triangle at `t`, and comes no nearer to it.
-  [[nodiscard]] FOOTING_NOINLINE bool recedes(const Passage<T>& c, double t) const noexcept {
-    const Triple<Point2> corners = seen_from(c, t);
-    if (exact_weights<T>(corners, Point2(0))) return false;
+  /// How the foot's centre stands to a triangle.
+  struct Approach {
+    double distance;
+    bool recedes;  ///< Whether it is off the triangle, and comes no nearer.
+  };
+
+  [[nodiscard]] FOOTING_NOINLINE Approach approach(const ProjectedTriangle<T>& triangle,
+                                                   double t) const noexcept {
+    const Triple<Point2> corners = seen_from(triangle, t);
+    if (signs_agree(corner_areas<T>(corners[0], corners[1], corners[2], Point2(0))))
+      return {0, false};
     std::pair nearest(unlimited_v<double>, 0.0);
     for (std::size_t i = 0; i < 3; ++i) {
       const Point2 along = corners[(i + 1) % 3] - corners[i];
@@ -106,7 +125,15 @@ class Path {
                                      nearest_on_segment(Point3(corners[i], 0), Point3(along, 0)));
       nearest = std::min(nearest, {lockstep_dot(p, p), lockstep_dot(p, direction_)});
     }
-    return nearest.second <= 0;
+    return {sqrt_of(nearest.first), nearest.second <= 0};
+  }
+
+  /// A t, up to 1, by which the foot has left a triangle behind.
+  [[nodiscard]] double passed(const ProjectedTriangle<T>& triangle) const noexcept {
+    double furthest = 0;
+    for (const Point2& p : corners_2d(triangle))
+      furthest = max_of(furthest, lockstep_dot(p - from_, direction_) + filter_.radius);
+    return share_of(furthest);
   }
 
   /// Tolerances grow with a slope up to this one.
@@ -166,9 +193,9 @@ class Path {
   }
 
   /// The corners from the foot's centre. Far coordinates do not round them.
-  [[nodiscard]] FOOTING_INLINE Triple<Point2> seen_from(const Passage<T>& c,
+  [[nodiscard]] FOOTING_INLINE Triple<Point2> seen_from(const ProjectedTriangle<T>& triangle,
                                                         double t) const noexcept {
-    Triple<Point2> corners = corners_2d(c.triangle);
+    Triple<Point2> corners = corners_2d(triangle);
     for (Point2& corner : corners) corner = lockstep_step(corner - from_, from_ - to_, t);
     return corners;
   }
@@ -179,7 +206,7 @@ class Path {
     const auto cross = [](Point2 p, Point2 q) { return lockstep_dot(p, Point2(q.y, -q.x)); };
     const double sign = static_cast<int>(wanted);
     const double radius = filter_.radius;
-    const Triple<Point2> corners = seen_from(c, t);
+    const Triple<Point2> corners = seen_from(c.triangle, t);
     const auto to_rim = [&](std::size_t i) {
       return lockstep_step(corners[i], c.uphill, -sign * radius);
     };

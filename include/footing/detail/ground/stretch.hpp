@@ -9,7 +9,7 @@
 #pragma once
 
 #include "../base/static_vector.hpp"
-#include "path.hpp"
+#include "escape.hpp"
 #include "sieve.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -18,8 +18,9 @@ template <Scalar T>
 class Stretch {
  public:
   /// `length` is the distance to try first.
-  Stretch(const Stride<T>& stride, const Path<T>& path, double length) noexcept
-      : stride_(stride), path_(path), span_(path.share_of(length)) {}
+  Stretch(const Stride<T>& stride, const Path<T>& path, const Escape<T>& escape,
+          double length) noexcept
+      : stride_(stride), path_(path), escape_(escape), span_(path.share_of(length)) {}
 
   /// Where the stretch ends.
   [[nodiscard]] double last() const noexcept { return last_; }
@@ -51,22 +52,16 @@ class Stretch {
   template <std::invocable<const Passage<T>&> Visit>
   FOOTING_INLINE void for_each(Visit visit) noexcept {
     if (floor_ > no_floor) visit(flat_floor_);
-    if (crowded_) return scan([&](const Kept& kept) { visit(kept.passage); });
-    for (const Kept& kept : kept_.all()) visit(kept.passage);
+    if (crowded_) return scan(visit);
+    for (const Passage<T>& kept : kept_.all()) visit(kept);
   }
 
  private:
   static constexpr double no_floor = Sieve<T>::no_floor;
 
-  struct Kept {
-    Passage<T> passage;
-    double top;  ///< Its greatest height on this stretch.
-  };
   /// Passages are kept in this order, as long as there is room.
   using Turn = std::pair<double, Rank>;
-  static Turn turn_of(const Kept& kept) noexcept {
-    return {kept.passage.enter.t, kept.passage.rank};
-  }
+  static Turn turn_of(const Passage<T>& kept) noexcept { return {kept.enter.t, kept.rank}; }
 
   FOOTING_NOINLINE void gather(double t, double height) noexcept {
     first_ = t;
@@ -85,7 +80,7 @@ class Stretch {
       if (!crowded_ || !may_shorten || span_ <= shortest) break;
     }
     const Station start{first_, floor_};
-    flat_floor_ = {{}, no_rank, false, start, {last_, floor_}, start, start, Point2(0), 0};
+    flat_floor_ = {{}, no_rank, false, start, {last_, floor_}, start, start, Point2(0), 0, floor_};
   }
 
   /// Keeps the earliest passages above the floor. Returns false if the floor rose after one was
@@ -94,17 +89,18 @@ class Stretch {
     kept_.size = 0;
     first_left_out_ = {unlimited_v<double>, no_rank};
     double floor_when_full = unlimited_v<double>;
-    scan([&](const Kept& next) {
+    scan([&](const Passage<T>& next) {
       const Turn turn = turn_of(next);
       if (turn >= first_left_out_) return;
-      for (const Kept& kept : kept_.all()) {
-        if (kept.passage.rank == next.passage.rank) return;
+      for (const Passage<T>& kept : kept_.all()) {
+        if (kept.rank == next.rank) return;
       }
       if (kept_.full()) drop_buried();
       if (!kept_.full()) return kept_.push_back(next);
       floor_when_full = min_of(floor_when_full, floor_);
-      Kept* latest = kept_.items.data();
-      for (Kept& kept : kept_.items) latest = turn_of(kept) > turn_of(*latest) ? &kept : latest;
+      Passage<T>* latest = kept_.items.data();
+      for (Passage<T>& kept : kept_.items)
+        latest = turn_of(kept) > turn_of(*latest) ? &kept : latest;
       first_left_out_ = std::max(turn, turn_of(*latest));
       if (turn < first_left_out_) *latest = next;
     });
@@ -114,14 +110,14 @@ class Stretch {
 
   void drop_buried() noexcept {
     std::size_t count = 0;
-    for (const Kept& kept : kept_.all()) {
+    for (const Passage<T>& kept : kept_.all()) {
       if (kept.top > floor_) kept_.items[count++] = kept;
     }
     kept_.size = count;
   }
 
   /// Raises the floor as far as it can, and visits each passage that is above it so far.
-  FOOTING_NOINLINE void scan(FunctionRef<void(const Kept&)> visit) noexcept {
+  FOOTING_NOINLINE void scan(FunctionRef<void(const Passage<T>&)> visit) noexcept {
     // The margin is more than any tolerance of the walk.
     const double margin = rounded(0x1p-18 * (max_of(highest_, -lowest_) + stride_.body)) +
                           rounded(128 * double{stride_.resolution()});
@@ -141,7 +137,9 @@ class Stretch {
           for (raise_floor(sieve.floor); left != 0;) {
             const std::size_t i = take_lowest(left);
             if (sieve.tops[i] <= floor_) continue;
-            const auto c = path_.cross(nearby[i], first_, last_);
+            const GroundTriangle<T> triangle = nearby[i];
+            if (escape_.leaves_out(triangle)) continue;
+            auto c = path_.cross(triangle, first_, last_);
             if (!c) continue;
             // A triangle's height under the foot is concave in t, so it is least at an end.
             if (!c->steep && c->enter.t <= first_ && c->leave.t >= last_) {
@@ -150,10 +148,10 @@ class Stretch {
                 raise_floor(min_of(at_first, path_.height(*c, last_)));
             }
             if (c->peak.height <= floor_) continue;
-            const double top = extreme(*c, c->peak, Extreme::highest);
+            const double top = c->top = extreme(*c, c->peak, Extreme::highest);
             if (top > floor_ && top >= low &&
                 (top <= high || extreme(*c, c->trough, Extreme::lowest) <= high))
-              visit({*c, top});
+              visit(*c);
           }
         });
   }
@@ -167,13 +165,14 @@ class Stretch {
 
   const Stride<T>& stride_;
   const Path<T>& path_;
+  const Escape<T>& escape_;
   double span_;  ///< The part of the path that it set out to cover.
   double first_ = 0, last_ = 0;
   double lowest_ = 0, highest_ = 0;  ///< Of the unit.
   T knee_ = 0;                       ///< The highest that the unit can step to at the start.
   double floor_ = no_floor;
   Passage<T> flat_floor_;
-  StaticVector<Kept, 64> kept_;
+  StaticVector<Passage<T>, 64> kept_;
   Turn first_left_out_;
   /// Whether too many are under the foot at once to keep, so that they are looked up each time.
   bool crowded_ = false;

@@ -7,7 +7,6 @@
 // Each rule reads the same in both directions, so a unit can go back the way it came.
 #pragma once
 
-#include "rest.hpp"
 #include "stretch.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -18,14 +17,16 @@ class Walk {
   Walk(const Stride<T>& stride, const Path<T>& path, const Start<T>& start) noexcept
       : stride_(stride),
         path_(path),
-        stretch_(stride, path, max_of(stride.filter.radius, 8 * extent_of(start.ground.triangle))),
-        buried_(start.predicament.buried),
-        escape_until_(start.predicament.wedged ? 0 : -1),
+        escape_(stride, path, start),
+        stretch_(stride, path, escape_,
+                 max_of(stride.filter.radius, 8 * extent_of(start.ground.triangle))),
         feet_{start.ground.point.h, height_error_bound(start.ground.triangle), 0,
               start.predicament.stranded} {}
 
   /// Walks to the end of the path or to an obstacle.
   FOOTING_NOINLINE StepEnd run() noexcept {
+    if (is_escaping() && stride_.filter.radius > 0 && escape_.is_blocked())
+      return StepEnd::too_high;
     while (t_ < 1) {
       stretch_.advance(t_, feet_.height);
       if (const StepEnd end = next_leg(); end != StepEnd::arrived) return end;
@@ -44,7 +45,7 @@ class Walk {
   }
 
   /// Whether the unit is not yet clear of what it was put into.
-  [[nodiscard]] bool is_escaping() const noexcept { return t_ <= escape_until_; }
+  [[nodiscard]] bool is_escaping() const noexcept { return escape_.lasts(t_); }
   [[nodiscard]] bool is_stranded() const noexcept { return feet_.stranded; }
 
  private:
@@ -104,7 +105,8 @@ class Walk {
   }
 
   [[nodiscard]] bool is_overhead(const Passage<T>& c) const noexcept {
-    return is_above_knee(c, c.peak.height) && is_above_knee(c, path_.height(c, t_));
+    return is_above_knee(c, c.top) &&
+           (is_above_knee(c, c.trough.height) || is_above_knee(c, path_.height(c, t_)));
   }
 
   /// What is crossed within a rounding stops nothing.
@@ -123,10 +125,7 @@ class Walk {
         is_above_knee(c, own)
             ? path_.height(c, t_, Extreme::lowest) <= head_at(max_of(feet_.height, support_.height))
             : c.steep && (feet_.stranded || own > feet_.height);
-    if (!in_the_way || !((c.steep ? path_.descends(c) : buried_) || path_.recedes(c, t_)))
-      return false;
-    excused_until_ = max_of(excused_until_, c.leave.t);
-    return true;
+    return in_the_way && escape_.leads_out(c, t_);
   }
 
   [[nodiscard]] double head_at(double height) const noexcept {
@@ -136,7 +135,7 @@ class Walk {
   /// Whether the unit may stand on a steep triangle at `t`.
   [[nodiscard]] bool is_riser(const Passage<T>& c, double t) noexcept {
     if (known_riser_ == c.rank) return true;
-    const T limit = path_.descends(c) ? Riser<T>::limit_downwards(stride_) : stride_.step_up;
+    const T limit = path_.descends(c.uphill) ? Riser<T>::limit_downwards(stride_) : stride_.step_up;
     Riser<T> riser(stride_, c.triangle, path_.at(max_of(t, c.enter.t)), limit);
     if (!(feet_.stranded ? riser.leads_up() : riser.is_step())) return false;
     if (!Riser<T>::is_local(stride_, c.triangle)) known_riser_ = c.rank;
@@ -159,8 +158,8 @@ class Walk {
     Highest slide;
     bool any_overhead = false;
     stretch_.for_each([&](const Passage<T>& c) {
-      any_overhead = any_overhead || is_above_knee(c, c.peak.height);
-      if (!is_ahead(c) || c.peak.height < walkable.height) return;
+      any_overhead = any_overhead || is_above_knee(c, c.top);
+      if (!is_ahead(c) || (c.top < walkable.height && !is_escaping())) return;
       const double own = path_.height(c, t_);
       if (!within(own + (c.error_bound + feet_.error_bound), feet_.height, stride_.max_drop))
         return;
@@ -194,7 +193,7 @@ class Walk {
     Highest riser;
     stretch_.for_each([&](const Passage<T>& c) {
       const double least = top.height - steep_tolerance(top.passage, c);
-      if (!c.steep || !is_ahead(c) || c.peak.height < least || c.rank == top.passage.rank) return;
+      if (!c.steep || !is_ahead(c) || c.top < least || c.rank == top.passage.rank) return;
       const double own = path_.height(c, t_);
       if (own >= max_of(least, riser.height) && own <= top.height && is_riser(c, t_))
         riser.offer(own, c);
@@ -234,13 +233,14 @@ class Walk {
       if (station.t > t_ + path_.resolution()) next = min_of(next, station.t);
     };
     stretch_.for_each([&](const Passage<T>& c) {
-      if (c.peak.height <= base || c.leave.t <= t_) return;
+      if (c.top <= base || c.leave.t <= t_) return;
       if (c.enter.t > t_ && (!is_ahead(c) || is_overhead(c))) {
         next = min_of(next, c.enter.t);
         return;
       }
-      next = min_of(next, c.leave.t);
-      if (c.peak.height == c.trough.height || is_excused(c)) return;
+      const bool excused = is_excused(c);
+      if (!excused || feet_.stranded) next = min_of(next, c.leave.t);
+      if (excused || c.peak.height == c.trough.height) return;
       consider(c.peak);
       if (is_above_knee(c, c.peak.height)) consider(c.trough);
     });
@@ -265,30 +265,40 @@ class Walk {
     StepEnd obstacle;
   };
 
+  /// A steep triangle's height, less all that rounding could add.
+  [[nodiscard]] double firm_height(const Passage<T>& steep, double t) const noexcept {
+    return path_.height(steep, t) - 2 * steep_tolerance(steep, support_.passage);
+  }
+
+  [[nodiscard]] double support_height(double t) const noexcept {
+    const double own = path_.height(support_.passage, t);
+    return slides_ ? min_of(own, support_.height) : own;
+  }
+
   /// How things stand at a later t, before the next event.
   [[nodiscard]] FOOTING_NOINLINE Outlook look_ahead(double later) noexcept {
-    Highest top{path_.height(support_.passage, later), support_.passage};
-    if (slides_) top.height = min_of(top.height, support_.height);
+    Highest top{support_height(later), support_.passage};
     const double own = top.height;
-    double steep = -none;
+    Highest steep;
     double overhead = none;
     stretch_.for_each([&](const Passage<T>& c) {
-      if (!is_ahead(c) || c.peak.height <= own || c.rank == support_.passage.rank) return;
+      if (!is_ahead(c) || c.top <= own || c.rank == support_.passage.rank) return;
       if (is_overhead(c)) {
         if (c.enter.t <= t_ && !is_slight(c) && !is_excused(c))
           overhead = min_of(overhead, path_.height(c, later, Extreme::lowest));
       } else if (!c.steep) {
         if (const double there = path_.height(c, later); there > own) top.offer(there, c);
       } else if (!is_slight(c) && !is_excused(c)) {
-        steep = max_of(steep, path_.height(c, later) - 2 * steep_tolerance(c, support_.passage));
+        if (const double there = firm_height(c, later); there > own) steep.offer(there, c);
       }
     });
+    if (steep.found()) risen_ = steep.passage;
     const Passage<T>& on = top.passage;
     return {
         {top.height, on.error_bound, height_error_bound(on.triangle), feet_.stranded && on.steep},
-        steep > top.height + 2 * on.error_bound ? StepEnd::too_steep
-        : overhead <= head_at(top.height)       ? StepEnd::too_high
-                                                : StepEnd::arrived};
+        steep.height > top.height + 2 * on.error_bound ? StepEnd::too_steep
+        : overhead <= head_at(top.height)              ? StepEnd::too_high
+                                                       : StepEnd::arrived};
   }
 
   [[nodiscard]] double precision() const noexcept {
@@ -296,8 +306,7 @@ class Walk {
   }
 
   /// Closes in on where something starts to hold, between `t_` and a `later` t where it does.
-  [[nodiscard]] std::pair<double, double> bisect(double later,
-                                                 FunctionRef<bool(double)> holds) const noexcept {
+  std::pair<double, double> bisect(double later, FunctionRef<bool(double)> holds) const noexcept {
     double before = t_;
     while (later - before > precision()) {
       const double middle = (before + later) / 2;
@@ -306,23 +315,39 @@ class Walk {
     return {before, later};
   }
 
+  /// Brings `next` back to just beyond where the way is first blocked.
+  FOOTING_NOINLINE void find_obstacle(double& next, Outlook& there) noexcept {
+    const auto is_blocked = [&](double t) {
+      const Outlook outlook = look_ahead(t);
+      if (outlook.obstacle == StepEnd::arrived) return false;
+      next = t;
+      there = outlook;
+      return true;
+    };
+    // It is most likely where the highest steep triangle rises through the support.
+    if (there.obstacle == StepEnd::too_steep) {
+      const Passage<T> steep = risen_;
+      const auto [before, after] = bisect(next, [&](double t) {
+        return firm_height(steep, t) > support_height(t) + 2 * support_.passage.error_bound;
+      });
+      if ((before == t_ || !is_blocked(before)) && is_blocked(after)) return;
+    }
+    bisect(next, is_blocked);
+  }
+
   /// Goes to `next`, or to where the way is first blocked.
   StepEnd go_to(double next, Outlook there) noexcept {
     // Blocked twice on one support, the unit has met nothing that it could step onto.
     const Rank rank = support_.passage.rank;
     if (there.obstacle != StepEnd::arrived) {
-      next = bisect(next, [&](double t) {
-               const Outlook outlook = look_ahead(t);
-               if (outlook.obstacle != StepEnd::arrived) there = outlook;
-               return outlook.obstacle != StepEnd::arrived;
-             }).second;
+      find_obstacle(next, there);
       if (blocked_on_ == rank && next - t_ <= 2 * precision()) return there.obstacle;
       blocked_on_ = rank;
     }
     if (support_.passage.steep && !slides_ && !may_stay_on_riser(next)) return StepEnd::too_steep;
     t_ = next;
     feet_ = there.feet;
-    escape_until_ = max_of(escape_until_, excused_until_);
+    escape_.advance();
     return StepEnd::arrived;
   }
 
@@ -344,14 +369,13 @@ class Walk {
 
   const Stride<T>& stride_;
   const Path<T>& path_;
+  Escape<T> escape_;
   Stretch<T> stretch_;
-  bool buried_;
-  double escape_until_;        ///< Up to here an obstacle may be excused.
-  double excused_until_ = -1;  ///< Where the last one ends that has been.
   double t_ = 0;
   Feet feet_;  ///< As they came to `t_`.
   Highest support_;
   bool slides_ = false;  ///< Whether the support is steep ground that a stranded unit goes down.
+  Passage<T> risen_{};   ///< The highest steep triangle that `look_ahead` last found.
   std::optional<Rank> blocked_on_;
   Rank known_riser_ = no_rank;
 };
