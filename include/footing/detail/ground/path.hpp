@@ -60,7 +60,8 @@ class Path {
                                                                  double last) const noexcept {
     constexpr Station least{-unlimited_v<double>, -unlimited_v<double>};
     constexpr Station most{unlimited_v<double>, unlimited_v<double>};
-    Passage<T> c{triangle, triangle.rank, false, most, least, least, most, Point2(0), 0, 0};
+    Passage<T> c{triangle, triangle.rank, false,     most, least,
+                 least,    most,          Point2(0), 0,    most.height};
     find_stations(c);
     if (c.enter.t >= c.leave.t) return std::nullopt;
     for (Station* station : {&c.enter, &c.leave, &c.peak, &c.trough})
@@ -83,23 +84,10 @@ class Path {
   }
 
   /// The highest or lowest point of a triangle under the foot, at the point of its passage that is
-  /// nearest `t`.
+  /// nearest `t`. No rounding takes it over the passage's `top`.
   [[nodiscard]] FOOTING_INLINE double height(const Passage<T>& c, double t,
                                              Extreme wanted = Extreme::highest) const noexcept {
-    if (t <= c.enter.t || c.peak.height == c.trough.height) return c.enter.height;
-    if (t >= c.leave.t) return c.leave.height;
-    if (filter_.radius > 0) {
-      // A walk goes forwards, so the earlier of the two is the less use.
-      auto& [first, second] = c.known_highest;
-      Station& known = wanted == Extreme::lowest                               ? c.known_lowest
-                       : first.t == t || (second.t != t && first.t < second.t) ? first
-                                                                               : second;
-      if (known.t != t)
-        known = {t, clamp_to(height_in_disc(c, t, wanted), c.trough.height, c.peak.height)};
-      return known.height;
-    }
-    return c.enter.height +
-           rounded((c.leave.height - c.enter.height) * ((t - c.enter.t) / (c.leave.t - c.enter.t)));
+    return min_of(height_along(c, t, wanted), c.top);
   }
 
   /// Whether the path goes down a slope, or along it.
@@ -140,6 +128,24 @@ class Path {
   static constexpr double steepest = 16;
 
  private:
+  [[nodiscard]] FOOTING_INLINE double height_along(const Passage<T>& c, double t,
+                                                   Extreme wanted) const noexcept {
+    if (t <= c.enter.t || c.peak.height == c.trough.height) return c.enter.height;
+    if (t >= c.leave.t) return c.leave.height;
+    if (filter_.radius > 0) {
+      // A walk goes forwards, so the earlier of the two is the less use.
+      auto& [first, second] = c.known_highest;
+      Station& known = wanted == Extreme::lowest                               ? c.known_lowest
+                       : first.t == t || (second.t != t && first.t < second.t) ? first
+                                                                               : second;
+      if (known.t != t)
+        known = {t, clamp_to(height_in_disc(c, t, wanted), c.trough.height, c.peak.height)};
+      return known.height;
+    }
+    return c.enter.height +
+           rounded((c.leave.height - c.enter.height) * ((t - c.enter.t) / (c.leave.t - c.enter.t)));
+  }
+
   /// A corner as (along, across, height) from the start of the path.
   [[nodiscard]] Point3 to_path_space(const GroundPoint<T>& corner) const noexcept {
     const Point2 p = horizontal_part(corner);

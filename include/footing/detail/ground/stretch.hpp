@@ -35,16 +35,15 @@ class Stretch {
     if (t < last_ && covers(height) && !crowded_) return;
     // A crowded stretch serves one event, so its length follows their spacing.
     if (t > first_) span_ = max_of(2 * (t - first_), crowded_ ? span_ / 2 : 0);
-    const double spare = rounded(2 * path_.length() * min_of(span_, 1.0));
-    lowest_ = height - spare;
-    highest_ = height + spare;
+    lowest_ = height - spare();
+    highest_ = height + spare();
     gather(t, height);
   }
 
   /// Gathers again, since the unit that is at `t` and `height` will come to `other`.
   void widen(double t, double height, double other) noexcept {
-    lowest_ = min_of(lowest_, other);
-    highest_ = max_of(highest_, other);
+    lowest_ = min_of(lowest_, other - spare());
+    highest_ = max_of(highest_, other + spare());
     gather(t, height);
   }
 
@@ -62,6 +61,11 @@ class Stretch {
   /// Passages are kept in this order, as long as there is room.
   using Turn = std::pair<double, Rank>;
   static Turn turn_of(const Passage<T>& kept) noexcept { return {kept.enter.t, kept.rank}; }
+
+  /// How far the unit may go up or down on a stretch, with no need to gather again.
+  [[nodiscard]] double spare() const noexcept {
+    return rounded(2 * path_.length() * min_of(span_, 1.0));
+  }
 
   FOOTING_NOINLINE void gather(double t, double height) noexcept {
     first_ = t;

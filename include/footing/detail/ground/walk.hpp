@@ -159,7 +159,12 @@ class Walk {
     bool any_overhead = false;
     stretch_.for_each([&](const Passage<T>& c) {
       any_overhead = any_overhead || is_above_knee(c, c.top);
-      if (!is_ahead(c) || (c.top < walkable.height && !is_escaping())) return;
+      if (!is_ahead(c)) return;
+      const bool buried =
+          c.top < walkable.height ||
+          (steep.found() && (c.steep ? c.top < steep.height
+                                     : c.top + steep_tolerance(steep.passage, c) < steep.height));
+      if (buried && !is_escaping()) return;
       const double own = path_.height(c, t_);
       if (!within(own + (c.error_bound + feet_.error_bound), feet_.height, stride_.max_drop))
         return;
