@@ -163,6 +163,44 @@ TEST_CASE("a body on rough ground rests on its feet, and none sinks in") {
   }
 }
 
+TEST_CASE("a body on many feet rests where the highest three around it would hold it") {
+  Random random(76);
+  Triangles<float> stairs;
+  for (int i = 0; i < 10; ++i) add_floor(stairs, 0.25 * (i % 4), 2 * i, 0, 2 * i + 2, 20);
+  const std::array grounds{build_ground(terrain(20, random)).value(), build_ground(stairs).value()};
+  for (std::size_t i = 0; i < 60; ++i) {
+    // At random, in a ring, or in a grid with many on one line.
+    std::vector<glm::vec2> feet(i % 5 == 0 ? 32 : 12 + random.below(12));
+    for (std::size_t f = 0; f < feet.size(); ++f) {
+      const float angle = 6.2831853F * static_cast<float>(f) / static_cast<float>(feet.size());
+      feet[f] = i % 3 == 0   ? glm::vec2(random.point(2))
+                : i % 3 == 1 ? glm::vec2(std::cos(angle), std::sin(angle))
+                             : glm::vec2(f % 5, f / 5) / 2.0F - glm::vec2(1, 0.5);
+    }
+    const Ground& ground = grounds[i % 2];
+    const glm::vec3 at = random.inside(Aabb{{4, 0, 4}, {16, 0, 16}});
+    std::vector<glm::dvec3> tips;
+    for (const glm::vec2& foot : feet)
+      tips.emplace_back(foot, must(ground_height(ground, at + glm::vec3(foot.x, 0, -foot.y))));
+    double highest = -9;
+    for (std::size_t a = 0; a < tips.size(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) {
+        for (std::size_t c = 0; c < b; ++c) {
+          const glm::dvec3 areas(glm::cross(tips[b], tips[c]).z, glm::cross(tips[c], tips[a]).z,
+                                 glm::cross(tips[a], tips[b]).z);
+          const double whole = areas.x + areas.y + areas.z;
+          if (std::abs(whole) < 1e-6 || glm::any(glm::lessThan(areas / whole, glm::dvec3(-1e-9))))
+            continue;
+          highest = std::max(highest, glm::dot(areas / whole, {tips[a].z, tips[b].z, tips[c].z}));
+        }
+      }
+    }
+    const auto rest = must(footprint(ground, at, {0, 0, -1}, feet));
+    REQUIRE(rest.stable == (highest > -9));
+    REQUIRE((!rest.stable || close(rest.height, highest, 1e-4)));
+  }
+}
+
 TEST_CASE("a batch reads points and probes from the user's units") {
   struct Unit {
     int health;

@@ -1,9 +1,8 @@
 // How a body rests on its wheels or feet.
 #pragma once
 
-#include "../../ground/types.hpp"
 #include "../base/function_ref.hpp"
-#include "../geometry/projected_triangle.hpp"
+#include "resting_plane.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -17,91 +16,6 @@ inline double lockstep_atan(double slope) noexcept {
   for (int n = 17; n > 0; n -= 2) series = 1.0 / n - rounded(rounded(x * x) * series);
   return 16 * x * series;
 }
-
-/// Over (right, ahead), the height is z + x * right + y * ahead.
-using Plane = Point3;
-
-inline double height_on(const Plane& plane, const Point3& p) noexcept {
-  return lockstep_dot(plane, Point3(p.x, p.y, 1));
-}
-
-/// Finds the plane that no support is above and that is lowest at the origin: the face of their
-/// upper convex hull that lies over the origin. Supports are (right, ahead, height). There are at
-/// most 32, so it tries every three.
-class RestingPlane {
- public:
-  /// `error_bound` is how far rounding may have moved a height.
-  RestingPlane(std::span<const Point3> supports, double error_bound) noexcept
-      : supports_(supports) {
-    // Where the origin is on a line between two supports, the body could rock: it takes the mean.
-    double lowest = unlimited_v<double>;
-    for_each_face(error_bound,
-                  [&](const Plane& face, bool /*around*/) { lowest = min_of(lowest, face.z); });
-    double count = 0;
-    for_each_face(error_bound, [&](const Plane& face, bool around) {
-      if (face.z > lowest + error_bound) return;
-      plane += face;
-      ++count;
-      stable = stable || around;
-    });
-    plane = count > 0 ? plane / count : along_line();
-    plane.z += penetration(plane);
-  }
-
-  Plane plane{0};
-  bool stable = false;
-
- private:
-  /// How far the highest support is above a plane.
-  [[nodiscard]] double penetration(const Plane& face) const noexcept {
-    double most = -unlimited_v<double>;
-    for (const Point3& p : supports_) most = max_of(most, p.z - height_on(face, p));
-    return most;
-  }
-
-  /// Visits each plane through three supports that no other is above, and says whether those three
-  /// surround the origin.
-  template <class Visit>
-  void for_each_face(double error_bound, Visit visit) const noexcept {
-    for (std::size_t i = 0; i < supports_.size(); ++i) {
-      for (std::size_t j = 0; j < i; ++j) {
-        for (std::size_t k = 0; k < j; ++k) {
-          const Triple<Point3> p{supports_[i], supports_[j], supports_[k]};
-          const Point3 normal = lockstep_cross(p[1] - p[0], p[2] - p[0]);
-          const Point2 first(p[1] - p[0]);
-          const Point2 second(p[2] - p[0]);
-          const double size = lockstep_dot(first, first) + lockstep_dot(second, second);
-          if (abs_of(normal.z) <= rounded(1e-6 * size) + 1e-100) continue;
-          Plane face(-normal.x / normal.z, -normal.y / normal.z, 0);
-          face.z = p[0].z - height_on(face, p[0]);
-          if (penetration(face) > error_bound) continue;
-          const auto weight = [&](std::size_t c) {
-            return lockstep_cross(p[(c + 1) % 3], p[(c + 2) % 3]).z / normal.z;
-          };
-          visit(face, min_component(each_axis(weight)) >= -1e-6);
-        }
-      }
-    }
-  }
-
-  /// For supports in a line: tilted as from one end of it to the other, and horizontal across it.
-  [[nodiscard]] Plane along_line() const noexcept {
-    Plane tilt(0);
-    double longest = 1e-100;
-    for (const Point3& from : supports_) {
-      for (const Point3& to : supports_) {
-        const Point3 along = to - from;
-        const double length2 = lockstep_dot(Point2(along), Point2(along));
-        if (length2 <= longest) continue;
-        longest = length2;
-        tilt = {along.x * along.z / length2, along.y * along.z / length2, 0};
-      }
-    }
-    return tilt;
-  }
-
-  std::span<const Point3> supports_;
-};
 
 template <Scalar T>
 FOOTING_NOINLINE std::optional<BasicFootprint<T>> find_footprint(
