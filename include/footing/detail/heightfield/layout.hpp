@@ -50,6 +50,7 @@ struct HeightfieldData {
   SampleFormat format{};
   std::size_t stride = 0;
   std::array<GridAxis<T>, 2> axes{};
+  std::uint32_t filtered_columns = 0;  ///< The columns of cells, or zero if `inverse` is.
   T height_origin = 0, height_scale = 0;
   T sample_limit = 0;  ///< A larger sample, or a NaN, cannot give a height within the limit.
   /// Each is 0 or 1: whether cell (0, 0) has the `anti` diagonal, and whether diagonals alternate.

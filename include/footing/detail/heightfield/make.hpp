@@ -72,6 +72,7 @@ void set_layout(HeightfieldData<T>& data, const BasicHeightfieldLayout<T>& layou
     filterable = filterable && abs_of(scale[a]) > max_of(8 * roundoff<T> * extent, 0x1p-60);
   }
   for (GridAxis<T>& axis : data.axes) axis.inverse = filterable ? 1 / axis.scale : 0;
+  data.filtered_columns = filterable ? data.axes[0].cells : 0;
   data.stride = layout.row_stride == 0 ? layout.columns : layout.row_stride;
   data.height_origin = origin[2];
   data.height_scale = scale[2];

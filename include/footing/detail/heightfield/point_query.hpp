@@ -10,7 +10,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Where a point, or a register of them, is along one axis of the grid. Rounding may pick the wrong
+/// Where a register of points is along one axis of the grid. Rounding may pick the wrong
 /// cell or half, but then the weights are not `inside`, and the general search takes over.
 template <Scalar T, class V>
 struct AxisPosition {
@@ -24,48 +24,92 @@ struct AxisPosition {
   }
 };
 
-/// A point's weights on the triangle that has its right angle at the grid lines `corner`, and its
-/// other two corners one line along each axis, at `other`.
+/// Half a cell, or a register of them.
 template <Scalar T, class V>
-FOOTING_INLINE FilteredWeights<T, V> cell_weights(const HeightfieldData<T>& data,
-                                                  const std::array<V, 2>& point,
-                                                  const std::array<V, 2>& corner,
-                                                  const std::array<V, 2>& other) noexcept {
-  const std::array start{line_at(data.axes[0], corner[0]), line_at(data.axes[1], corner[1])};
-  const std::array end{line_at(data.axes[0], other[0]), line_at(data.axes[1], other[1])};
-  const V scale = rounded(V(1) / rounded(rounded(end[0] - start[0]) * rounded(end[1] - start[1])));
-  const std::array square{rounded(point[0] - start[0]), rounded(point[1] - start[1])};
-  return FilteredWeights<T, V>::of(
-      {square, {rounded(point[0] - end[0]), square[1]}, {square[0], rounded(point[1] - end[1])}},
-      scale);
-}
+struct HalfCell {
+  std::array<V, 2> start, end;
+  V scale;
+
+  /// Its right angle is at the grid lines `corner`, and its other two corners are one line along
+  /// each axis, at `other`.
+  FOOTING_INLINE HalfCell(const HeightfieldData<T>& data, const std::array<V, 2>& corner,
+                          const std::array<V, 2>& other) noexcept
+      : start{line_at(data.axes[0], corner[0]), line_at(data.axes[1], corner[1])},
+        end{line_at(data.axes[0], other[0]), line_at(data.axes[1], other[1])},
+        scale(rounded(V(1) / rounded(rounded(end[0] - start[0]) * rounded(end[1] - start[1])))) {}
+
+  [[nodiscard]] FOOTING_INLINE FilteredWeights<T, V> weights(
+      const std::array<V, 2>& point) const noexcept {
+    const std::array square{rounded(point[0] - start[0]), rounded(point[1] - start[1])};
+    return FilteredWeights<T, V>::of(
+        {square, {rounded(point[0] - end[0]), square[1]}, {square[0], rounded(point[1] - end[1])}},
+        scale);
+  }
+
+  [[nodiscard]] FOOTING_INLINE auto is_surely_within(const Triple<V>& heights,
+                                                     V max_slope) const noexcept {
+    const ProjectedTriangle<V> t{{start[0], start[1], heights[0]},
+                                 {end[0], start[1], heights[1]},
+                                 {start[0], end[1], heights[2]}};
+    return is_surely_walkable<T>(t, scale, max_slope);
+  }
+};
+
+template <Scalar T>
+inline constexpr std::array<T, 2> cell_signs{1, -1};
+template <Scalar T>
+inline constexpr std::array<T, 3> cell_steps{0, 1, 0};
+
+/// The cell whose middle is nearest one point along one axis, with no conversion and no branch.
+template <Scalar T>
+struct NearestCell {
+  T cell;
+  T offset;       ///< From its middle, in cells.
+  Bits<T> index;  ///< Beyond the last cell for a point that is off the grid, on either side.
+
+  FOOTING_INLINE NearestCell(const GridAxis<T>& axis, T x) noexcept {
+    // Adding this rounds to an integer, and leaves that in the low bits of the sum.
+    constexpr T bias = std::same_as<T, float> ? 0x1.8p23F : 0x1.8p52F;
+    const T in_cells = rounded(mul_add(x - axis.origin, axis.inverse, T{-0.5}));
+    const T biased = rounded(in_cells + bias);
+    cell = rounded(biased - bias);
+    offset = in_cells - cell;
+    index = bit_cast<Bits<T>>(biased) - bit_cast<Bits<T>>(bias);
+  }
+};
 
 /// The height at one point, or `no_height`.
 template <Scalar T>
 FOOTING_INLINE T filtered_height(const HeightfieldHandle<T>& field, const Vec3<T>& point,
                                  const BasicProbe<T>& probe) noexcept {
   const HeightfieldData<T>* data = Access::data(field);
-  if (data != nullptr && data->axes[0].inverse != 0 && in_range(point)) [[likely]] {
-    const auto [x, y, height_from] = space_to_grid(point, data->layout.up);
-    const AxisPosition<T, T> column(data->axes[0], x);
-    const AxisPosition<T, T> row(data->axes[1], y);
-    const Cell cell{static_cast<std::uint32_t>(static_cast<int>(column.cell)),
-                    static_cast<std::uint32_t>(static_cast<int>(row.cell))};
-    const std::uint32_t anti = anti_bit(*data, cell);
-    const std::uint32_t half = (anti & (column.fraction + row.fraction > 1 ? 1U : 0U)) |
-                               (~anti & (row.fraction > column.fraction ? 1U : 0U));
-    const std::uint32_t right = half ^ anti ^ 1;
+  if (data == nullptr || !in_range(point)) [[unlikely]]
+    return find_height(field, point, probe);
+  const auto [x, y, height_from] = space_to_grid(point, data->layout.up);
+  const NearestCell<T> column(data->axes[0], x);
+  const NearestCell<T> row(data->axes[1], y);
+  if (column.index < data->filtered_columns && row.index < data->axes[1].cells) [[likely]] {
+    const Cell cell{static_cast<std::uint32_t>(column.index),
+                    static_cast<std::uint32_t>(row.index)};
+    // Tables stand in for choices, which a compiler would make with branches that cannot be
+    // predicted.
+    const std::size_t anti = anti_bit(*data, cell);
+    const T side = mul_add(column.offset, cell_signs<T>[anti], -row.offset);
+    const std::size_t half = bit_cast<Bits<T>>(side) >> (8 * sizeof(T) - 1);
+    const std::size_t left = half ^ anti;
     const Triple<T> heights = with_samples(*data, [&](const auto* samples) FOOTING_LAMBDA {
-      const auto* own_row = samples + (cell[1] + half) * data->stride + cell[0];
-      const auto* other_row = samples + (cell[1] + 1 - half) * data->stride + cell[0];
-      return Triple<T>{height_of(*data, own_row[right]), height_of(*data, own_row[1 - right]),
-                       height_of(*data, other_row[right])};
+      samples += row.index * data->stride + column.index;
+      const std::size_t own_row = half * data->stride;
+      return Triple<T>{height_of(*data, samples[own_row + 1 - left]),
+                       height_of(*data, samples[own_row + left]),
+                       height_of(*data, samples[data->stride - own_row + 1 - left])};
     });
-    const auto line = [](std::uint32_t i) { return static_cast<T>(static_cast<int>(i)); };
-    const auto weights =
-        cell_weights<T, T>(*data, {x, y}, {line(cell[0] + right), line(cell[1] + half)},
-                           {line(cell[0] + 1 - right), line(cell[1] + 1 - half)});
-    if (weights.inside() && max_component(heights) < bad_height<T>) [[likely]] {
+    const HalfCell<T, T> triangle(
+        *data, {column.cell + cell_steps<T>[left + 1], row.cell + cell_steps<T>[half]},
+        {column.cell + cell_steps<T>[left], row.cell + cell_steps<T>[half + 1]});
+    const auto weights = triangle.weights({x, y});
+    if (weights.inside() && max_component(heights) < bad_height<T> &&
+        (!limits_slope(probe) || triangle.is_surely_within(heights, probe.max_slope))) [[likely]] {
       const T height = weights.height(heights[0], heights[1], heights[2]);
       const bool counts = height >= height_from - probe.max_drop &&
                           height <= height_from + probe.step_up && !is_hole(*data, cell) &&
@@ -103,7 +147,7 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
     const V right = select(anti, half, V(1) - half);
     const std::array corner{column.cell + right, row.cell + half};
     const std::array other{column.cell + (V(1) - right), row.cell + (V(1) - half)};
-    const auto weights = cell_weights<T, V>(data, point, corner, other);
+    const auto weights = HalfCell<T, V>(data, corner, other).weights(point);
     inside |= PointSet{weights.inside().bits()} << i;
     FOOTING_UNROLL
     for (std::size_t a = 0; a < 2; ++a) {
@@ -157,8 +201,13 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
     hits |=
         PointSet{both(height >= V::load(&block.low[i]), height <= V::load(&block.high[i])).bits()}
         << i;
-    good |= PointSet{(max_component(magnitudes_of(h)) <= static_cast<T>(max_coordinate)).bits()}
-            << i;
+    auto sure = max_component(magnitudes_of(h)) <= static_cast<T>(max_coordinate);
+    if (block.sloped) {
+      const HalfCell<T, V> triangle(data, {V::load(&corners[0][i]), V::load(&corners[1][i])},
+                                    {V::load(&others[0][i]), V::load(&others[1][i])});
+      sure = both(sure, triangle.is_surely_within(h, V::load(&block.max_slopes[i])));
+    }
+    good |= PointSet{sure.bits()} << i;
   }
   for (std::size_t i = 0; i < count && (block.masked || !data.layout.holes.empty()); ++i) {
     const Cell cell{static_cast<std::uint32_t>(min_of(lines[0][i], lines[2][i])),
