@@ -14,18 +14,17 @@ namespace footing::detail::inline FOOTING_ISA {
 template <class Nodes, class Test, std::predicate<std::uint32_t> Visit>
 FOOTING_INLINE bool traverse(const Nodes& nodes, Test test, Visit visit, std::uint32_t root = 0) {
   std::array<std::uint32_t, max_tree_depth * row_size> stack;
-  stack[0] = root;
-  for (std::size_t size = 1; size > 0;) {
-    const std::uint32_t code = stack[--size];
-    if ((code & leaf_flag) != 0) {
-      if (code != no_child && !visit(code)) return false;
-      continue;
+  std::size_t size = 0;
+  for (std::uint32_t code = root;; code = stack[--size]) {
+    while ((code & leaf_flag) == 0) {
+      const auto& node = nodes[code];
+      unsigned lanes = test(node);
+      while ((lanes & (lanes - 1)) != 0) stack[size++] = node.children[take_lowest(lanes)];
+      code = lanes != 0 ? node.children[take_lowest(lanes)] : no_child;
     }
-    const auto& node = nodes[code];
-    for (unsigned lanes = test(node); lanes != 0;)
-      stack[size++] = node.children[take_lowest(lanes)];
+    if (code != no_child && !visit(code)) return false;
+    if (size == 0) return true;
   }
-  return true;
 }
 
 /// Calls `visit(code)` for each leaf whose box meets `box`.

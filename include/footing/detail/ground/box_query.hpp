@@ -73,9 +73,11 @@ struct PixelBox {
                         0x1p-48 * (abs_of(offset.x) + abs_of(offset.y));
     const double error_bound =
         2 * size * (abs_of(along.x) + abs_of(along.y)) + underflow_guard<double>;
-    const std::size_t end = side > error_bound ? 1 : halves_of(pair);
-    for (std::size_t half = side < -error_bound ? 1 : 0; half < end; ++half)
-      visit(stored_triangle(data.upward, slot, half));
+    // Which half it is cannot be predicted, so that takes no branch.
+    const bool sure = abs_of(side) > error_bound;
+    std::size_t half = sure ? bit_cast<std::uint64_t>(side) >> 63 : 0;
+    const std::size_t end = min_of<std::size_t>(half + (sure ? 1 : 2), halves_of(pair));
+    for (; half < end; ++half) visit(stored_triangle(data.upward, slot, half));
   }
 
  private:
@@ -103,8 +105,8 @@ template <Scalar T, std::invocable<const GroundTriangle<T>&> Visit>
 FOOTING_INLINE void for_each_in_box(const GroundData<T>& data, const BasicAabb<double>& box,
                                     Sides sides, const Visit& visit) noexcept {
   if (PixelBox<T> pixels{box, {}, 0, 0}; pixels.locate(data)) {
-    pixels.for_each_pair(data,
-                         [&](std::uint32_t slot) { pixels.for_each_triangle(data, slot, visit); });
+    pixels.for_each_pair(data, [&](std::uint32_t slot)
+                                   FOOTING_LAMBDA { pixels.for_each_triangle(data, slot, visit); });
   } else {
     for_each_in_bvh(data.upward, box, visit);
   }

@@ -34,9 +34,9 @@ struct GroundKind<WorldHandle<T, Local>> {
                                    const BasicProbe<T>& probe) noexcept {
     if (!in_range(point)) return find_height(world, point, probe);
     auto search = HeightSearch<T>::simple(to_ground_space(point, up(world)), probe);
-    for_each(world, search.box(), Sides::ground, [&](const GroundTriangle<T>& triangle) {
-      offer_height(search, ProbeFilter<T>::simple(probe), triangle);
-    });
+    for_each(world, search.box(), Sides::ground,
+             [&](const GroundTriangle<T>& triangle)
+                 FOOTING_LAMBDA { offer_height(search, ProbeFilter<T>::simple(probe), triangle); });
     return search.height();
   }
 
