@@ -20,6 +20,7 @@ footing_add_tests(core SOURCES core/core.cpp core/limits.cpp core/per_frame.cpp 
 footing_add_tests(ground SOURCES ground/ground.cpp ground/awkward.cpp ground/heightfield.cpp
                   ground/steps.cpp ground/units.cpp)
 footing_add_tests(wander SOURCES ground/wander.cpp)
+footing_add_tests(kernels SOURCES ground/filters.cpp ground/work.cpp)
 footing_add_tests(world SOURCES world/world.cpp)
 footing_add_tests(surface SOURCES surface/rays.cpp surface/casts.cpp surface/screen.cpp)
 footing_add_tests(skin SOURCES skin/bounds.cpp skin/picks.cpp skin/merge.cpp)

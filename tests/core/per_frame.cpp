@@ -87,6 +87,8 @@ struct Game {
     NOTE(size_or_zero(footprint(on, p, {1, 0, 0}, feet), &Footprint::height));
     const auto step = step_along(on, p, p + 1.0F, {9, 9}, 10);
     NOTE(step ? step->position.x - p.x : 0);
+    std::array<std::optional<StepOf<G>>, 1> steps;
+    NOTE(steps_along(on, std::array{p}, std::array{p + 1.0F}, steps, {9, 9, all_tags, 1, 9}, 10));
   }
 
   template <class Level>

@@ -17,6 +17,9 @@ void require_same_ground(Input<T>& input, const Fast& fast, const Plain& plain,
   REQUIRE(ground_height(fast, point, probe) == (hit ? std::optional(hit->height) : std::nullopt));
   REQUIRE(ground_heights(fast, std::array{point, point}, batch, probe) == (hit ? 2 : 0));
   REQUIRE(!hit || batch[1] == hit->height);
+  std::array<std::optional<GroundHitOf<Fast>>, 2> hits;
+  REQUIRE(ground_hits(fast, std::array{point, point}, hits, probe) == (hit ? 2 : 0));
+  REQUIRE(same_place(hits[1], hit));
   switch (input.below(6)) {
     case 1: {
       const BasicCeilingProbe<T> above{input.number(), input.limit(), probe.mask};

@@ -27,11 +27,14 @@ class EveryForm {
       const std::vector<Vec3<T>>& points, const BasicProbe<T>& probe = {}) const {
     std::vector<std::optional<T>> batch(points.size(), T{-99});
     std::size_t count = ground_heights(ground_, points, batch, probe);
+    std::vector<std::optional<BasicGroundHit<T>>> batch_hits(points.size(), BasicGroundHit<T>{});
+    REQUIRE(ground_hits(ground_, points, batch_hits, probe) == count);
     std::vector<std::optional<BasicGroundHit<T>>> all;
     for (std::size_t i = 0; i < points.size(); ++i) {
       const auto hit = ground_hit(triangles_, points[i], probe, options_);
       const T height = hit ? hit->height : infinite<T>;
-      REQUIRE(same_hit(ground_hit(ground_, points[i], probe), hit));
+      REQUIRE(
+          (same_hit(ground_hit(ground_, points[i], probe), hit) && same_hit(batch_hits[i], hit)));
       REQUIRE((ground_height(ground_, points[i], probe).value_or(infinite<T>) == height &&
                batch[i].value_or(infinite<T>) == height));
       count -= hit ? 1U : 0U;

@@ -249,6 +249,39 @@ TEMPLATE_TEST_CASE("a unit walks right up to a wall that leans", "", float, doub
   }
 }
 
+TEST_CASE("a batch of steps gives what single steps do") {
+  Random random(77);
+  const Ground ground = build_ground(broken_terrain(random)).value();
+  std::vector<glm::vec3> from(150);
+  std::vector<glm::vec3> to(from.size());
+  std::vector<Probe> probes(from.size());
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    from[i] = random.inside(ground.bounds());
+    to[i] = from[i] + random.point(1);
+    probes[i] = {1, 2, all_tags, random.one_in(2) ? 0.2F : 0, 0.9F};
+  }
+  std::vector<std::optional<Step>> steps(from.size());
+  for (const bool shared : {false, true}) {
+    std::size_t count = shared ? steps_along(ground, from, to, steps, probes[0], 2)
+                               : steps_along(ground, from, to, steps, probes, 2);
+    CHECK((count > 20 && count < from.size()));
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      const auto step = step_along(ground, from[i], to[i], probes[shared ? 0 : i], 2);
+      REQUIRE(step.has_value() == steps[i].has_value());
+      if (!step) continue;
+      const Step batched = must(steps[i]);
+      REQUIRE((step->position == batched.position && step->end == batched.end &&
+               same_hit<float>(step->ground, batched.ground)));
+      --count;
+    }
+    CHECK(count == 0);
+  }
+  CHECK((steps_along(ground, from, std::span(to).first(9), steps, probes, 2) == 0 &&
+         take_misuses() == 1));
+  CHECK((steps_along(ground, from, to, std::span(steps).first(9), probes, 2) == 0 &&
+         take_misuses() == 1));
+}
+
 TEST_CASE("a step ends where a unit that creeps along would stop") {
   Random random(68);
   const Ground ground = build_ground(broken_terrain(random)).value();
@@ -257,7 +290,8 @@ TEST_CASE("a step ends where a unit that creeps along would stop") {
   int sooner = 0;
   for (int i = 0; i < 300; ++i) {
     const auto start = ground_hit(ground, random.inside(ground.bounds()));
-    if (!start) continue;
+    // The rules for a unit that is put on a steep slope, or under a slab, are tested above.
+    if (!start || creep(ground, start->point, start->point, probe, 1.8F) < 1) continue;
     const glm::vec3 to = start->point + random.point(3) * glm::vec3(1, 0, 1);
     const Step step = must(step_along(ground, start->point, to, probe, 1.8F));
     const float share = glm::length((step.position - start->point) * glm::vec3(1, 0, 1)) /

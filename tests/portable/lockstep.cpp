@@ -60,17 +60,21 @@ void ask(Hash& hash, Inputs<T>& inputs, const G& ground, const Solid& solid,
   for (std::size_t i = 0; i < points.size(); ++i) points[i] += inputs.point(i % 3 == 0 ? 0 : 2);
   std::vector<std::optional<T>> heights(points.size());
   hash(ground_heights(ground, points, heights, {3, 9}));
+  std::vector<std::optional<GroundHitOf<G>>> hits(points.size());
+  hash(ground_hits(ground, points, hits, {3, 9, all_tags, 0, 1}));
   for (std::size_t i = 0; i < points.size(); ++i) {
     const Vec3<T>& p = points[i];
     const Vec3<T> way = inputs.point(5);
     const BasicProbe<T> foot{2, 3, all_tags, inputs.number(1, 1), 2};
     const std::array<Vec2<T>, 4> wheels{{{-1, 2}, {1, inputs.number(1, 2)}, {-1, -2}, {1, -2}}};
     std::array<GroundHitOf<G>, 3> floors{};
-    hash(heights[i], ground_height(ground, p), ground_hit(ground, p, {1, 2}),
+    hash(heights[i], hits[i], ground_height(ground, p), ground_hit(ground, p, {1, 2}),
          ground_hit(ground, p, foot), ceiling_hit(ground, p));
     hash(ground_floors(ground, p, floors).count);
     hash(floors[0], floors[1], floors[2]);
     hash(step_along(ground, p, p + way, i % 2 == 0 ? foot : BasicProbe<T>{2, 2}, 4));
+    const BasicProbe<T> walker{1, 1, all_tags, i % 2 == 0 ? foot.radius / 4 : 0, T{0.5}};
+    hash(step_along(ground, p, p + way / T{16}, walker, 2));
     hash(raycast_any(solid, {p, way, 2}), raycast(solid, {p, way}));
     if (const auto rest = footprint(ground, p, way, wheels)) {
       const glm::qua<T> turn = stand_on(rest->normal, way);
