@@ -1,9 +1,8 @@
 // Plays the game: units wander over a level, and each step is held to the rules.
 #pragma once
 
-#include <footing/ground.hpp>
-
 #include "support/test.hpp"
+
 #include "support/wander.hpp"
 
 namespace support {

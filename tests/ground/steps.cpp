@@ -249,6 +249,22 @@ TEMPLATE_TEST_CASE("a unit walks right up to a wall that leans", "", float, doub
   }
 }
 
+TEST_CASE("a unit that a low ceiling has stopped on a slope walks back down") {
+  Random random(83);
+  for (int i = 0; i < 300; ++i) {
+    const double base = random.between(-9, 9);
+    auto level = profile<float>({{-1, base - 0.3}, {1, base + random.between(0.1, 0.9)}});
+    for (const Triangle& t : profile<float>({{-9, base + 1.8}, {9, base + 1.800001}}))
+      level.push_back(t);
+    const Probe probe = walker<float>(i % 2 == 0 ? 0 : 0.05);
+    glm::vec3 at(-0.9, base - 0.2, 0);
+    for (int push = 0; push < 6; ++push)
+      at = must(step_along(level, at, {1, 0, random.between(-1, 1)}, probe, 1.8F)).position;
+    REQUIRE(at.x < 0.6F);
+    REQUIRE(must(step_along(level, at, {-0.9, 0, 0}, probe, 1.8F)).end == StepEnd::arrived);
+  }
+}
+
 TEST_CASE("a batch of steps gives what single steps do") {
   Random random(77);
   const Ground ground = build_ground(broken_terrain(random)).value();

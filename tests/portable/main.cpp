@@ -15,7 +15,7 @@ namespace {
 
 /// Every build but a -ffast-math one gives this. Change it only with a corrected result or a wider
 /// promise: saved replays and networked games depend on these bits.
-constexpr std::uint64_t pinned_hash = 0x6756d4d0f63a70a2;
+constexpr std::uint64_t pinned_hash = 0x7e87d318dc92ceb5;
 
 #if defined(__FAST_MATH__)
 constexpr bool lockstep_is_promised = false;

@@ -6,20 +6,22 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// A foot that rests on an edge or a corner touches several triangles. One riser will do.
+/// The steep support if it is a riser at `t`. A foot that rests on an edge or a corner touches
+/// several triangles, and any riser among those will do.
 template <Scalar T>
-FOOTING_NOINLINE bool choose_tied_riser(Walker<T>& unit) noexcept {
-  const HighestPassage<T> top = unit.support;
+FOOTING_NOINLINE HighestPassage<T> riser_at(Walker<T>& unit, double t) noexcept {
+  const Passage<T>& support = unit.support.passage;
+  const double top = unit.path.height(support, t);
+  if (unit.is_riser(support, t)) return {top, support};
   HighestPassage<T> riser;
   unit.stretch.for_each([&](const Passage<T>& c) {
-    const double least = top.height - steep_tolerance(top.passage, c);
-    if (!c.steep || !unit.is_ahead(c) || c.top < least || c.rank == top.passage.rank) return;
-    const double own = unit.path.height(c, unit.t);
-    if (own >= max_of(least, riser.height) && own <= top.height && unit.is_riser(c, unit.t))
+    const double tolerance = steep_tolerance(support, c);
+    if (!c.steep || !unit.is_ahead(c) || c.top < top - tolerance || c.rank == support.rank) return;
+    const double own = unit.path.height(c, t);
+    if (abs_of(own - top) <= tolerance && own >= riser.height && unit.is_riser(c, t))
       riser.offer(own, c);
   });
-  if (riser.found()) unit.support = riser;
-  return riser.found();
+  return riser;
 }
 
 /// Looks for ground that is too high to step onto, and too low to pass under.
@@ -38,6 +40,10 @@ FOOTING_NOINLINE StepEnd overhead_obstacle(Walker<T>& unit) noexcept {
                                                  unit.support.height)))
       return;
     const double bottom = unit.path.height(c, unit.t, Extreme::lowest);
+    // `rest_at` has found room at the start, and rounds in its own way.
+    const double rounding = rounded(8 * roundoff<T> * (abs_of(head) + unit.stride.body)) +
+                            height_error_bound(c.triangle) + c.error_bound + unit.feet.error_bound;
+    if (unit.t == 0 && !unit.is_escaping() && bottom > head - rounding) return;
     // What ends here is in the way only of stepping up, as it would be of stepping back down.
     if (bottom > head ||
         (c.leave.t <= unit.t ? bottom <= unit.head_at(unit.feet.height) : unit.is_excused(c)))
@@ -88,9 +94,8 @@ FOOTING_NOINLINE StepEnd choose_support(Walker<T>& unit) noexcept {
   if (any_overhead) {
     if (const StepEnd end = overhead_obstacle(unit); end != StepEnd::arrived) return end;
   }
-  if (on_steep && !unit.is_riser(steep.passage, unit.t) && !choose_tied_riser(unit))
-    return StepEnd::too_steep;
-  return unit.support.found() ? StepEnd::arrived : StepEnd::ledge;
+  if (on_steep) unit.support = riser_at(unit, unit.t);
+  return unit.support.found() ? StepEnd::arrived : on_steep ? StepEnd::too_steep : StepEnd::ledge;
 }
 
 /// A long riser may grow into a wall, so it is asked again after each part of a step's height.

@@ -48,9 +48,7 @@ class Riser {
     // A walk may ask a rounding before the foot gets there.
     const double radius = stride_.filter.radius + 4 * double{stride_.resolution()};
     const auto touch = extreme_in_disc(triangle_, center, radius, covers, Extreme::highest);
-    const Point3 middle(1.0 / 3);
-    // It is a little inside, since a fall line from a corner may miss the triangle.
-    return touch ? lockstep_step(touch->weights, middle - touch->weights, 0x1p-12) : middle;
+    return touch ? just_inside(touch->weights) : Point3(1.0 / 3);
   }
 
   /// A point near the top, which is the part that stands out if the floor buries the rest.
@@ -69,6 +67,7 @@ class Riser {
     Point3 weights = contact_;
     Point2 heading = uphill_of(on) * sign;
     double overshoot = 0;
+    Triple<Point2> came_from = corners_2d(on);
     for (int i = 0; i < most_triangles; ++i) {
       const double tolerance = height_error_bound(on);
       const Point3 exit = run_across(on, weights, heading, highest_ - limit_ - 2 * tolerance);
@@ -90,15 +89,37 @@ class Riser {
       if (!stride_.filter.is_too_steep(next->triangle)) return true;
 
       const bool stuck = corners_2d(next->triangle) == corners_2d(on);
+      const bool bounced = !stuck && corners_2d(next->triangle) == came_from;
       overshoot = stuck ? 4 * overshoot : 0;
+      if (!stuck) came_from = corners_2d(on);
       on = next->triangle;
       weights = Point3(next->weights);
-      // It turns only half way, so it runs along a crease, and straight on over a crest.
+      if (bounced) {
+        heading = along_nearest_edge(on, weights, sign);
+        weights = just_inside(weights);
+        continue;
+      }
+      // It turns only half way, so it goes straight on over a crest.
       const Point2 own = uphill_of(on) * sign;
       if (lockstep_dot(own, heading) >= -0.1)
         heading = Point2(to_unit<double>(Point3(heading + own, 0)));
     }
     return false;
+  }
+
+  /// Where two triangles lead into each other, the fall line is the crease between them.
+  static Point2 along_nearest_edge(const ProjectedTriangle<T>& t, const Point3& weights,
+                                   double sign) noexcept {
+    const auto [from, to] = weights.x <= min_of(weights.y, weights.z) ? std::pair(t.b, t.c)
+                            : weights.y <= weights.z                  ? std::pair(t.c, t.a)
+                                                                      : std::pair(t.a, t.b);
+    const Point2 along = horizontal_part(to) - horizontal_part(from);
+    return Point2(to_unit<double>(Point3(along * (to.h >= from.h ? sign : -sign), 0)));
+  }
+
+  /// A line from the very border of a triangle may miss it.
+  static Point3 just_inside(const Point3& weights) noexcept {
+    return lockstep_step(weights, Point3(1.0 / 3) - weights, 0x1p-12);
   }
 
   /// Goes from a point of a triangle to its border, or until it has come down to `bottom`.

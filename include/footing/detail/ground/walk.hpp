@@ -122,14 +122,23 @@ class Walk {
 
   /// Goes to `next`, or to where the way is first blocked.
   StepEnd go_to(double next, Outlook there) noexcept {
-    // Blocked twice on one support, the unit has met nothing that it could step onto.
-    const Rank rank = unit_.support.passage.rank;
+    const Passage<T>& support = unit_.support.passage;
+    // The way back steps onto a riser where this leg leaves it, so it is asked about there too.
+    const bool on_long_riser = support.steep && !unit_.slides && unit_.known_riser != support.rank;
+    double last_on_riser = next;
+    if (on_long_riser && is_covered(next)) {
+      const auto ends = bisect(next, [this](double t) { return is_covered(t); });
+      last_on_riser = ends.first;
+      next = ends.second;
+      there = look_ahead(next);
+    }
     if (there.obstacle != StepEnd::arrived) {
       find_obstacle(next, there);
-      if (blocked_on_ == rank && next - unit_.t <= 2 * precision()) return there.obstacle;
-      blocked_on_ = rank;
+      // Blocked twice on one support, the unit has met nothing that it could step onto.
+      if (blocked_on_ == support.rank && next - unit_.t <= 2 * precision()) return there.obstacle;
+      blocked_on_ = support.rank;
     }
-    if (unit_.support.passage.steep && !unit_.slides && !may_stay_on_riser(next))
+    if (on_long_riser && !riser_at(unit_, min_of(last_on_riser, next)).found())
       return StepEnd::too_steep;
     unit_.t = next;
     unit_.feet = there.feet;
@@ -137,20 +146,16 @@ class Walk {
     return StepEnd::arrived;
   }
 
-  /// The way back steps onto the support where this leg leaves it, so it must be a riser there too.
-  [[nodiscard]] FOOTING_NOINLINE bool may_stay_on_riser(double next) noexcept {
+  /// Whether walkable ground has come up to a steep support by `t`.
+  [[nodiscard]] FOOTING_NOINLINE bool is_covered(double t) noexcept {
     const Passage<T>& riser = unit_.support.passage;
-    if (unit_.known_riser == riser.rank) return true;
-    const auto is_covered = [&](double t) {
-      const double own = unit_.path.height(riser, t);
-      bool covered = false;
-      unit_.stretch.for_each([&](const Passage<T>& c) {
-        covered = covered || (!c.steep && unit_.is_ahead(c) && !unit_.is_overhead(c) &&
-                              unit_.path.height(c, t) >= own - steep_tolerance(riser, c));
-      });
-      return covered;
-    };
-    return unit_.is_riser(riser, is_covered(next) ? bisect(next, is_covered).first : next);
+    const double own = unit_.path.height(riser, t);
+    bool covered = false;
+    unit_.stretch.for_each([&](const Passage<T>& c) {
+      covered = covered || (!c.steep && unit_.is_ahead(c) && !unit_.is_overhead(c) &&
+                            unit_.path.height(c, t) >= own - steep_tolerance(riser, c) / 2);
+    });
+    return covered;
   }
 
   Walker<T> unit_;

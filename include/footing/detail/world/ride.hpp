@@ -17,7 +17,8 @@ class Foothold {
            const Vec3<T>& position) noexcept
       : view_{piece},
         options_(options),
-        at_(to_ground_space(position, options.up)),
+        at_(to_ground_space(Vec3<T>(rounded(position.x), rounded(position.y), rounded(position.z)),
+                            options.up)),
         rounding_(rounded(roundoff<T> * max_of<double>(largest_magnitude(position),
                                                        largest_magnitude(view_.box)))) {}
 
@@ -29,7 +30,9 @@ class Foothold {
     const double allowed = gap(then, horizontal_part(to_ground_space(before, options_.up))).length;
     for (int roundings = 1; roundings <= 32 && now.length > allowed; roundings *= 2) {
       for (const Point2& way : now.inwards) {
-        const Vec2<T> nudged(lockstep_step(Point2(carried), way, roundings * rounding_));
+        const Vec2<T> moved(lockstep_step(Point2(carried), way, roundings * rounding_));
+        // Without the barriers, GCC 12 leaves out the rounding of two doubles to floats and back.
+        const Vec2<T> nudged(rounded(moved.x), rounded(moved.y));
         if (gap(view_.piece.placement, nudged).length <= allowed)
           return ground_to_world(Vec3<T>(nudged, at_.h), options_.up);
       }
