@@ -116,7 +116,9 @@ class FootSearch {
   FOOTING_INLINE void offer(const GroundTriangle<T>& triangle) noexcept {
     // The centre is tried as a point is, so a disc never finds less than a point does.
     const bool covers_center = offer_point(search_, triangle, best_);
-    if (!covers_center || lowest_height(triangle) < highest_height(triangle))
+    const bool at_top = covers_center && search_.found() &&
+                        search_.low >= highest_height(triangle) && search_.rank <= triangle.rank;
+    if (!covers_center || (!at_top && lowest_height(triangle) < highest_height(triangle)))
       offer_highest(triangle, covers_center);
   }
 

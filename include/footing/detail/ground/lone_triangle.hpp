@@ -56,8 +56,7 @@ class LoneTriangle {
   [[nodiscard]] FOOTING_INLINE GroundSample<T> sample() const noexcept {
     const GroundSample<T> center =
         sample_inside(data_->upward, slot_, half_, weights_, {search_.u, search_.v, height_});
-    if (filter_.radius == 0 || lowest_height(center.triangle) == highest_height(center.triangle))
-      return center;
+    if (filter_.radius == 0 || height_ == highest_height(center.triangle)) return center;
     FootSearch<T> foot(search_, filter_, Ties::by_rank);
     return foot.raise(center);
   }
