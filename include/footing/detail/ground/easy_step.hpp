@@ -38,6 +38,11 @@ class EasyStep {
     return stride_.walkable_ground(stride_.target, sieve_.floor, highest_);
   }
 
+  /// After `run`: whether the probe can reach no ground at all, at the start or on the way.
+  [[nodiscard]] bool found_nothing() const noexcept {
+    return highest_ == -unlimited_v<T> && ceiling_ > stride_.start.high;
+  }
+
  private:
   using Set = typename Nearby<T>::Set;
 

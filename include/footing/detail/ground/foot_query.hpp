@@ -23,6 +23,12 @@ class FootSearch {
         cylinder_{search.u, search.v, filter.radius, search.low, search.high} {}
 
   FOOTING_INLINE void run(const GroundRef<T>& ground) noexcept {
+    if (filter_.radius == 0 && !ground.lists_itself && !cylinder_.empty()) {
+      return ground.for_each(search_.box(), Sides::ground,
+                             [this](const GroundTriangle<T>& triangle) {
+                               if (mask_takes(filter_.mask, triangle.tag)) offer_to_point(triangle);
+                             });
+    }
     ground.for_each_nearby(cylinder_, filter_.mask,
                            [this](const Nearby<T>& nearby) { offer(nearby, nearby.present()); });
   }
@@ -52,15 +58,16 @@ class FootSearch {
   using Set = typename Nearby<T>::Set;
 
   FOOTING_NOINLINE void offer_to_point(const Nearby<T>& nearby, Set wanted) noexcept {
-    while (wanted != 0) {
-      const GroundTriangle<T> triangle = nearby[take_lowest(wanted)];
-      const auto sample = sample_at(triangle, search_.u, search_.v);
-      if (!sample || sample->height < search_.low || sample->height > search_.high ||
-          filter_.is_too_steep(triangle) || !search_.offer(sample->height, triangle.rank))
-        continue;
-      best_ = {triangle, {search_.u, search_.v, sample->height}, sample->weights};
-      cylinder_.low = search_.low;
-    }
+    while (wanted != 0) offer_to_point(nearby[take_lowest(wanted)]);
+  }
+
+  FOOTING_INLINE void offer_to_point(const GroundTriangle<T>& triangle) noexcept {
+    const auto sample = sample_at(triangle, search_.u, search_.v);
+    if (!sample || sample->height < search_.low || sample->height > search_.high ||
+        filter_.is_too_steep(triangle) || !search_.offer(sample->height, triangle.rank))
+      return;
+    best_ = {triangle, {search_.u, search_.v, sample->height}, sample->weights};
+    cylinder_.low = search_.low;
   }
 
   FOOTING_NOINLINE void offer_to_disc(const Nearby<T>& nearby, Set wanted) noexcept {

@@ -41,6 +41,24 @@ std::optional<HitOn<Level, BasicGroundHit>> hit_on(
   return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
 }
 
+/// A `GroundKind::hit` for a kind whose `for_each` is quick on a line, and is worth inlining.
+template <class Level, Scalar T>
+FOOTING_NOINLINE std::optional<HitOn<Level, BasicGroundHit>> listed_hit(
+    const Level& level, const Vec3<T>& point, const BasicProbe<T>& probe) noexcept {
+  const Up up = GroundKind<Level>::up(level);
+  const auto filter = ProbeFilter<T>::simple(probe);
+  auto search = HeightSearch<T>::simple(to_ground_space(point, up), probe);
+  if (search.low > search.high) return std::nullopt;
+  GroundSample<T> best{};
+  GroundKind<Level>::for_each(
+      level, search.box(), Sides::ground, [&](const GroundTriangle<T>& triangle) FOOTING_LAMBDA {
+        if (mask_takes(filter.mask, triangle.tag) && !filter.is_too_steep(triangle))
+          offer_point(search, triangle, best);
+      });
+  if (!search.found()) return std::nullopt;
+  return name_hit(level, describe(best, up), best.triangle.rank);
+}
+
 /// Checks a query and answers it, with `answer(sample)` or `miss`.
 template <class Level, Scalar T, class Answer>
 FOOTING_INLINE Answer answer_query(const Level& level, const Vec3<T>& point,
@@ -58,7 +76,8 @@ FOOTING_INLINE Answer answer_query(const Level& level, const Vec3<T>& point,
   }
   FootSearch<T> foot(search, filter, ties);
   foot.run(ground);
-  return foot.found() ? answer(foot.best()) : miss;
+  if (!foot.found()) return miss;
+  return answer(foot.best());
 }
 
 template <class Level, Scalar T>
@@ -66,7 +85,9 @@ FOOTING_NOINLINE std::optional<HitOn<Level, BasicGroundHit>> find_hit(
     const Level& level, Vec3<T> point, BasicProbe<T> probe) noexcept {
   return answer_query(
       level, point, probe, Ties::by_rank, std::optional<HitOn<Level, BasicGroundHit>>(),
-      [&](const GroundSample<T>& found) { return hit_on(level, std::optional(found)); });
+      [&](const GroundSample<T>& found) FOOTING_LAMBDA {
+        return name_hit(level, describe(found, GroundKind<Level>::up(level)), found.triangle.rank);
+      });
 }
 
 /// The height, or `no_height`.

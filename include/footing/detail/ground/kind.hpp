@@ -44,6 +44,7 @@ class GroundRef {
   template <class Level>
   explicit GroundRef(const Level& level) noexcept
       : up(GroundKind<Level>::up(level)),
+        lists_itself(requires(Nearby<T> & nearby) { GroundKind<Level>::list(level, nearby); }),
         level_(&level),
         for_each_(
             [](const void* erased, const BasicAabb<T>& box, Sides sides, GroundCallback<T> visit) {
@@ -75,6 +76,7 @@ class GroundRef {
   }
 
   Up up;
+  bool lists_itself;  ///< Whether the kind has `list`. If not, `for_each_nearby` copies triangles.
 
  private:
   const void* level_;

@@ -106,6 +106,7 @@ class RestingPlane {
     // Of those in one plane it takes the furthest, which makes for few faces.
     std::pair best(-unlimited_v<double>, 0.0);
     for (std::size_t i = 0; i < supports_.size(); ++i) {
+      if (i == from || i == to) continue;
       const Point3 p = supports_[i] - supports_[from];
       const double across = lockstep_dot(Point2(edge), Point2(p.y, -p.x));
       if (across <= rounded(slight * (square + lockstep_dot(Point2(p), Point2(p)))) + 1e-100)

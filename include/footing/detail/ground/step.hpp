@@ -1,12 +1,13 @@
 // A step along the ground. These are its parts:
 //
-//     stride.hpp      what is asked
-//     easy_step.hpp   the fast path, for a step that nothing can stop
-//     rest.hpp        whether a unit may stand at the start, and at the end
-//     walk.hpp        the sweep between them, which takes walker.hpp from one event.hpp to the next
-//     stretch.hpp     the triangles that the sweep looks at, each one as path.hpp crosses it
-//     riser.hpp       steep ground that is only a step
-//     escape.hpp      the way out for a unit that was put into something
+//     stride.hpp         what is asked
+//     lone_triangle.hpp  the fastest path, on one large triangle of a built Ground
+//     easy_step.hpp      the fast path, for a step that nothing can stop
+//     rest.hpp           whether a unit may stand at the start, and at the end
+//     walk.hpp           the sweep between them, with its parts walker.hpp and event.hpp
+//     stretch.hpp        the triangles that the sweep looks at, each as path.hpp crosses it
+//     riser.hpp          steep ground that is only a step
+//     escape.hpp         the way out for a unit that was put into something
 #pragma once
 
 #include "easy_step.hpp"
@@ -50,9 +51,9 @@ FOOTING_NOINLINE std::optional<Landing<T>> walk_step(const Stride<T>& stride) no
 
 template <Scalar T>
 FOOTING_NOINLINE std::optional<Landing<T>> take_step(const Stride<T>& stride) noexcept {
-  if (const auto found = EasyStep<T>(stride).run())
-    return Landing<T>{stride.target, StepEnd::arrived, *found};
-  return walk_step(stride);
+  EasyStep<T> easy(stride);
+  if (const auto found = easy.run()) return Landing<T>{stride.target, StepEnd::arrived, *found};
+  return easy.found_nothing() ? std::nullopt : walk_step(stride);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -243,6 +243,12 @@ struct GroundKind<HeightfieldHandle<T>> {
     return filtered_height(field, point, probe);
   }
 
+  static std::optional<BasicGroundHit<T>> hit(const HeightfieldHandle<T>& field,
+                                              const Vec3<T>& point,
+                                              const BasicProbe<T>& probe) noexcept {
+    return listed_hit(field, point, probe);
+  }
+
   static void heights(const HeightfieldHandle<T>& field, PointBlock<T>& block) noexcept {
     const HeightfieldData<T>* data = Access::data(field);
     if (data != nullptr && data->axes[0].inverse != 0) filtered_heights(*data, block);

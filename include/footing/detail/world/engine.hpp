@@ -40,6 +40,10 @@ struct GroundKind<WorldHandle<T, Local>> {
     return search.height();
   }
 
+  static auto hit(const World& world, const Vec3<T>& point, const BasicProbe<T>& probe) noexcept {
+    return listed_hit(world, point, probe);
+  }
+
   static void heights(const World& world, PointBlock<T>& block) noexcept {
     if (placement_count(world) > 0) WorldBatch<T, Local>(world, block).run();
   }

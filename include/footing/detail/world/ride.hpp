@@ -5,7 +5,7 @@
 // the platform's ground than it was. This needs no word of how wide its foot is.
 #pragma once
 
-#include "layout.hpp"
+#include "ground_triangles.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -24,6 +24,7 @@ class Foothold {
 
   /// The position, nudged if it has slipped. `before` is where the rider was under `then`.
   [[nodiscard]] Vec3<T> hold(const Placement<T>& then, const Vec3<T>& before) noexcept {
+    if (is_over_ground()) return to_world_space(at_, options_.up);
     const Vec2<T> carried(at_.u, at_.v);
     const Gap now = nearest_ground(carried);
     if (now.length == 0 || now.length > reach_) return to_world_space(at_, options_.up);
@@ -49,6 +50,27 @@ class Foothold {
     std::array<Point2, 2> inwards{};
   };
 
+  /// What the piece has of the box that reaches this far round the rider, at about its height.
+  [[nodiscard]] BasicAabb<T> part_within(double reach) const noexcept {
+    const Point3 middle(as_vector(at_));
+    const Point3 half(reach, reach, 4096 * rounding_);
+    return intersection(
+        view_.box, box_to_world_space<T>({narrowed<T>(middle - half), narrowed<T>(middle + half)},
+                                         options_.up));
+  }
+
+  /// The quick answer for most riders.
+  [[nodiscard]] bool is_over_ground() const noexcept {
+    const BasicAabb<T> part = part_within(0);
+    if (part.empty()) return false;
+    const BasicAabb<T> heights = box_to_ground_space(part, options_.up);
+    HeightSearch<T> search{at_.u, at_.v, heights.min.z, heights.max.z};
+    TrianglePlacer<T, Local>{view_.piece, 0, options_.up, options_.two_sided}.for_each(
+        view_, part,
+        [&](const GroundTriangle<T>& triangle) { offer_height(search, no_filter<T>, triangle); });
+    return search.found();
+  }
+
   /// Widens `reach_` until it takes in some ground, or all of the piece.
   Gap nearest_ground(Point2 p) noexcept {
     for (reach_ = 256 * rounding_ + underflow_guard<T>;; reach_ *= 4) {
@@ -60,11 +82,7 @@ class Foothold {
 
   /// Among the triangles that are now within `reach_`, and at about the rider's height.
   [[nodiscard]] FOOTING_NOINLINE Gap gap(const Placement<T>& placement, Point2 p) const noexcept {
-    const Point3 middle(as_vector(at_));
-    const Point3 half(reach_, reach_, 4096 * rounding_);
-    const BasicAabb<T> box = box_to_world_space<T>(
-        {narrowed<T>(middle - half), narrowed<T>(middle + half)}, options_.up);
-    const BasicAabb<T> part = intersection(view_.box, box);
+    const BasicAabb<T> part = part_within(reach_);
     Gap best;
     if (part.empty()) return best;
     view_.for_each_in(part, [&](const BasicTriangle<Local>& own, std::uint32_t id, std::uint32_t) {
