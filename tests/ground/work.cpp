@@ -91,6 +91,6 @@ TEST_CASE("a step among furniture looks at each triangle near it a few times") {
   Random random(82);
   const Work work = work_of_steps(furnished_room(6, random), 300);
   INFO(work.median << ", " << work.most);
-  // A cushion has 1,000 triangles.
+  // A cushion has 288 triangles that face up, and they may lie in a pile.
   CHECK((work.most >= 100 && work.most <= 3000));
 }

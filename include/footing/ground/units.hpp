@@ -45,10 +45,14 @@ requires AnyGround<G, T>
 ///
 /// Every triangle on the way counts, so no step is long enough to skip a gap, unless that is
 /// narrower than the foot or than the rounding of the coordinates. `step_up` and `max_drop` limit
-/// each sudden change in height; `max_slope` limits slopes, up or down. Ground above `step_up` and
-/// within `body_height` is in the way, as the top of a crate is. Walls are not ground: stop at
-/// taller things with `capsule_cast`. Gives no value if there is no ground at `from`, or if a
-/// number is not finite.
+/// each sudden change in height; `max_slope` limits slopes, up or down. Steep ground that rises or
+/// drops by no more than a step in all, as a rounded kerb does, is a step. Ground above `step_up`
+/// and within `body_height` is in the way, as the top of a crate is. Walls are not ground: stop at
+/// taller things with `capsule_cast`.
+///
+/// A unit can leave wherever a step has put it. One that was put into an obstacle may move away
+/// from that, but not further in. Gives no value if there is no ground at `from`, or if a number is
+/// not finite.
 template <class G, Scalar T = detail::GroundScalar<G>>
 requires AnyGround<G, T>
 [[nodiscard]] std::optional<BasicStep<T, GroundHitOf<G>>> step_along(

@@ -21,7 +21,9 @@ template <Scalar T, Scalar Local>
 /// moved, nor has the rider, by a bit. Gives no value once it is removed.
 ///
 /// The position is on the platform only to rounding, so let the next probe reach a little up and
-/// down. Keep the first rider for as long as the unit stands still: rounding then cannot add up.
+/// down. Sideways, rounding never takes it further from the platform's ground, so a unit at the
+/// ledge stays on. Keep the first rider for as long as the unit stands still: rounding then cannot
+/// add up.
 template <Scalar T, Scalar Local>
 [[nodiscard]] std::optional<BasicRider<T>> carry(const BasicWorld<T, Local>& world,
                                                  const BasicRider<T>& rider) noexcept {
