@@ -288,6 +288,7 @@ void footprints(const Scene& scene) {
       "Contacts", {{"Median", 2}, {"Slowest"}});
   for (const int count : {4, 8, 32}) {
     std::vector<glm::vec2> contacts;
+    contacts.reserve(footing::max_contacts);
     for (int i = 0; i < count; ++i)
       contacts.push_back(
           support::furniture::on_circle(static_cast<float>(i) / static_cast<float>(count)));

@@ -180,6 +180,7 @@ TEST_CASE("a body on many feet rests where the highest three around it would hol
     const Ground& ground = grounds[i % 2];
     const glm::vec3 at = random.inside(Aabb{{4, 0, 4}, {16, 0, 16}});
     std::vector<glm::dvec3> tips;
+    tips.reserve(feet.size());
     for (const glm::vec2& foot : feet)
       tips.emplace_back(foot, must(ground_height(ground, at + glm::vec3(foot.x, 0, -foot.y))));
     double highest = -9;

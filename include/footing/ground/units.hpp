@@ -77,7 +77,7 @@ std::size_t steps_along(const G& ground, const From& from, const To& to,
       ground, Points(from), Points(to), out, {probe}, body_height);
 }
 
-/// The same with a probe for each unit. `probes` must be at least as long as `from`.
+/// `steps_along` with a probe for each unit. `probes` must be at least as long as `from`.
 template <AnyGround G, PointBufferOf<detail::GroundScalar<G>> From,
           PointBufferOf<detail::GroundScalar<G>> To, ProbeBufferOf<detail::GroundScalar<G>> Probes>
 std::size_t steps_along(const G& ground, const From& from, const To& to,
