@@ -134,7 +134,10 @@ class GroundBatch {
 
   FOOTING_NOINLINE void search(std::size_t i) noexcept {
     HeightSearch<T> search{block_.u[i], block_.v[i], block_.low[i], block_.high[i]};
-    pairs_[i] = data_.upward.pairs[search_cell(data_, search, block_.filter(i)) / 2].numbers.data();
+    const std::uint32_t winner = block_.masked || block_.sloped
+                                     ? search_cell(data_, search, block_.filter(i))
+                                     : search_cell(data_, search, no_filter<T>);
+    pairs_[i] = data_.upward.pairs[winner / 2].numbers.data();
     block_.h[i] = search.height();
   }
 
