@@ -2,7 +2,7 @@ find_package(embree REQUIRED)
 find_package(Bullet MODULE REQUIRED)
 set(FOOTING_EMBREE4 "" CACHE PATH "A prefix with Embree 4, for a second benchmark program")
 
-add_library(benchmark_parts OBJECT harness.cpp heightfield.cpp decals.cpp merge.cpp scale.cpp)
+add_library(benchmark_parts OBJECT harness.cpp heightfield.cpp decals.cpp merge.cpp scale.cpp slowest.cpp)
 target_include_directories(benchmark_parts PUBLIC ..)
 target_include_directories(benchmark_parts SYSTEM PUBLIC ${BULLET_INCLUDE_DIRS})
 target_compile_definitions(benchmark_parts PUBLIC FOOTING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

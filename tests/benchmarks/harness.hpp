@@ -75,6 +75,7 @@ const std::vector<NamedCharacter>& characters();
 
 void ground();
 void units();
+void slowest();
 void heightfields();
 void worlds();
 void skin();

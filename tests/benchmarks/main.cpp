@@ -9,9 +9,11 @@
 
 int main(int argc, char** argv) {
   const std::vector<std::pair<std::string, void (*)()>> topics{
-      {"ground", bench::ground}, {"units", bench::units}, {"heightfields", bench::heightfields},
-      {"worlds", bench::worlds}, {"skin", bench::skin},   {"rays", bench::rays},
-      {"decals", bench::decals}, {"merge", bench::merge}, {"frame", bench::frame},
+      {"ground", bench::ground},   {"units", bench::units},
+      {"slowest", bench::slowest}, {"heightfields", bench::heightfields},
+      {"worlds", bench::worlds},   {"skin", bench::skin},
+      {"rays", bench::rays},       {"decals", bench::decals},
+      {"merge", bench::merge},     {"frame", bench::frame},
       {"scale", bench::scale}};
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {

@@ -1,51 +1,11 @@
 // What a walking unit asks each frame, beside a downward ray in Embree.
 #include <algorithm>
-#include <chrono>
 
 #include "embree.hpp"
-#include "harness.hpp"
-#include "support/awkward.hpp"
-#include "support/furniture.hpp"
-#include "support/wander.hpp"
+#include "walkers.hpp"
 
 namespace bench {
 namespace {
-
-constexpr footing::Probe bare{0.5F, 0.5F};
-constexpr footing::Probe foot{.step_up = 0.5F, .max_drop = 0.5F, .radius = 0.2F, .max_slope = 1.2F};
-constexpr float body = 1.8F;
-constexpr std::size_t crowd = 4096;
-constexpr std::size_t frame_count = 16;
-
-/// The steps that a crowd asked for, frame by frame.
-struct Recording {
-  std::vector<glm::vec3> from, to;
-
-  /// It starts once the units have spread, and some have come up against obstacles.
-  Recording(const NamedLevel& level, const footing::Ground& ground, const footing::Probe& probe,
-            std::size_t unit_count, std::size_t frames, double length) {
-    support::Random random(17);
-    auto units =
-        support::wanderers(support::points_on(level.triangles, unit_count, 1.2, random), random);
-    for (std::size_t frame = 0; frame < 20 + frames; ++frame) {
-      for (auto& unit : units) {
-        if (frame >= 20) {
-          from.push_back(unit.position);
-          to.push_back(unit.ahead(length));
-        }
-        if (const auto step = step_along(ground, unit.position, unit.ahead(length), probe, body))
-          unit.take(*step, random);
-      }
-    }
-  }
-};
-
-struct Scene {
-  const NamedLevel& level;
-  footing::Ground ground = footing::build_ground(level.triangles).value();
-  Recording bare_steps{level, ground, bare, crowd, frame_count, 0.05};
-  Recording foot_steps{level, ground, foot, crowd, frame_count, 0.05};
-};
 
 std::vector<footing::Ray> rays_under(const std::vector<glm::vec3>& points) {
   std::vector<footing::Ray> rays;
@@ -191,127 +151,11 @@ void filtered_batches(const std::vector<Scene>& scenes) {
   }
 }
 
-/// The median and the slowest of some calls, in microseconds. Each call keeps its best of several
-/// passes over all of them, which leaves out interrupts. The time to read the clock is taken off.
-template <std::invocable<std::size_t> Call>
-std::array<double, 2> median_and_slowest(std::size_t count, Call call) {
-  using Clock = std::chrono::steady_clock;
-  std::vector<double> best(count + 1, 1e300);
-  for (int pass = 0; pass < 5; ++pass) {
-    for (std::size_t i = 0; i <= count; ++i) {
-      const auto start = Clock::now();
-      const volatile bool found = i < count && call(i).has_value();
-      static_cast<void>(found);
-      best[i] = std::min(best[i],
-                         std::chrono::duration<double, std::micro>(Clock::now() - start).count());
-    }
-  }
-  const double clock = best.back();
-  best.pop_back();
-  std::ranges::sort(best);
-  return {best[count / 2] - clock, best.back() - clock};
-}
-
-void slowest_calls(const std::vector<Scene>& scenes) {
-  constexpr std::size_t count = 3000;
-  Table table("Units: the median and the slowest of 3,000 calls, in µs", "Level",
-              {{"Hit", 2},
-               {"slowest"},
-               {"Foot", 2},
-               {"slowest"},
-               {"Step of 0.1", 2},
-               {"slowest"},
-               {"With foot", 2},
-               {"slowest"},
-               {"Over the median", 0},
-               {"Step of 5 with foot"},
-               {"slowest", 0}});
-  for (const Scene& scene : scenes) {
-    const auto step = [&](const footing::Probe& probe, double length) {
-      const Recording steps(scene.level, scene.ground, probe, count, 1, length);
-      return median_and_slowest(count, [&](std::size_t i) {
-        return step_along(scene.ground, steps.from[i], steps.to[i], probe, body);
-      });
-    };
-    const auto hit = median_and_slowest(count, [&](std::size_t i) {
-      return ground_hit(scene.ground, scene.bare_steps.to[i], bare);
-    });
-    const auto height = median_and_slowest(count, [&](std::size_t i) {
-      return ground_height(scene.ground, scene.foot_steps.to[i], foot);
-    });
-    const auto plain = step(bare, 0.1);
-    const auto wide = step(foot, 0.1);
-    const auto far_step = step(foot, 5);
-    table.row(scene.level.name, {hit[0], hit[1], height[0], height[1], plain[0], plain[1], wide[0],
-                                 wide[1], wide[1] / wide[0], far_step[0], far_step[1]});
-  }
-}
-
-void awkward_calls() {
-  constexpr std::size_t count = 1000;
-  Table table("Units: 20,000 awkward triangles, the median and the slowest of 1,000 calls, in µs",
-              "Level",
-              {{"Hit", 2},
-               {"slowest"},
-               {"Foot", 2},
-               {"slowest"},
-               {"Step of 0.1", 2},
-               {"slowest"},
-               {"With foot", 2},
-               {"slowest"}});
-  for (const support::AwkwardLevel& awkward : support::awkward_levels) {
-    const bool of_floors = std::string_view(awkward.name).starts_with("floors");
-    const NamedLevel level{awkward.name, awkward.make(of_floors ? 10'000 : 20'000), {}};
-    const footing::Ground ground = footing::build_ground(level.triangles).value();
-    support::Random random(20);
-    const auto units =
-        support::wanderers(support::points_on(level.triangles, count, 1.2, random), random);
-    std::vector<glm::vec3> targets(count);
-    for (std::size_t i = 0; i < count; ++i) targets[i] = units[i].ahead(0.1);
-    std::vector<double> row;
-    const auto add = [&](const auto& call) {
-      for (const double time : median_and_slowest(count, call)) row.push_back(time);
-    };
-    add([&](std::size_t i) { return ground_hit(ground, units[i].position, bare); });
-    add([&](std::size_t i) { return ground_height(ground, units[i].position, foot); });
-    for (const footing::Probe& probe : {bare, foot})
-      add([&](std::size_t i) {
-        return step_along(ground, units[i].position, targets[i], probe, body);
-      });
-    table.row(level.name, row);
-  }
-}
-
-void footprints(const Scene& scene) {
-  Table table(
-      "Units: a footprint on " + scene.level.name + ", the median and the slowest of 3,000, in µs",
-      "Contacts", {{"Median", 2}, {"Slowest"}});
-  for (const int count : {4, 8, 32}) {
-    std::vector<glm::vec2> contacts;
-    contacts.reserve(footing::max_contacts);
-    for (int i = 0; i < count; ++i)
-      contacts.push_back(
-          support::furniture::on_circle(static_cast<float>(i) / static_cast<float>(count)));
-    const auto times = median_and_slowest(3000, [&](std::size_t i) {
-      return footprint(scene.ground, scene.bare_steps.to[i], {1, 0, 0}, contacts, {2, 2});
-    });
-    table.row(std::to_string(count), {times[0], times[1]});
-  }
-}
-
 }  // namespace
 
 void units() {
-  support::Random random(19);
-  const NamedLevel room{"furnished_room", support::furnished_room(12, random), {}};
-  std::vector<Scene> scenes;
-  for (const NamedLevel& level : levels()) scenes.push_back({level});
-  scenes.push_back({room});
-  beside_embree(scenes);
-  filtered_batches(scenes);
-  slowest_calls(scenes);
-  awkward_calls();
-  footprints(scenes.front());
+  beside_embree(all_scenes());
+  filtered_batches(all_scenes());
 }
 
 }  // namespace bench
