@@ -111,7 +111,7 @@ class Path {
       const Point2 along = corners[(i + 1) % 3] - corners[i];
       const Point2 p = lockstep_step(corners[i], along,
                                      nearest_on_segment(Point3(corners[i], 0), Point3(along, 0)));
-      nearest = std::min(nearest, {lockstep_dot(p, p), lockstep_dot(p, direction_)});
+      nearest = (std::min)(nearest, {lockstep_dot(p, p), lockstep_dot(p, direction_)});
     }
     return {sqrt_of(nearest.first), nearest.second <= 0};
   }

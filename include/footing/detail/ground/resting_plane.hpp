@@ -93,7 +93,7 @@ class RestingPlane {
       if (square <= 1e-100) continue;
       const std::pair merit(-rounded(to.z * to.z) / square, square);
       if (merit > best) next = i;
-      best = std::max(best, merit);
+      best = (std::max)(best, merit);
     }
     return {top, next};
   }
@@ -115,7 +115,7 @@ class RestingPlane {
           rounded(p.z * square) - rounded(edge.z * lockstep_dot(Point2(p), Point2(edge)));
       const std::pair merit(rise / across, across);
       if (merit > best) found = i;
-      best = std::max(best, merit);
+      best = (std::max)(best, merit);
     }
     return found;
   }

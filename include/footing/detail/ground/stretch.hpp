@@ -105,7 +105,7 @@ class Stretch {
       Passage<T>* latest = kept_.items.data();
       for (Passage<T>& kept : kept_.items)
         latest = turn_of(kept) > turn_of(*latest) ? &kept : latest;
-      first_left_out_ = std::max(turn, turn_of(*latest));
+      first_left_out_ = (std::max)(turn, turn_of(*latest));
       if (turn < first_left_out_) *latest = next;
     });
     drop_buried();
