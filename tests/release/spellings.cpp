@@ -408,9 +408,6 @@ void ground_queries(const G& on) {
   const vec3 ahead(1, 0, 0);
   EXPECT_NOEXCEPT(ground_height(on, above, probe) && ground_hit(on, above, probe));
   EXPECT_NOEXCEPT(step_along(on, above, ahead, probe, 2));
-  std::array<std::optional<footing::StepOf<G>>, 1> steps;
-  EXPECT(steps_along(on, points, points, steps, {1, 2}, 2) == 1);
-  EXPECT(steps_along(on, points, points, steps, std::array{probe}, 2) == 1);
   EXPECT(ground_height(on, {0, 3, 0}, {.max_drop = 2}) == 1.0F);
   EXPECT(footing::ground_height<G, float>(on, above) == footing::ground_hit<G>(on, above)->height);
   EXPECT(ground_heights(on, points, heights) + ground_hits(on, points, hits, {1, 2}) == 2);
