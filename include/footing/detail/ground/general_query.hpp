@@ -35,19 +35,18 @@ FOOTING_NOINLINE std::optional<GroundSample<T>> find_ceiling(
 
 /// The public hit for what was found on a level.
 template <class Level, Scalar T>
-std::optional<HitOn<Level, BasicGroundHit>> hit_on(
-    const Level& level, const std::optional<GroundSample<T>>& found) noexcept {
-  if (!found) return std::nullopt;
-  return name_hit(level, describe(*found, GroundKind<Level>::up(level)), found->triangle.rank);
+FOOTING_INLINE HitOn<Level, BasicGroundHit> hit_on(const Level& level,
+                                                   const GroundSample<T>& found) noexcept {
+  return name_hit(level, describe(found, GroundKind<Level>::up(level)), found.triangle.rank);
 }
 
 /// A `GroundKind::hit` for a kind whose `for_each` is quick on a line, and is worth inlining.
 template <class Level, Scalar T>
 FOOTING_NOINLINE std::optional<HitOn<Level, BasicGroundHit>> listed_hit(
     const Level& level, const Vec3<T>& point, const BasicProbe<T>& probe) noexcept {
-  const Up up = GroundKind<Level>::up(level);
   const auto filter = ProbeFilter<T>::simple(probe);
-  auto search = HeightSearch<T>::simple(to_ground_space(point, up), probe);
+  auto search =
+      HeightSearch<T>::simple(to_ground_space(point, GroundKind<Level>::up(level)), probe);
   if (search.low > search.high) return std::nullopt;
   GroundSample<T> best{};
   GroundKind<Level>::for_each(
@@ -56,7 +55,7 @@ FOOTING_NOINLINE std::optional<HitOn<Level, BasicGroundHit>> listed_hit(
           offer_point(search, triangle, best);
       });
   if (!search.found()) return std::nullopt;
-  return name_hit(level, describe(best, up), best.triangle.rank);
+  return hit_on(level, best);
 }
 
 /// Checks a query and answers it, with `answer(sample)` or `miss`.
@@ -85,9 +84,7 @@ FOOTING_NOINLINE std::optional<HitOn<Level, BasicGroundHit>> find_hit(
     const Level& level, Vec3<T> point, BasicProbe<T> probe) noexcept {
   return answer_query(
       level, point, probe, Ties::by_rank, std::optional<HitOn<Level, BasicGroundHit>>(),
-      [&](const GroundSample<T>& found) FOOTING_LAMBDA {
-        return name_hit(level, describe(found, GroundKind<Level>::up(level)), found.triangle.rank);
-      });
+      [&](const GroundSample<T>& found) FOOTING_LAMBDA { return hit_on(level, found); });
 }
 
 /// The height, or `no_height`.

@@ -104,10 +104,11 @@ Filled GroundQueries<Level, Isa>::floors(const Level& level, const Vec3<T>& poin
   Filled filled;
   if (!may_hit(at, line)) return filled;
   auto search = HeightSearch<T>::of(at, line);
-  while (const auto found = find_ground(ground, search, ProbeFilter<T>::of(line))) {
+  const auto filter = ProbeFilter<T>::of(line);
+  while (const auto found = find_ground(ground, search, filter)) {
     filled.truncated = filled.count == out.size();
     if (filled.truncated) break;
-    out[filled.count++] = *hit_on(level, found);
+    out[filled.count++] = hit_on(level, *found);
     search.high = next_below(found->point.h - height_error_bound(found->triangle));
   }
   return filled;
@@ -117,8 +118,10 @@ template <class Level, class Isa>
 auto GroundQueries<Level, Isa>::ceiling_hit(const Level& level, const Vec3<T>& point,
                                             const BasicCeilingProbe<T>& probe) noexcept
     -> std::optional<Hit> {
-  auto ceiling = hit_on(level, find_ceiling(GroundRef<T>(level), point, probe));
-  if (ceiling) ceiling->normal = -ceiling->normal;
+  const auto found = find_ceiling(GroundRef<T>(level), point, probe);
+  if (!found) return std::nullopt;
+  Hit ceiling = hit_on(level, *found);
+  ceiling.normal = -ceiling.normal;
   return ceiling;
 }
 
@@ -141,7 +144,7 @@ auto GroundQueries<Level, Isa>::step(const Level& level, const Vec3<T>& from, co
   const auto stride = Stride<T>::of(ground, start, target, probe, body_height);
   const auto land = [&](Vec2<T> at, StepEnd end, const GroundSample<T>& on) FOOTING_LAMBDA {
     return BasicStep<T, Hit>{ground_to_world(Vec3<T>(at, on.point.h), ground.up), end,
-                             name_hit(level, describe(on, ground.up), on.triangle.rank)};
+                             hit_on(level, on)};
   };
   if constexpr (HasLoneTriangles<Level>) {
     const HeightSearch<T> end{stride.target.x, stride.target.y, stride.start.low,
