@@ -12,8 +12,10 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// Where a register of points is along one axis of the grid. Rounding may pick the wrong
 /// cell or half, but then the weights are not `inside`, and the general search takes over.
-template <Scalar T, class V>
+template <Scalar T>
 struct AxisPosition {
+  using V = Lanes<T>;
+
   V cell;
   V fraction;  ///< Of the way through the cell.
 
@@ -136,8 +138,8 @@ FOOTING_NOINLINE void filtered_heights(const HeightfieldData<T>& data,
   PointSet inside = 0;
   for (std::size_t i = 0; i < count; i += V::width) {
     const std::array point{V::load(&xs[i]), V::load(&ys[i])};
-    const AxisPosition<T, V> column(data.axes[0], point[0]);
-    const AxisPosition<T, V> row(data.axes[1], point[1]);
+    const AxisPosition<T> column(data.axes[0], point[0]);
+    const AxisPosition<T> row(data.axes[1], point[1]);
     // This has a fraction just where `anti_bit` is 1.
     const V turns = mul_add(column.cell + row.cell, V(T{0.5} * static_cast<T>(data.chequer)),
                             V(T{0.5} * static_cast<T>(data.anti)));
