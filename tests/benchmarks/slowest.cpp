@@ -29,20 +29,25 @@ std::array<double, 2> median_and_slowest(std::size_t count, Call call) {
   return {best[count / 2] - clock, best.back() - clock};
 }
 
+/// Adds both to a row of a table.
+template <std::invocable<std::size_t> Call>
+void add_times(std::vector<double>& row, std::size_t count, Call call) {
+  for (const double time : median_and_slowest(count, call)) row.push_back(time);
+}
+
+/// The columns for a hit, a foot, and a short step without and with the foot, then some `more`.
+std::vector<Table::Column> unit_columns(std::initializer_list<Table::Column> more = {}) {
+  std::vector<Table::Column> columns;
+  for (const char* call : {"Hit", "Foot", "Step of 0.1", "With foot"})
+    columns.insert(columns.end(), {{call, 2}, {"slowest"}});
+  columns.insert(columns.end(), more);
+  return columns;
+}
+
 void slowest_calls(const std::vector<Scene>& scenes) {
   constexpr std::size_t count = 3000;
   Table table("Units: the median and the slowest of 3,000 calls, in µs", "Level",
-              {{"Hit", 2},
-               {"slowest"},
-               {"Foot", 2},
-               {"slowest"},
-               {"Step of 0.1", 2},
-               {"slowest"},
-               {"With foot", 2},
-               {"slowest"},
-               {"Over the median", 0},
-               {"Step of 5 with foot"},
-               {"slowest", 0}});
+              unit_columns({{"Over the median", 0}, {"Step of 5 with foot"}, {"slowest", 0}}));
   for (const Scene& scene : scenes) {
     const auto step = [&](const footing::Probe& probe, double length) {
       const Recording steps(scene.level, scene.ground, probe, count, 1, length);
@@ -67,15 +72,7 @@ void slowest_calls(const std::vector<Scene>& scenes) {
 void awkward_calls() {
   constexpr std::size_t count = 1000;
   Table table("Units: 20,000 awkward triangles, the median and the slowest of 1,000 calls, in µs",
-              "Level",
-              {{"Hit", 2},
-               {"slowest"},
-               {"Foot", 2},
-               {"slowest"},
-               {"Step of 0.1", 2},
-               {"slowest"},
-               {"With foot", 2},
-               {"slowest"}});
+              "Level", unit_columns());
   for (const support::AwkwardLevel& awkward : support::awkward_levels) {
     const bool of_floors = std::string_view(awkward.name).starts_with("floors");
     const NamedLevel level{awkward.name, awkward.make(of_floors ? 10'000 : 20'000), {}};
@@ -86,13 +83,12 @@ void awkward_calls() {
     std::vector<glm::vec3> targets(count);
     for (std::size_t i = 0; i < count; ++i) targets[i] = units[i].ahead(0.1);
     std::vector<double> row;
-    const auto add = [&](const auto& call) {
-      for (const double time : median_and_slowest(count, call)) row.push_back(time);
-    };
-    add([&](std::size_t i) { return ground_hit(ground, units[i].position, bare); });
-    add([&](std::size_t i) { return ground_height(ground, units[i].position, foot); });
+    add_times(row, count,
+              [&](std::size_t i) { return ground_hit(ground, units[i].position, bare); });
+    add_times(row, count,
+              [&](std::size_t i) { return ground_height(ground, units[i].position, foot); });
     for (const footing::Probe& probe : {bare, foot})
-      add([&](std::size_t i) {
+      add_times(row, count, [&](std::size_t i) {
         return step_along(ground, units[i].position, targets[i], probe, body);
       });
     table.row(level.name, row);
@@ -140,8 +136,7 @@ void slowest_batches(const std::vector<Scene>& scenes) {
         return std::optional(call(std::span(scene.bare_steps.from).subspan(i * size, size),
                                   std::span(scene.bare_steps.to).subspan(i * size, size)));
       };
-      for (const double time : median_and_slowest(crowd * frame_count / size, batch))
-        row.push_back(time);
+      add_times(row, crowd * frame_count / size, batch);
     };
     const footing::Ground& ground = scene.ground;
     add([&](auto /*from*/, auto to) { return ground_heights(ground, to, heights, bare); });
@@ -164,9 +159,7 @@ void kind_row(Table& table, const std::string& name, const G& ground, support::R
   }
   std::vector<double> row;
   const auto add = [&](const auto& call) {
-    for (const double time :
-         median_and_slowest(points.size(), [&](std::size_t i) { return call(points[i]); }))
-      row.push_back(time);
+    add_times(row, points.size(), [&](std::size_t i) { return call(points[i]); });
   };
   add([&](const glm::vec3& p) { return ground_height(ground, p, bare); });
   add([&](const glm::vec3& p) { return ground_hit(ground, p, bare); });
