@@ -1,6 +1,9 @@
-// Blob shadows beside Bullet.
+// Blob shadows beside Bullet, shadows on each kind of level, and the slowest of them.
 #include "bullet.hpp"
 #include "harness.hpp"
+#include "single_calls.hpp"
+#include "support/awkward.hpp"
+#include "support/furniture.hpp"
 
 namespace bench {
 namespace {
@@ -42,8 +45,7 @@ void blobs() {
       return footing::project_decal(receiver, decal, buffer);
     };
     const auto theirs = [](BulletDecals& peer, const glm::vec3& point) {
-      peer.vertices.clear();
-      peer.indices.clear();
+      peer.clear();
       peer.project(footing::blob_shadow(point, 0.75F, 6));
     };
     const auto each = [&points](auto work) {
@@ -71,6 +73,155 @@ void blobs() {
     table.row(level.name,
               {triangles * micro / 1e6, times[0] * micro, times[1] * micro, times[2] * micro,
                peer * micro, peer / times[0], peer / times[1], differ});
+  }
+}
+
+using Decals = std::vector<footing::Decal>;
+
+Decals blobs_at(const std::vector<glm::vec3>& points) {
+  Decals decals;
+  for (const glm::vec3& point : points) decals.push_back(footing::blob_shadow(point, 0.75F, 6));
+  return decals;
+}
+
+/// The shadows of figures 1.8 high, each under a sun from 20° to 70° high in any direction.
+Decals sun_shadows_at(const std::vector<glm::vec3>& points) {
+  support::Random random(26);
+  Decals decals;
+  for (const glm::vec3& point : points) {
+    const glm::vec2 way = support::furniture::on_circle(random.between(0, 1));
+    const glm::vec3 sun(way.x, -std::tan(glm::radians(random.between(20, 70))), way.y);
+    decals.push_back(footing::fit_shadow(
+        footing::Aabb{point - glm::vec3(0.4F, 0, 0.4F), point + glm::vec3(0.4F, 1.8F, 0.4F)}, sun));
+  }
+  return decals;
+}
+
+/// Lays one decal in an empty buffer, and gives the number of its triangles.
+template <footing::Receiver R>
+double lay(const R& receiver, const footing::Decal& decal) {
+  static footing::DecalBuffer buffer(1 << 20);
+  buffer.clear();
+  const footing::DecalRange range = footing::project_decal(receiver, decal, buffer);
+  if (range.truncated) require(false, "a truncated decal");
+  return static_cast<double>(range.index_count) / 3;
+}
+
+template <footing::Receiver R>
+double mean_microseconds(const R& receiver, const Decals& decals) {
+  const auto all = [&] {
+    for (const footing::Decal& decal : decals) lay(receiver, decal);
+  };
+  return race({all})[0] * 1e6 / static_cast<double>(decals.size());
+}
+
+/// The shared levels and a furnished room.
+std::vector<const NamedLevel*> levels_and_room() {
+  static support::Random random(19);
+  static const NamedLevel room{
+      "furnished_room", support::furnished_room(12, random), {glm::vec3(0), glm::vec3(12)}};
+  std::vector<const NamedLevel*> all;
+  for (const NamedLevel& level : levels()) all.push_back(&level);
+  all.push_back(&room);
+  return all;
+}
+
+void other_receivers() {
+  Table table("Sun shadows on a Surface, and blobs in a world", "Level",
+              {{"Sun, µs", 2, true}, {"Blob in a world, µs", 2, true}});
+  for (const NamedLevel* level : levels_and_room()) {
+    const footing::Surface surface = footing::build_surface(level->triangles).value();
+    const footing::Ground ground = footing::build_ground(level->triangles).value();
+    const glm::vec3 size = level->box.max - level->box.min;
+    std::vector<glm::vec3> points = standing_points(*level, size.x < 20 ? 300 : 3000);
+    const double sun = mean_microseconds(surface, sun_shadows_at(points));
+
+    support::Random random(27);
+    footing::World world;
+    std::vector<glm::mat4> places;
+    for (int i = 0; i < 100; ++i) {
+      const glm::vec3 to = glm::vec3(i % 10, 0, i / 10) * (1.5F * std::max(size.x, size.z));
+      places.push_back(
+          glm::rotate(glm::translate(glm::mat4(1), to), random.between(0, 6.3), {0, 1, 0}));
+      world.add(surface, ground, places.back()).value();
+    }
+    for (glm::vec3& point : points) point = places[random.below(100)] * glm::vec4(point, 1);
+    table.row(level->name, {sun, mean_microseconds(world, blobs_at(points))});
+  }
+}
+
+void heightfield_shadows() {
+  Table table("Shadows on a rough heightfield, 1,025 a side", "Side of a cell",
+              {{"Blob, µs", 2, true}, {"Sun, µs", 2, true}});
+  constexpr std::size_t side = 1025;
+  support::Random random(28);
+  std::vector<std::uint16_t> samples(side * side);
+  for (std::uint16_t& sample : samples) sample = static_cast<std::uint16_t>(random.below(100));
+  for (const auto& [name, cell] : {std::pair("0.25", 0.25F), {"1", 1.0F}, {"4", 4.0F}}) {
+    const footing::Heightfield field =
+        footing::make_heightfield(
+            samples, {.columns = side, .rows = side, .scale = {cell, cell / 400, cell}})
+            .value();
+    std::vector<glm::vec3> points(3000);
+    for (glm::vec3& point : points)
+      point = footing::ground_hit(field, random.inside(field.bounds())).value().point;
+    table.row(name, {mean_microseconds(field, blobs_at(points)),
+                     mean_microseconds(field, sun_shadows_at(points))});
+  }
+}
+
+/// Adds the median and the slowest call to a row, and the most that any call takes over the median.
+/// A call with more triangles than the median is allowed that much more time.
+template <footing::Receiver R>
+void add_slowest(std::vector<double>& row, const R& receiver, const Decals& decals) {
+  std::vector<double> sizes(decals.size());
+  const std::vector<double> times =
+      time_each(decals.size(), [&](std::size_t i) { return sizes[i] = lay(receiver, decals[i]); });
+  const double median = median_of(times);
+  const double size = std::max(median_of(sizes), 1.0);
+  double most = 0;
+  for (std::size_t i = 0; i < times.size(); ++i)
+    most = std::max(most, times[i] / median / std::max(sizes[i] / size, 1.0));
+  row.insert(row.end(), {median, std::ranges::max(times), std::ranges::max(times) / median, most});
+}
+
+void slowest_decals() {
+  std::vector<Table::Column> columns;
+  for (const char* call : {"Blob on a Ground", "Blob on a Surface", "Sun on a Surface"})
+    columns.insert(columns.end(), {{call, 2}, {"slowest", 0}, {"×", 0}, {"for its size", 0}});
+  Table table("Shadows: the median and the slowest of 3,000, in µs", "Level", columns);
+  for (const NamedLevel* level : levels_and_room()) {
+    const footing::Surface surface = footing::build_surface(level->triangles).value();
+    const std::vector<glm::vec3> points = standing_points(*level, 3000);
+    std::vector<double> row;
+    add_slowest(row, footing::build_ground(level->triangles).value(), blobs_at(points));
+    add_slowest(row, surface, blobs_at(points));
+    add_slowest(row, surface, sun_shadows_at(points));
+    table.row(level->name, row);
+  }
+}
+
+void awkward_blobs() {
+  Table table("Blobs on 20,000 awkward triangles, the mean of 20", "Level",
+              {{"Triangles out", 0}, {"On a Ground, µs"}, {"On a Surface, µs"}});
+  std::vector<NamedLevel> awkward;
+  for (const auto& [name, full_size, make] : support::awkward_levels)
+    awkward.push_back(
+        {name, make(std::string_view(name).starts_with("floors") ? 10'000 : 20'000), {}});
+  awkward.push_back({"copies of one floor", {}, {}});
+  for (int i = 0; i < 10'000; ++i) {
+    awkward.back().triangles.insert(
+        awkward.back().triangles.end(),
+        {{{0, 0, 0}, {0, 0, 9}, {9, 0, 9}}, {{0, 0, 0}, {9, 0, 9}, {9, 0, 0}}});
+  }
+  for (const NamedLevel& level : awkward) {
+    const footing::Ground ground = footing::build_ground(level.triangles).value();
+    const Decals decals = blobs_at(standing_points(level, 20));
+    double triangles = 0;
+    for (const footing::Decal& decal : decals) triangles += lay(ground, decal) / 20;
+    table.row(level.name,
+              {triangles, mean_microseconds(ground, decals),
+               mean_microseconds(footing::build_surface(level.triangles).value(), decals)});
   }
 }
 
@@ -119,6 +270,10 @@ void growth() {
 
 void decals() {
   blobs();
+  other_receivers();
+  heightfield_shadows();
+  slowest_decals();
+  awkward_blobs();
   growth();
 }
 

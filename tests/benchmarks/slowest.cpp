@@ -1,32 +1,18 @@
 // The slowest of a unit's calls beside the median, since one slow call drops a frame.
 #include <algorithm>
-#include <chrono>
 
+#include "single_calls.hpp"
 #include "support/awkward.hpp"
 #include "walkers.hpp"
 
 namespace bench {
 namespace {
 
-/// The median and the slowest of some calls, in microseconds. Each call keeps its best of several
-/// passes over all of them, which leaves out interrupts. The time to read the clock is taken off.
+/// The median and the slowest of some calls, in microseconds.
 template <std::invocable<std::size_t> Call>
 std::array<double, 2> median_and_slowest(std::size_t count, Call call) {
-  using Clock = std::chrono::steady_clock;
-  std::vector<double> best(count + 1, 1e300);
-  for (int pass = 0; pass < 5; ++pass) {
-    for (std::size_t i = 0; i <= count; ++i) {
-      const auto start = Clock::now();
-      const volatile bool found = i < count && call(i).has_value();
-      static_cast<void>(found);
-      best[i] = std::min(best[i],
-                         std::chrono::duration<double, std::micro>(Clock::now() - start).count());
-    }
-  }
-  const double clock = best.back();
-  best.pop_back();
-  std::ranges::sort(best);
-  return {best[count / 2] - clock, best.back() - clock};
+  const auto times = time_each(count, [&](std::size_t i) { return call(i).has_value(); });
+  return {median_of(times), std::ranges::max(times)};
 }
 
 /// Adds both to a row of a table.
