@@ -23,7 +23,7 @@ inline namespace FOOTING_ISA {
 template <Scalar T, Receiver<T> R>
 [[nodiscard]] BasicAttachedDecal<T> attach_decal(const R& receiver, const BasicDecal<T>& decal,
                                                  BasicDecalBuffer<T>& buffer) {
-  return FOOTING_DISPATCH(DecalQueries, attach, T)(detail::triangles_of<T>(receiver),
+  return FOOTING_DISPATCH(DecalQueries, attach, T)(detail::search_of(receiver),
                                                    detail::is_two_sided(receiver), decal, buffer);
 }
 

@@ -17,7 +17,7 @@ template <Scalar T, Receiver<T> R>
 DecalRange project_decal(const R& receiver, const BasicDecal<T>& decal,
                          BasicDecalBuffer<T>& buffer) noexcept {
   return FOOTING_DISPATCH(DecalQueries, project, T)(
-      detail::triangles_of<T>(receiver), detail::is_two_sided(receiver), decal, buffer, nullptr);
+      detail::search_of(receiver), detail::is_two_sided(receiver), decal, buffer, nullptr);
 }
 
 /// Appends a decal to `buffer` as the call without `normals` does, but gives its vertices the
@@ -30,8 +30,12 @@ template <Scalar T, Receiver<T> R, PointBufferOf<T> Normals>
 DecalRange project_decal(const R& receiver, const BasicDecal<T>& decal, BasicDecalBuffer<T>& buffer,
                          const Normals& normals) noexcept {
   const detail::Source<Vec3<T>> source(normals);
+  const auto lookup = [&source](std::uint32_t /*piece*/, std::uint32_t id) {
+    return detail::DecalSetup<T>::normals_of(source, id);
+  };
+  const detail::NormalsById by_id(lookup);
   return FOOTING_DISPATCH(DecalQueries, project, T)(
-      detail::triangles_of<T>(receiver), detail::is_two_sided(receiver), decal, buffer, &source);
+      detail::search_of(receiver), detail::is_two_sided(receiver), decal, buffer, &by_id);
 }
 
 }  // namespace footing::inline FOOTING_ISA

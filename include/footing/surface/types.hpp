@@ -5,6 +5,9 @@
 
 namespace footing {
 
+template <Scalar T>
+class BasicSurface;
+
 /// How a `Surface` is built.
 struct SurfaceOptions {
   /// None, or one set of bits for each input triangle, which a query's `mask` selects by. Builders

@@ -25,6 +25,7 @@ class FixedStack {
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
   [[nodiscard]] std::size_t room() const noexcept { return capacity_ - size_; }
   [[nodiscard]] std::size_t bytes() const noexcept { return capacity_ * sizeof(E); }
   [[nodiscard]] std::span<E> span() const noexcept { return {data_, size_}; }
@@ -34,8 +35,6 @@ class FixedStack {
   void resize(std::size_t size) noexcept { size_ = size; }
   /// Adds `count` elements that are not set, and returns the first.
   E* grow(std::size_t count) noexcept { return data_ + std::exchange(size_, size_ + count); }
-  /// Takes off `count` elements, and returns the first.
-  const E* shrink(std::size_t count) noexcept { return data_ + (size_ -= count); }
 
  private:
   void swap(FixedStack& other) noexcept {

@@ -15,6 +15,16 @@ using TriangleCallback = FunctionRef<void(const BasicTriangle<T>&, std::uint32_t
 template <Scalar T>
 using TriangleSource = FunctionRef<void(const BasicAabb<T>&, TriangleCallback<T>)>;
 
+/// A search for the triangles in a decal's box: see geometry/box_search.hpp.
+template <Scalar T>
+struct BoxSearch;
+/// Runs such a search on a receiver.
+template <Scalar T>
+using BoxSource = FunctionRef<void(BoxSearch<T>&)>;
+
+/// The normals at a triangle's three corners, of any length. Zeros stand for none.
+using CornerNormals = BasicTriangle<double>;
+
 inline namespace FOOTING_ISA {
 
 /// What to pass for a `TriangleSource<T>`. It borrows `receiver`.

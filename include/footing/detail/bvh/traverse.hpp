@@ -37,6 +37,34 @@ FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& bo
       [&](std::uint32_t code) FOOTING_LAMBDA { return visit(code), true; });
 }
 
+/// Visits leaves roughly level by level, so that the cache misses of each level overlap.
+/// `prefetch_child(code)` hears of each child as it is queued. When the queue is long, the newest
+/// is taken, which goes depth first and needs no more room than `traverse` does.
+template <class Nodes, class Test, std::invocable<std::uint32_t> Prefetch,
+          std::predicate<std::uint32_t> Visit>
+FOOTING_INLINE bool traverse_breadth_first(const Nodes& nodes, Test test, Prefetch prefetch_child,
+                                           Visit visit) {
+  constexpr std::size_t long_queue = 8;
+  std::array<std::uint32_t, 512> ring;
+  static_assert(long_queue + (max_tree_depth + 1) * row_size <= ring.size());
+  std::size_t first = 0;
+  std::size_t end = 0;
+  for (std::uint32_t code = 0;;
+       code = ring[(end - first > long_queue ? --end : first++) % ring.size()]) {
+    if ((code & leaf_flag) == 0) {
+      const auto& node = nodes[code];
+      for (unsigned lanes = test(node); lanes != 0;) {
+        const std::uint32_t child = node.children[take_lowest(lanes)];
+        prefetch_child(child);
+        ring[end++ % ring.size()] = child;
+      }
+    } else if (!visit(code)) {
+      return false;
+    }
+    if (first == end) return true;
+  }
+}
+
 /// The default for a traversal that prefetches nothing.
 struct NoPrefetch {
   void operator()(std::uint32_t /*code*/) const noexcept {}

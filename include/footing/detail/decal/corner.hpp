@@ -27,8 +27,9 @@ FOOTING_INLINE DecalCorner to_corner(const Vec3<double>& p) noexcept {
 }
 
 /// `operation` on each register of the corners.
-template <class Operation, std::same_as<DecalCorner>... Corners>
-FOOTING_INLINE DecalCorner map_corners(Operation operation, const Corners&... corners) noexcept {
+template <class Operation, std::same_as<DecalCorner>... PolygonCorners>
+FOOTING_INLINE DecalCorner map_corners(Operation operation,
+                                       const PolygonCorners&... corners) noexcept {
   DecalCorner out;
   FOOTING_UNROLL
   for (std::size_t i = 0; i < 4; i += Lanes<double>::width)
@@ -46,14 +47,6 @@ FOOTING_INLINE DecalCorner operator-(const DecalCorner& a, const DecalCorner& b)
 
 FOOTING_INLINE DecalCorner operator*(const DecalCorner& a, double scale) noexcept {
   return map_corners([scale](auto p) { return rounded(p * scale); }, a);
-}
-
-/// The matrix with these columns, times the vector (x, y, z).
-FOOTING_INLINE DecalCorner multiply(const Triple<DecalCorner>& columns, double x, double y,
-                                    double z) noexcept {
-  using V = Lanes<double>;
-  return map_corners([=](V a, V b, V c) { return mul_add(c, V(z), mul_add(b, V(y), a * x)); },
-                     columns[0], columns[1], columns[2]);
 }
 
 /// A bit for each coordinate of `a` that is below that of `b`.

@@ -16,15 +16,19 @@ DecalStorage<T> DecalSetup<T, Isa>::allocate(std::size_t max_vertices, std::size
     return {};
   const std::size_t faces =
       max_triangles != 0 ? max_triangles : max_of<std::size_t>(max_vertices / 2, 1024);
-  DecalStorage<T> storage{{max_vertices, memory}, {3 * max_vertices, memory}, {}};
-  Access::create(storage.scratch, memory) = {.memory = memory,
-                                             .faces{faces, memory},
-                                             .order{faces, memory},
-                                             .bins{faces + 2, memory},
-                                             .nodes{faces / 7 + 16, memory},
-                                             .rows{faces / row_size + 1, memory},
-                                             .fragments{faces + 64, memory},
-                                             .corners{4 * faces + 512, memory}};
+  const std::size_t rows = (faces + unsifted_faces) / row_size + 1;
+  DecalStorage<T> storage{{max_vertices, memory}, {3 * max_vertices + spare_indices, memory}, {}};
+  Access::create(storage.scratch, memory) = {
+      .memory = memory,
+      .max_faces = faces,
+      .triangles{rows, memory},
+      .outlines{rows, memory},
+      .nodes{rows / 7 + 16, memory},
+      .keys{rows * row_size, memory},
+      .order{rows * row_size, memory},
+      .bins{rows * row_size / 2 + 1, memory},
+      .prepared{std::bit_floor(clamp_to<std::size_t>(faces / 2, 64, 2048)), memory},
+      .beams{max_beams, memory}};
   return storage;
 }
 
@@ -34,34 +38,34 @@ std::size_t DecalSetup<T, Isa>::memory_bytes(const DecalStorage<T>& storage) noe
 }
 
 template <Scalar T, class Isa>
-FOOTING_HOT_ENTRY DecalRange DecalQueries<T, Isa>::project(
-    TriangleSource<T> receiver, bool two_sided, const BasicDecal<T>& decal,
-    DecalStorage<T>& storage, const Source<Vec3<T>>* normals) noexcept {
-  if (normals == nullptr) return project_onto(receiver, two_sided, decal, storage, nullptr);
-  const auto blend = [normals](std::size_t /*vertex*/, std::uint32_t id, const Point3& weights) {
-    if (!expect(id < normals->size() / 3, "project_decal: normals needs three for each triangle"))
-      return Point3(0);
-    const std::size_t first = 3 * std::size_t{id};
-    const BasicTriangle<T> at{(*normals)[first], (*normals)[first + 1], (*normals)[first + 2]};
-    if (!in_range(at)) return Point3(0);
-    return Point3(at.a) * weights.x + Point3(at.b) * weights.y + Point3(at.c) * weights.z;
-  };
-  const VertexHook hook(blend);
-  return project_onto(receiver, two_sided, decal, storage, &hook);
+CornerNormals DecalSetup<T, Isa>::normals_of(const Source<Vec3<T>>& normals,
+                                             std::uint32_t id) noexcept {
+  const CornerNormals none{Point3(0), Point3(0), Point3(0)};
+  if (!expect(id < normals.size() / 3, "project_decal: normals needs three for each triangle"))
+    return none;
+  const std::size_t first = 3 * std::size_t{id};
+  const BasicTriangle<T> at{normals[first], normals[first + 1], normals[first + 2]};
+  return in_range(at) ? CornerNormals{Point3(at.a), Point3(at.b), Point3(at.c)} : none;
 }
 
 template <Scalar T, class Isa>
-BasicAttachedDecal<T> DecalQueries<T, Isa>::attach(TriangleSource<T> receiver, bool two_sided,
+DecalRange DecalQueries<T, Isa>::project(BoxSource<T> receiver, bool two_sided,
+                                         const BasicDecal<T>& decal, DecalStorage<T>& storage,
+                                         const NormalsById* normals) noexcept {
+  return project_onto(receiver, two_sided, decal, storage, {.normals = normals});
+}
+
+template <Scalar T, class Isa>
+BasicAttachedDecal<T> DecalQueries<T, Isa>::attach(BoxSource<T> receiver, bool two_sided,
                                                    const BasicDecal<T>& decal,
                                                    DecalStorage<T>& storage) {
-  const RangeWriter<T> start{storage};
+  RangeWriter<T> start{storage};
   const FixedStack<BasicDecalAnchor<T>> noted(storage.vertices.room(), nullptr);
   const auto note = [&](std::size_t vertex, std::uint32_t id, const Point3& weights) {
     noted[vertex - start.first_vertex] = {id, Vec3<T>(weights)};
-    return Point3(0);
   };
-  const VertexHook hook(note);
-  const DecalRange range = project_onto(receiver, two_sided, decal, storage, &hook);
+  const VertexNote hook(note);
+  const DecalRange range = project_onto(receiver, two_sided, decal, storage, {.note = &hook});
   const auto vertices = storage.vertices.span().subspan(start.first_vertex);
   const auto indices = storage.indices.span().subspan(range.first_index);
   // This leaves the data in place, and the buffer is as it was even if an allocation below throws.
@@ -116,7 +120,7 @@ FOOTING_HOT_ENTRY BasicDecal<T> DecalQueries<T, Isa>::blob_shadow(
   if (!in_range(caster) || !in_range(radius) || is_nan(depth) || finite_limit(depth) < 0 ||
       !is_within(light_direction, T{unlimited}))
     return {.depth = 0};
-  const Vec3<T> direction = to_unit<T>(Point3(light_direction));
+  const Vec3<T> direction = unit_along<T>(Point3(light_direction));
   return {.origin = caster - direction * radius,
           .direction = direction,
           .half_size = Vec2<T>(radius),

@@ -1,112 +1,133 @@
 // Lays a decal on a receiver, by clipping its triangles to the decal's box (Lengyel, "Applying
-// Decals to Arbitrary Surfaces", 2001) and then taking away what the light does not reach.
+// Decals to Arbitrary Surfaces", 2001) and taking away what the light does not reach.
+//
+// With occlusion, each step is taken only if the one before has left a doubt:
+//
+//  1. Lay all faces, and see if they are one unbroken layer.     coverage.hpp
+//  2. Find the faces that another may hide, and lay the others.  face_tree.hpp
+//  3. Cut from those what is hidden, until the square is full.   occlusion.hpp
 #pragma once
 
 #include "../base/validate.hpp"
-#include "layers.hpp"
-#include "occlusion.hpp"
+#include "beam_tracer.hpp"
+#include "face_tree.hpp"
+#include "morton.hpp"
 
+#ifndef SPEC
+#define SPEC 0
+#endif
+#ifndef SORT
+#define SORT 128
+#endif
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Takes a receiver's triangles one by one, and writes the decal.
-///
-/// Most decals lie on one layer, so faces are written speculatively, as they come, and also kept in
-/// the scratch. If they turn out not to be one layer, the output is taken back, and they are
-/// written afresh without their hidden parts.
+/// The scratch has room for this many triangles more than the faces that it promises to hold.
+inline constexpr std::size_t unsifted_faces = 64;
+
 template <Scalar T>
 class Projector {
  public:
-  Projector(const BasicDecal<T>& decal, bool two_sided, DecalStorage<T>& storage,
-            const VertexHook* hook) noexcept
-      : space(decal),
-        decal_(decal),
-        two_sided_(two_sided || decal.two_sided),
-        writer_(storage, decal, space, hook),
-        scratch_(decal.occlusion ? Access::changing(storage.scratch) : nullptr) {
-    if (scratch_ != nullptr) scratch_->faces.resize(0);
+  FOOTING_INLINE Projector(const BasicDecal<T>& decal, bool two_sided, DecalStorage<T>& storage,
+                           DecalExtras extras) noexcept
+      : scratch_(decal.occlusion ? Access::changing(storage.scratch) : nullptr),
+        layer_(decal, two_sided, search_.list, storage, extras),
+        search_{.list{scratch_ ? &scratch_->triangles[0] : own_rows_.data()},
+                .capacity =
+                    scratch_ ? scratch_->max_faces + unsifted_faces : own_rows_.size() * row_size,
+                .make_room = *this,
+                .mask = decal.mask,
+                .blocker_mask = decal.occlusion ? decal.blocker_mask : 0,
+                .with_copies = !decal.occlusion} {
+    layer_.space.aim(search_);
   }
 
-  const DecalSpace space;
+  /// The search calls this when its list is full.
+  void operator()() noexcept { make_room(); }
 
-  /// This is the receiver's `TriangleCallback`. It is inlined into the function that the callback
-  /// points to, so that a triangle costs one call.
-  FOOTING_INLINE void operator()(const BasicTriangle<T>& triangle, std::uint32_t id,
-                                 std::uint32_t tag) noexcept {
-    if (!in_range(triangle)) return;
-    const bool wanted = mask_takes(decal_.mask, tag);
-    if (!wanted && (!decal_.occlusion || (decal_.blocker_mask & tag) == 0)) return;
-    const Point3 a(triangle.a);
-    const Point3 normal = lockstep_cross(Point3(triangle.b) - a, Point3(triangle.c) - a);
-    const double facing = -dot_of(normal, space.direction);
-    const bool back_lit = facing < 0;
-    const bool receives = wanted && (!back_lit || two_sided_);
-    // Within about 2^-40 radians of edge on, it neither receives nor hides anything.
-    if (abs_of(facing) <= 0x1p-40 * largest_magnitude(normal) || (!receives && !decal_.occlusion))
-      return;
-
-    // The face is made in the scratch, just past the end, if there is room to keep it.
-    const bool fits = scratch_ != nullptr && scratch_->faces.room() > 0;
-    DecalFace spare;
-    DecalFace& face = fits ? scratch_->faces[scratch_->faces.size()] : spare;
-    face.corners[0] = space.from_world(triangle.a);
-    face.corners[back_lit ? 2 : 1] = space.from_world(triangle.b);
-    face.corners[back_lit ? 1 : 2] = space.from_world(triangle.c);
-    std::array<DecalPolygon, 2> room;
-    const DecalPolygon& polygon = space.clip(face.corners, room);
-    if (polygon.size < 3) return;
-    face.normal = to_unit<T, double>(back_lit ? -normal : normal);
-    face.id = id;
-    face.back_lit = back_lit;
-    face.receives = receives;
-    if (decal_.occlusion) {
-      face.coverage = coverage_of(polygon);
-      if (face.coverage.twice_area <= 0) return;
-      face.box = box_of(polygon);
-      if (fits) scratch_->faces.grow(1);
-      overflowed_ = !fits;
-      coverage_ += face.coverage;
-      // One layer adds up to 8.
-      speculating_ = speculating_ && receives && coverage_.twice_area < 9;
+  FOOTING_INLINE DecalRange run(BoxSource<T> receiver) noexcept {
+    receiver(search_);
+    if (scratch_ == nullptr) {
+      lay_all(false);
+    } else if (overflowed_) {
+      finish_overflowed();
+    } else {
+      finish_with_occlusion();
     }
-    if (speculating_) writer_.write(face, polygon);
-  }
-
-  DecalRange finish() noexcept {
-    // With no area at all, there was no face or there is no occlusion.
-    if (coverage_.twice_area == 0 ||
-        (speculating_ &&
-         (is_one_layer(coverage_) || (!overflowed_ && scratch_->faces.size() == 1))))
-      return writer_.range();
-    writer_.rewind();
-    // Without every face that could hide another, anything written might leak.
-    writer_.truncated = overflowed_;
-    if (overflowed_) return writer_.range();
-    const auto top = top_layer(*scratch_);
-    for (const std::uint32_t i : top) {
-      std::array<DecalPolygon, 2> room;
-      writer_.write(scratch_->faces[i], space.clip(scratch_->faces[i].corners, room));
-    }
-    if (top.empty()) Occlusion<T>(writer_, space, *scratch_).run();
-    return writer_.range();
+    return layer_.writer.range();
   }
 
  private:
-  const BasicDecal<T>& decal_;
-  bool two_sided_;
-  DecalWriter<T> writer_;
-  DecalScratch* scratch_;  ///< Null without occlusion, and in a buffer that has no room.
-  Coverage coverage_;
-  bool speculating_ = true, overflowed_ = false;
+  static constexpr unsigned all_lanes = ~0U;
+
+  /// With `hash`, it gives up once the faces are surely not one layer. Returns whether it laid all.
+  FOOTING_INLINE bool lay_all(bool hash) noexcept {
+    for (std::size_t first = 0; first < layer_.list.size; first += Doubles::width) {
+      layer_.lay(first, all_lanes, hash);
+      if (hash && layer_.coverage.overflows()) return false;
+    }
+    return true;
+  }
+
+  FOOTING_NOINLINE void make_room() noexcept {
+    if (scratch_ != nullptr && !overflowed_) {
+      sift(layer_.space, layer_.list, sifted_, &scratch_->keys[0]);
+      sifted_ = layer_.list.size;
+      overflowed_ = sifted_ > scratch_->max_faces;
+      if (!overflowed_) return;
+    }
+    lay_all(overflowed_);
+    layer_.list.size = 0;
+  }
+
+  /// Without every face that could hide another, anything but one layer might leak.
+  void finish_overflowed() noexcept {
+    if (lay_all(true) && layer_.coverage.is_one_layer()) return;
+    layer_.start_again();
+    layer_.writer.truncated = true;
+  }
+
+  FOOTING_INLINE void finish_with_occlusion() noexcept {
+    TriangleList<T>& list = layer_.list;
+    const bool laid = list.size > SPEC && lay_all(true);
+    if (laid && layer_.coverage.is_one_layer()) return;
+
+    if (list.size > SORT) {
+      sift(layer_.space, list, sifted_, &scratch_->keys[0]);
+      MortonSort<T>(layer_.space, list, *scratch_).run();
+    }
+    const std::span rows(&scratch_->outlines[0], list.row_count());
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      draw_outlines(layer_.space, list, row * row_size, rows[row]);
+    const FaceTree tree(rows, &scratch_->nodes[0]);
+    PreparedFaces<T> faces(layer_, *scratch_);
+    const bool contested =
+        tree.mark([&](std::size_t front, std::size_t back) { return faces.may_hide(front, back); });
+    if (laid && !contested) return;
+
+    layer_.start_again();
+    for (std::size_t first = 0; first < list.size; first += Doubles::width) {
+      const OutlineRow& row = rows[first / row_size];
+      const unsigned lanes = unsigned{row.present} ^ row.contested;
+      const unsigned wanted = lanes >> first % row_size & ((1U << Doubles::width) - 1);
+      if (wanted != 0) layer_.lay(first, wanted, false);
+    }
+    if (contested) BeamTracer<T>(layer_, faces, *scratch_).run();
+  }
+
+  DecalScratch<T>* scratch_;  ///< Null without occlusion, and in a buffer that has no room.
+  std::array<TriangleRow<T>, 4> own_rows_;
+  FaceLayer<T> layer_;
+  BoxSearch<T> search_;
+  std::size_t sifted_ = 0;
+  bool overflowed_ = false;
 };
 
-/// Appends a decal to `storage`. `hook` may be null.
+/// Appends a decal to `storage`.
 template <Scalar T>
-DecalRange project_onto(TriangleSource<T> receiver, bool two_sided, const BasicDecal<T>& decal,
-                        DecalStorage<T>& storage, const VertexHook* hook) noexcept {
+DecalRange project_onto(BoxSource<T> receiver, bool two_sided, const BasicDecal<T>& decal,
+                        DecalStorage<T>& storage, DecalExtras extras) noexcept {
   if (!has_volume(decal)) return {.first_index = storage.indices.size()};
-  Projector<T> projector(decal, two_sided, storage, hook);
-  receiver(projector.space.template world_box<T>(), projector);
-  return projector.finish();
+  return Projector<T>(decal, two_sided, storage, extras).run(receiver);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

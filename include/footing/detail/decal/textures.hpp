@@ -2,8 +2,7 @@
 #pragma once
 
 #include "../base/validate.hpp"
-#include "entry.hpp"
-#include "space.hpp"
+#include "clip.hpp"
 
 namespace footing::detail {
 inline namespace FOOTING_ISA {
@@ -35,7 +34,7 @@ inline void fill_polygon(const Pixels& image, const DecalPolygon& polygon) noexc
     return std::array{static_cast<std::size_t>(std::ceil(in_pixels(low) - 0.5)),
                       min_of(static_cast<std::size_t>(std::floor(in_pixels(high) + 0.5)), size)};
   };
-  const CornerBox box = box_of(polygon);
+  const CornerBox box = PolygonSize(corners_of(polygon)).box;
   const auto rows = between(box.low.y(), box.high.y(), image.height);
   for (std::size_t y = rows[0]; y < rows[1]; ++y) {
     const double scanline = static_cast<double>(2 * y + 1) / static_cast<double>(image.height) - 1;
@@ -106,14 +105,25 @@ FOOTING_HOT_ENTRY void DecalQueries<T, Isa>::draw_silhouette(TriangleSource<T> c
   }
   if (!has_volume(decal)) return;
   const DecalSpace space(decal);
-  const auto fill = [&](const BasicTriangle<T>& t, std::uint32_t /*id*/, std::uint32_t /*tag*/) {
-    if (!in_range(t)) return;
-    std::array<DecalPolygon, 2> room;
-    const DecalPolygon& polygon =
-        space.clip({space.from_world(t.a), space.from_world(t.b), space.from_world(t.c)}, room);
-    if (polygon.size >= 3) fill_polygon(image, polygon);
+  TriangleRow<T> row;
+  TriangleList<T> list{&row};
+  const auto fill_row = [&] {
+    for (std::size_t first = 0; first < list.size; first += Doubles::width) {
+      const ClippedFaces clipped(space, faces_at(space, list, first));
+      for (unsigned lanes = clipped.lanes; lanes != 0;) {
+        DecalPolygon polygon;
+        clipped.polygon(take_lowest(lanes), space.depth, polygon);
+        if (polygon.size >= 3) fill_polygon(image, polygon);
+      }
+    }
+    list.size = 0;
   };
-  caster(space.world_box<T>(), fill);
+  caster(space.world_box<T>(),
+         [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t /*tag*/) {
+           if (in_range(triangle)) list.add({triangle, id, 0});
+           if (list.size == row_size) fill_row();
+         });
+  fill_row();
   blur = min_of(blur, max_blur);
   for (const std::size_t radius : {blur / 2, blur - blur / 2}) {
     for (std::size_t y = 0; radius > 0 && y < image.height; ++y)

@@ -1,8 +1,7 @@
 // Writes the lit parts of faces into a buffer, with their fades.
 #pragma once
 
-#include "scratch.hpp"
-#include "space.hpp"
+#include "clip.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -22,10 +21,14 @@ struct RangeWriter {
     }
     const auto first = static_cast<std::uint32_t>(storage.vertices.size());
     std::uint32_t* indices = storage.indices.grow(3 * (size - 2));
-    for (std::uint32_t i = 2; i < size; ++i, indices += 3) {
-      indices[0] = first;
-      indices[1] = first + i - 1;
-      indices[2] = first + i;
+    // Most fans are written at once, with some indices too many. There is always room for those.
+    constexpr std::array<std::uint32_t, spare_indices> fan{0, 1, 2, 0, 2, 3, 0, 3,
+                                                           4, 0, 4, 5, 0, 5, 6, 0};
+    for (std::size_t i = 0; i < fan.size(); ++i) indices[i] = first + fan[i];
+    for (std::uint32_t i = 7; i < size; ++i) {
+      indices[3 * std::size_t{i} - 6] = first;
+      indices[3 * std::size_t{i} - 5] = first + i - 1;
+      indices[3 * std::size_t{i} - 4] = first + i;
     }
     return storage.vertices.grow(size);
   }
@@ -35,77 +38,192 @@ struct RangeWriter {
   }
 
   /// Takes off the buffer all that was added since this writer was made.
-  void rewind() const noexcept {
+  void rewind() noexcept {
     storage.vertices.resize(first_vertex);
     storage.indices.resize(first_index);
+    truncated = false;
   }
 };
 
 /// The barycentric weights of a point on a face, in the receiver's order of corners. Each area is
 /// kept above zero, so the weights are finite and add up to 1 even on a sliver.
-inline Point3 weights_on(const DecalFace& face, const Point3& p) noexcept {
+inline Point3 weights_on(const Faces<double>& face, const Point3& p) noexcept {
   const auto area = [&](std::size_t i, std::size_t j) {
-    const Point3 a = face.corners[i].point() - p;
-    const Point3 b = face.corners[j].point() - p;
+    const Point3 a = to_vec3(face.corners[i]) - p;
+    const Point3 b = to_vec3(face.corners[j]) - p;
     return max_of(a.y * b.x - a.x * b.y, 0.0) + 1e-290;
   };
-  const Point3 areas = face.back_lit ? Point3(area(1, 2), area(0, 1), area(2, 0))
-                                     : Point3(area(1, 2), area(2, 0), area(0, 1));
+  const Point3 areas = face.back_lit() ? Point3(area(1, 2), area(0, 1), area(2, 0))
+                                       : Point3(area(1, 2), area(2, 0), area(0, 1));
   return areas / (areas.x + areas.y + areas.z);
 }
 
-/// It is called for each vertex that is written, with its index in the buffer, the id of its
-/// triangle and its barycentric weights there. Returns the vertex's normal, or zero to keep the
-/// face's.
-using VertexHook = FunctionRef<Point3(std::size_t, std::uint32_t, const Point3&)>;
+/// Hears of each vertex that is written: its index in the buffer, the id of its triangle, and its
+/// barycentric weights there.
+using VertexNote = FunctionRef<void(std::size_t, std::uint32_t, const Point3&)>;
+
+/// What a caller wants besides flat polygons. Either may be null.
+struct DecalExtras {
+  const NormalsById* normals = nullptr;
+  const VertexNote* note = nullptr;
+};
+
+FOOTING_INLINE FlatShade<double> lane_of(const FlatShade<LaneValues>& shades,
+                                         std::size_t lane) noexcept {
+  return {{shades.normal[0][lane], shades.normal[1][lane], shades.normal[2][lane]},
+          shades.opacity[lane]};
+}
 
 /// Turns polygons in a decal's space into vertices in the world.
 template <Scalar T>
 class DecalWriter : public RangeWriter<T> {
  public:
-  DecalWriter(DecalStorage<T>& into, const BasicDecal<T>& decal, const DecalSpace& space,
-              const VertexHook* hook) noexcept
+  FOOTING_INLINE DecalWriter(DecalStorage<T>& into, const BasicDecal<T>& decal,
+                             const DecalSpace& space, const TriangleList<T>& list,
+                             DecalExtras extras) noexcept
       : RangeWriter<T>{into},
         space_(space),
-        base_(to_corner(space.origin - space.direction * double{decal.lift})),
+        list_(list),
+        base_(to_corner(lockstep_step(space.origin, space.direction, -double{decal.lift}))),
         slope_fade_(decal.slope_fade),
         fade_start_(finite_limit(decal.fade_start)),
-        hook_(hook) {}
+        extras_(extras),
+        is_plain_(fade_start_ >= space.depth && !extras.normals && !extras.note) {}
 
-  /// Writes a part of `face` whose front is lit.
-  FOOTING_INLINE void write(const DecalFace& face, const DecalPolygon& polygon) noexcept {
-    if (fade_start_ < space_.depth || hook_ != nullptr) [[unlikely]]
-      return write_general(face, polygon);
-    write_plain(face, polygon);
+  template <class V, class E = std::conditional_t<Scalar<V>, double, LaneValues>>
+  [[nodiscard]] FOOTING_INLINE FlatShade<E> shade_of(const Faces<V>& faces) const noexcept {
+    const V length = sqrt_of(max_of(dot_of(faces.normal, faces.normal), V(1e-290)));
+    const V divisor = select(faces.back_lit(), -length, length);
+    const auto over_length = [&, inverse = V(1) / divisor](V x) FOOTING_LAMBDA {
+      return std::same_as<T, float> ? x * inverse : x / divisor;
+    };
+    return {
+        {over_length(faces.normal[0]), over_length(faces.normal[1]), over_length(faces.normal[2])},
+        slope_opacity(over_length(faces.facing))};
+  }
+
+  /// Whether vertices need no more than their face's `FlatShade`.
+  [[nodiscard]] bool is_plain() const noexcept { return is_plain_; }
+
+  /// Writes a face that `is_plain` and is not `too_deep`, straight from its slots.
+  FOOTING_INLINE void write_slots(const ClippedFaces& clipped, const FlatShade<double>& shade,
+                                  std::size_t lane) noexcept {
+    std::uint64_t slots = clipped.slots_of(lane);
+    const auto size = static_cast<std::size_t>(std::popcount(slots));
+    BasicDecalVertex<T>* out = size >= 3 ? this->add_polygon(size) : nullptr;
+    if (out == nullptr) return;
+    const VertexMaker maker(*this, shade);
+    // A triangle's first corner is written twice, so that it and a quad take the same branch.
+    const unsigned twice = size == 3 ? 1 : 0;
+    maker.make(clipped.corner(lane, static_cast<std::size_t>(std::countr_zero(slots))), *out);
+    slots &= slots - 1 + twice;
+    out += 1 - twice;
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 3; ++i)
+      maker.make(clipped.corner(lane, take_lowest(slots)), *out++);
+    while (slots != 0) maker.make(clipped.corner(lane, take_lowest(slots)), *out++);
+  }
+
+  /// Writes a convex part of the face at `position`, whose corner i is `corner(i)`.
+  template <std::invocable<std::size_t> Corner>
+  FOOTING_INLINE void write(std::size_t position, const FlatShade<double>& shade, std::size_t size,
+                            Corner corner) noexcept {
+    if (is_plain_) [[likely]] {
+      write_plain(shade, size, corner);
+      return;
+    }
+    DecalPolygon whole;
+    for (std::size_t i = 0; i < size; ++i) whole.add(to_corner(corner(i)));
+    write_general(position, shade, whole);
   }
 
  private:
-  [[nodiscard]] FOOTING_INLINE T slope_opacity(const Point3& normal) const noexcept {
-    // One minus the cosine between the normal and the direction to the light.
-    const double slant = clamp_to(1 + dot_of(normal, space_.direction), 0.0, 1.0);
+  /// A vertex's first eight numbers are affine in the corner, so they are made as two vectors:
+  ///
+  ///   | position.x position.y position.z normal.x | normal.y normal.z u v | opacity |
+  class VertexMaker {
+   public:
+    FOOTING_INLINE VertexMaker(const DecalWriter& writer, const FlatShade<double>& shade) noexcept
+        : opacity_(static_cast<T>(shade.opacity)) {
+      static constexpr std::array<double, 7> units{0, 0, 0, 1, 0, 0, 0};
+      static constexpr std::array<double, 4> middle{0, 0, 0.5, 0.5};
+      const auto normal = [&](std::size_t axis) { return V(shade.normal[axis]); };
+      FOOTING_UNROLL
+      for (std::size_t i = 0; i < 4; i += V::width) {
+        const auto unit = [i](std::size_t place) { return V::load(&units[3 - place + i]); };
+        Part& part = parts_[i / V::width];
+        FOOTING_UNROLL
+        for (std::size_t a = 0; a < 3; ++a)
+          part.axes[a] = V::load(&writer.space_.out_of[a].values[i]);
+        part.first = mul_add(unit(3), normal(0), V::load(&writer.base_.values[i]));
+        part.second = mul_add(unit(0), normal(1), mul_add(unit(1), normal(2), V::load(&middle[i])));
+      }
+    }
+
+    FOOTING_INLINE void make(const Point3& p, BasicDecalVertex<T>& out) const noexcept {
+      static constexpr std::array<double, 5> halves{0, 0, 0, 0.5, 0};
+      std::array<T, 8> numbers;
+      FOOTING_UNROLL
+      for (std::size_t i = 0; i < 4; i += V::width) {
+        const Part& part = parts_[i / V::width];
+        store_as(&numbers[i], part.first + dot_of(part.axes, splat<V>(p)));
+        store_as(&numbers[4 + i], mul_add(V::load(&halves[i]), V(p.y),
+                                          mul_add(V::load(&halves[i + 1]), V(p.x), part.second)));
+      }
+      if constexpr (sizeof(out) == 9 * sizeof(T)) {
+        std::memcpy(static_cast<void*>(&out), &numbers[0], 4 * sizeof(T));
+        std::memcpy(reinterpret_cast<char*>(&out) + 4 * sizeof(T), &numbers[4], 4 * sizeof(T));
+      } else {
+        const auto& [x, y, z, normal_x, normal_y, normal_z, u, v] = numbers;
+        out = {{x, y, z}, {normal_x, normal_y, normal_z}, {u, v}};
+      }
+      out.opacity = opacity_;
+    }
+
+   private:
+    using V = Doubles;
+    /// One register of the two vectors at the decal's origin, and of the axes.
+    struct Part {
+      V first, second;
+      Triple<V> axes;
+    };
+    std::array<Part, 4 / V::width> parts_;
+    T opacity_;
+  };
+
+  /// From the cosine between the normal and the direction to the light.
+  template <class V>
+  [[nodiscard]] FOOTING_INLINE V slope_opacity(V cosine) const noexcept {
+    const V slant = clamp_to<V>(V(1) - cosine, 0.0, 1.0);
     if (slope_fade_ == 3) [[likely]]
-      return static_cast<T>(1 - slant * slant * slant);
-    return static_cast<T>(slope_fade_ > 0 ? 1 - std::pow(slant, slope_fade_) : 1);
+      return V(1) - slant * slant * slant;
+    if constexpr (Scalar<V>) {
+      return slope_fade_ > 0 ? 1 - std::pow(slant, slope_fade_) : 1;
+    } else {
+      LaneValues lanes = cosine;
+      for (double& lane : lanes) lane = slope_opacity(lane);
+      return V::load(lanes.data());
+    }
   }
 
-  FOOTING_INLINE BasicDecalVertex<T>* write_plain(const DecalFace& face,
-                                                  const DecalPolygon& polygon) noexcept {
-    BasicDecalVertex<T>* out = this->add_polygon(polygon.size);
+  template <std::invocable<std::size_t> Corner>
+  FOOTING_INLINE BasicDecalVertex<T>* write_plain(const FlatShade<double>& shade, std::size_t size,
+                                                  Corner corner) noexcept {
+    BasicDecalVertex<T>* out = this->add_polygon(size);
     if (out == nullptr) return out;
-    const Vec3<T> normal(face.normal);
-    const T opacity = slope_opacity(face.normal);
-    for (std::size_t i = 0; i < polygon.size; ++i) {
-      const DecalCorner& p = polygon.corners[i];
-      const DecalCorner world = base_ + multiply(space_.out_of, p.x(), p.y(), p.z());
-      const DecalCorner uv = map_corners([](auto value) { return value * 0.5 + 0.5; }, p);
-      out[i] = {Vec3<T>(world.point()), normal, Vec2<T>(uv.x(), uv.y()), opacity};
-    }
+    const VertexMaker maker(*this, shade);
+    // A triangle's last corner is written twice, so that it and a quad take the same branch.
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 4; ++i)
+      maker.make(corner(min_of(i, size - 1)), out[min_of(i, size - 1)]);
+    for (std::size_t i = 4; i < size; ++i) maker.make(corner(i), out[i]);
     return out;
   }
 
-  /// Also applies the hook and the fade with depth. The polygon is cut where that fade starts, so
+  /// Also applies the extras and the fade with depth. The polygon is cut where that fade starts, so
   /// that blending between vertices gives it exactly.
-  FOOTING_NOINLINE void write_general(const DecalFace& face, const DecalPolygon& whole) noexcept {
+  FOOTING_NOINLINE void write_general(std::size_t position, const FlatShade<double>& shade,
+                                      const DecalPolygon& whole) noexcept {
     for (const double side : {-1.0, 1.0}) {
       const auto distance = [&](const DecalCorner& p) {
         return side * (p.z() - min_of(fade_start_, 2 * space_.depth));
@@ -113,28 +231,44 @@ class DecalWriter : public RangeWriter<T> {
       if (side > 0 && whole.highest(distance) <= 0) return;
       DecalPolygon part;
       whole.clip(distance, part);
-      BasicDecalVertex<T>* out = part.size >= 3 ? write_plain(face, part) : nullptr;
-      for (std::size_t i = 0; out != nullptr && i < part.size; ++i) {
-        const Point3 p = part.corners[i].point();
-        const std::size_t vertex = this->storage.vertices.size() - part.size + i;
-        const Point3 smooth =
-            hook_ != nullptr ? (*hook_)(vertex, face.id, weights_on(face, p)) : Point3(0);
-        if (smooth != Point3(0)) {
-          const Point3 normal = unit_or_zero(face.back_lit ? -smooth : smooth);
-          out[i].normal = Vec3<T>(normal);
-          out[i].opacity = min_of(out[i].opacity, slope_opacity(normal));
-        }
-        if (side > 0 && fade_start_ < space_.depth)
-          out[i].opacity *= static_cast<T>(
-              clamp_to((space_.depth - p.z) / (space_.depth - fade_start_), 0.0, 1.0));
+      BasicDecalVertex<T>* out =
+          part.size >= 3 ? write_plain(shade, part.size,
+                                       [&](std::size_t i) { return part.corners[i].point(); })
+                         : nullptr;
+      if (out == nullptr) continue;
+      if (extras_.normals || extras_.note) add_extras(position, corners_of(part), out);
+      for (std::size_t i = 0; side > 0 && fade_start_ < space_.depth && i < part.size; ++i) {
+        out[i].opacity *= static_cast<T>(clamp_to(
+            (space_.depth - part.corners[i].z()) / (space_.depth - fade_start_), 0.0, 1.0));
       }
     }
   }
 
+  void add_extras(std::size_t position, PolygonCorners corners,
+                  BasicDecalVertex<T>* out) const noexcept {
+    const Faces<double> face = face_at(space_, list_, position);
+    const ListedTriangle<T> listed = list_[position];
+    const CornerNormals normals = extras_.normals ? (*extras_.normals)(listed.piece, listed.id)
+                                                  : CornerNormals{Point3(0), Point3(0), Point3(0)};
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      const Point3 weights = weights_on(face, corners[i].point());
+      if (extras_.note)
+        (*extras_.note)(this->storage.vertices.size() - corners.size() + i, listed.id, weights);
+      const Point3 smooth = normals.a * weights.x + normals.b * weights.y + normals.c * weights.z;
+      if (smooth == Point3(0)) continue;
+      const Point3 normal = to_unit<double>(face.back_lit() ? -smooth : smooth);
+      out[i].normal = Vec3<T>(normal);
+      out[i].opacity =
+          min_of(out[i].opacity, static_cast<T>(slope_opacity(-dot_of(normal, space_.direction))));
+    }
+  }
+
   const DecalSpace& space_;
+  const TriangleList<T>& list_;
   DecalCorner base_;  ///< The decal's origin, lifted.
   double slope_fade_, fade_start_;
-  const VertexHook* hook_;
+  DecalExtras extras_;
+  bool is_plain_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -1,6 +1,7 @@
 // Defines the entry points of `core`. The tests on single shapes have files of their own.
 #pragma once
 
+#include "box_search.hpp"
 #include "placement.hpp"
 #include "point_tests.hpp"
 #include "ray_queries.hpp"
@@ -18,6 +19,14 @@ FOOTING_HOT_ENTRY void ShapeTests<T, Isa>::for_each_near(const Source<BasicTrian
     if (in_range(triangle) && footing::overlaps(bounds(triangle), box))
       visit(triangle, static_cast<std::uint32_t>(id), all_tags);
   }
+}
+
+template <Scalar T, class Isa>
+void ShapeTests<T, Isa>::search(TriangleSource<T> receiver, BoxSearch<T>& search) {
+  receiver(search.bounds,
+           [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
+             if (in_range(triangle)) offer(search, triangle, id, tag);
+           });
 }
 
 template <Scalar T, class Isa>

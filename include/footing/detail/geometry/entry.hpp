@@ -53,10 +53,31 @@ struct ShapeTests {
 
   static void for_each_near(const Source<BasicTriangle<T>>& triangles, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
+  static void search(TriangleSource<T> receiver, BoxSearch<T>& search);
   static Result<Placement<T>> placement(const Mat4<T>& transform) noexcept;
   static void for_each_placed(TriangleSource<T> receiver, const Placement<T>& placement,
                               const BasicAabb<T>& box, TriangleCallback<T> visit);
 };
+
+/// Runs a `BoxSearch` on a receiver, through its `for_each_near`. The built levels specialise this,
+/// since they can pass over more than what is outside the search's bounds.
+template <class R, class Isa>
+struct BoxSearcher {
+  const R& receiver;
+
+  template <Scalar T>
+  void operator()(BoxSearch<T>& search) const {
+    ShapeTests<T>::search(triangles_of<T>(receiver), search);
+  }
+};
+
+inline namespace FOOTING_ISA {
+/// What to pass for a `BoxSource`. It borrows `receiver`.
+template <class R>
+BoxSearcher<R, ThisIsa> search_of(const R& receiver) noexcept {
+  return {receiver};
+}
+}  // namespace FOOTING_ISA
 
 /// The ray queries, for every kind of level that takes them.
 template <class Level, class Isa>

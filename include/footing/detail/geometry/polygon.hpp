@@ -5,10 +5,6 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-struct NoSnap {
-  auto operator()(const auto& corner) const noexcept { return corner; }
-};
-
 /// `Corner` has `+`, `-` and `* double`.
 template <class Corner, std::size_t Capacity>
 struct Polygon {
@@ -29,13 +25,12 @@ struct Polygon {
   }
 
   /// Writes to `out` the part where `distance(corner)`, an affine function, is not negative. This
-  /// is one stage of Sutherland and Hodgman, "Reentrant Polygon Clipping", 1974. `snap` may move
-  /// each new corner, to put it exactly on the plane.
+  /// is one stage of Sutherland and Hodgman, "Reentrant Polygon Clipping", 1974.
   ///
   /// An edge is cut from its inner end, whichever way it runs, so polygons that share the edge get
   /// the same point. `Capacity` must be two more than the corners that are to be kept.
-  template <std::invocable<const Corner&> Distance, class Snap = NoSnap>
-  FOOTING_INLINE void clip(const Distance& distance, Polygon& out, Snap snap = {}) const noexcept {
+  template <std::invocable<const Corner&> Distance>
+  FOOTING_INLINE void clip(const Distance& distance, Polygon& out) const noexcept {
     std::size_t count = 0;
     const std::size_t end = size;
     const Corner* from = &corners[end > 0 ? end - 1 : 0];
@@ -51,7 +46,7 @@ struct Polygon {
       const double top = max_of(from_distance, to_distance);
       const double bottom = min_of(from_distance, to_distance);
       const double fraction = max_of(top, 0.0) / (max_of(top, 0.0) - min_of(bottom, -1e-290));
-      out.corners[count] = snap(*ends[inner] + (*ends[1 - inner] - *ends[inner]) * fraction);
+      out.corners[count] = *ends[inner] + (*ends[1 - inner] - *ends[inner]) * fraction;
       count += static_cast<std::size_t>(bottom < 0) & static_cast<std::size_t>(top > 0);
       out.corners[count] = *to;
       count += to_distance >= 0 ? 1 : 0;

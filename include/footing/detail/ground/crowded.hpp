@@ -32,6 +32,7 @@ struct CrowdedTree {
   MemoryResource* memory;
   Array<CrowdedNode<T>> nodes{memory};
   Array<std::uint32_t> slots{memory};
+  bool lacks_copies = false;  ///< Whether pairs that repeat others were left out.
 };
 
 inline namespace FOOTING_ISA {
@@ -84,7 +85,9 @@ class CrowdedTreeBuilder {
   /// Fills `out` with these slots of the store.
   void build(std::vector<std::uint32_t> slots, CrowdedTree<T>& out) {
     if (slots.empty()) return;
+    const std::size_t with_copies = slots.size();
     drop_copies(slots);
+    out.lacks_copies = slots.size() < with_copies;
     std::vector<Item> items(slots.size());
     for (std::size_t i = 0; i < slots.size(); ++i) items[i] = item(slots[i]);
     add_node(items, 0);

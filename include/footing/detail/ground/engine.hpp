@@ -3,6 +3,7 @@
 
 #include "batch.hpp"
 #include "box_query.hpp"
+#include "box_search.hpp"
 #include "build.hpp"
 #include "cylinder_query.hpp"
 #include "gap.hpp"
@@ -89,6 +90,12 @@ FOOTING_HOT_ENTRY void BuiltGroundQueries<T, Isa>::for_each_near(const GroundHan
                   [&](const GroundTriangle<T>& triangle) FOOTING_LAMBDA {
                     visit(to_triangle(triangle, up), triangle_of(triangle.rank), triangle.tag);
                   });
+}
+
+template <Scalar T, class Isa>
+void BuiltGroundQueries<T, Isa>::search(const GroundHandle<T>& ground,
+                                        BoxSearch<T>& search) noexcept {
+  if (const GroundData<T>* data = Access::data(ground)) GroundBoxSearch<T>(*data, search).run();
 }
 
 template <Scalar T, class Isa>

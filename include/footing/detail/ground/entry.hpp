@@ -3,8 +3,7 @@
 
 #include "../../ground/types.hpp"
 #include "../base/built.hpp"
-#include "../base/level.hpp"
-#include "../base/triangle_source.hpp"
+#include "../geometry/entry.hpp"
 
 namespace footing::detail {
 
@@ -92,6 +91,15 @@ template <Scalar T, class Isa>
 struct BuiltGroundQueries {
   static void for_each_near(const GroundHandle<T>& ground, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
+  static void search(const GroundHandle<T>& ground, BoxSearch<T>& search) noexcept;
+};
+
+template <Scalar T, class Isa>
+struct BoxSearcher<BasicGround<T>, Isa> {
+  const BasicGround<T>& receiver;
+  void operator()(BoxSearch<T>& search) const {
+    FOOTING_DISPATCH(BuiltGroundQueries, search, T)(receiver, search);
+  }
 };
 
 template <class Level, class Isa = Baseline>

@@ -158,41 +158,49 @@ FOOTING_INLINE PairHalf<T, Lanes<T>> halves_at(const T* const* pairs, Lanes<T> u
   return side;
 }
 
-/// Calls `visit(triangle)` for each triangle whose box meets `box`, which is in (u, v, h). Both
-/// halves of a leaf's pairs are tested in SIMD, into one byte of `halves` for each.
+/// Calls `visit(slot, half)` for each triangle of a leaf whose box meets `wanted`. Both halves of
+/// its pairs are tested in SIMD, into one byte of `halves` for each.
+template <Scalar T, std::invocable<std::size_t, std::size_t> Visit>
+FOOTING_INLINE void for_each_half(const PairStore<T>& store, LeafRange run,
+                                  const LaneBox<Lanes<T>>& wanted, const Visit& visit) {
+  using V = Lanes<T>;
+  unsigned halves = 0;
+  for (std::size_t lane = 0; lane < run.count; lane += V::width) {
+    std::array<const T*, V::width> pairs;
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < V::width; ++i)
+      pairs[i] = store.pairs[run.first + lane + i].numbers.data();
+    const auto axes =
+        each_axis([&](std::size_t a) FOOTING_LAMBDA { return V::transposed(pairs.data(), 4 * a); });
+    // A triangle with no partner has its third corner again in the second half.
+    const auto paired = either(differ(axes[0][2], axes[0][3]), differ(axes[1][2], axes[1][3]));
+    FOOTING_UNROLL
+    for (std::size_t half = 0; half < 2; ++half) {
+      const auto own = [&](std::size_t a) {
+        return Triple<V>{axes[a][0], axes[a][1], axes[a][2 + half]};
+      };
+      const LaneBox<V> boxes{{min_component(own(0)), min_component(own(1)), min_component(own(2))},
+                             {max_component(own(0)), max_component(own(1)), max_component(own(2))}};
+      const auto meets = boxes_overlap(boxes, wanted);
+      halves |= (half == 0 ? meets : both(meets, paired)).bits() << (row_size * half + lane);
+    }
+  }
+  for (halves &= ((1U << run.count) - 1) * 0x101; halves != 0;) {
+    const std::size_t bit = take_lowest(halves);
+    visit(run.first + bit % row_size, bit / row_size);
+  }
+}
+
+/// Calls `visit(triangle)` for each triangle whose box meets `box`, which is in (u, v, h).
 template <Scalar T, class Visit>
 FOOTING_INLINE void for_each_stored(const PairStore<T>& store, const BasicAabb<T>& box,
                                     const Visit& visit) {
-  using V = Lanes<T>;
   if (store.bvh.empty()) return;
-  const auto wanted = LaneBox<V>::of(box);
+  const auto wanted = LaneBox<Lanes<T>>::of(box);
   traverse_box(store.bvh.data(), box, [&](std::uint32_t code) FOOTING_LAMBDA {
-    const LeafRange run = LeafRange::of(code);
-    unsigned halves = 0;
-    for (std::size_t lane = 0; lane < run.count; lane += V::width) {
-      std::array<const T*, V::width> pairs;
-      FOOTING_UNROLL
-      for (std::size_t i = 0; i < V::width; ++i)
-        pairs[i] = store.pairs[run.first + lane + i].numbers.data();
-      const auto axes = each_axis(
-          [&](std::size_t a) FOOTING_LAMBDA { return V::transposed(pairs.data(), 4 * a); });
-      FOOTING_UNROLL
-      for (std::size_t half = 0; half < 2; ++half) {
-        const auto own = [&](std::size_t a) {
-          return Triple<V>{axes[a][0], axes[a][1], axes[a][2 + half]};
-        };
-        const LaneBox<V> boxes{
-            {min_component(own(0)), min_component(own(1)), min_component(own(2))},
-            {max_component(own(0)), max_component(own(1)), max_component(own(2))}};
-        halves |= boxes_overlap(boxes, wanted).bits() << (row_size * half + lane);
-      }
-    }
-    for (halves &= ((1U << run.count) - 1) * 0x101; halves != 0;) {
-      const std::size_t bit = take_lowest(halves);
-      const std::size_t slot = run.first + bit % row_size;
-      const std::size_t half = bit / row_size;
-      if (code_of(store.pairs[slot], half) != no_half) visit(stored_triangle(store, slot, half));
-    }
+    for_each_half(store, LeafRange::of(code), wanted,
+                  [&](std::size_t slot, std::size_t half)
+                      FOOTING_LAMBDA { visit(stored_triangle(store, slot, half)); });
   });
 }
 

@@ -97,16 +97,22 @@ FOOTING_INLINE Vec3<T> sample_point(const HeightfieldData<T>& data, Cell sample,
                                data.layout.up));
 }
 
-/// Calls `visit(triangle, id, tag)` for each triangle that a cell has, until it returns false.
-template <Scalar T, class Visit>
-FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const Visit& visit) {
-  if (is_hole(data, cell)) return true;
-  const auto heights = with_samples(data, [&](const auto* samples) FOOTING_LAMBDA {
+/// The heights at a cell's corners, row by row.
+template <Scalar T>
+FOOTING_INLINE std::array<T, 4> cell_heights(const HeightfieldData<T>& data, Cell cell) noexcept {
+  return with_samples(data, [&](const auto* samples) FOOTING_LAMBDA {
     samples += cell[1] * data.stride + cell[0];
     return std::array{height_of(data, samples[0]), height_of(data, samples[1]),
                       height_of(data, samples[data.stride]),
                       height_of(data, samples[data.stride + 1])};
   });
+}
+
+/// Calls `visit(triangle, id, tag)` for each triangle that a cell has, until it returns false.
+template <Scalar T, class Visit>
+FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const Visit& visit) {
+  if (is_hole(data, cell)) return true;
+  const std::array<T, 4> heights = cell_heights(data, cell);
   for (std::uint32_t half = 0; half < 2; ++half) {
     const Triple<Cell> samples = corner_samples(data, cell, half);
     const Triple<T> own = each_axis([&](std::size_t i) {
@@ -168,24 +174,6 @@ Cell cells_between(const GridAxis<T>& axis, T low, T high) noexcept {
   };
   return {max_of(lines_before(sign > 0 ? low : -high, false), 1U) - 1,
           min_of(lines_before(sign > 0 ? high : -low, true), axis.cells)};
-}
-
-/// Calls `visit(triangle, id, tag)` for each triangle whose box meets `box`, which has no NaN.
-template <Scalar T, class Visit>
-void for_each_in_box(const HeightfieldData<T>& data, const BasicAabb<T>& box, const Visit& visit) {
-  const Triple<T> low = space_to_grid(box.min, data.layout.up);
-  const Triple<T> high = space_to_grid(box.max, data.layout.up);
-  const Cell columns = cells_between(data.axes[0], low[0], high[0]);
-  const Cell rows = cells_between(data.axes[1], low[1], high[1]);
-  for (std::uint32_t row = rows[0]; row < rows[1]; ++row) {
-    for (std::uint32_t column = columns[0]; column < columns[1]; ++column) {
-      visit_cell(data, {column, row},
-                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-                   if (overlaps(bounds(triangle), box)) visit(triangle, id, tag);
-                   return true;
-                 });
-    }
-  }
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../ground/queries.hpp"
+#include "box_query.hpp"
 #include "make.hpp"
 #include "point_query.hpp"
 
@@ -67,6 +68,18 @@ FOOTING_HOT_ENTRY void HeightfieldQueries<T, Isa>::for_each_near(const Heightfie
                                                                  TriangleCallback<T> visit) {
   if (const HeightfieldData<T>* data = Access::data(field); data != nullptr && !has_nan(box))
     for_each_in_box(*data, box, visit);
+}
+
+template <Scalar T, class Isa>
+void HeightfieldQueries<T, Isa>::search(const HeightfieldHandle<T>& field,
+                                        BoxSearch<T>& search) noexcept {
+  const HeightfieldData<T>* data = Access::data(field);
+  if (data == nullptr) return;
+  for_each_in_box(
+      *data, search.bounds,
+      [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
+          FOOTING_LAMBDA { offer(search, triangle, id, tag); },
+      slabs_of(search));
 }
 
 template <Scalar T, class Isa>

@@ -31,8 +31,17 @@ struct HeightfieldQueries {
   static void refresh(HeightfieldHandle<T>& field, const SampleRectangle& edited) noexcept;
   static void for_each_near(const HeightfieldHandle<T>& field, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
+  static void search(const HeightfieldHandle<T>& field, BoxSearch<T>& search) noexcept;
   static std::optional<Vec3<T>> smooth_normal(const HeightfieldHandle<T>& field,
                                               const Vec3<T>& point) noexcept;
+};
+
+template <Scalar T, class Isa>
+struct BoxSearcher<BasicHeightfield<T>, Isa> {
+  const BasicHeightfield<T>& receiver;
+  void operator()(BoxSearch<T>& search) const {
+    FOOTING_DISPATCH(HeightfieldQueries, search, T)(receiver, search);
+  }
 };
 
 template <Scalar T, class Isa = Baseline>

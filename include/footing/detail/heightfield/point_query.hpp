@@ -6,7 +6,7 @@
 
 #include "../ground/general_query.hpp"
 #include "../ground/point_block.hpp"
-#include "cells.hpp"
+#include "box_query.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 

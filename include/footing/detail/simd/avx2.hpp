@@ -42,6 +42,7 @@ struct Simd<double> {
   FOOTING_DETAIL_X86_OPERATIONS(double, __m256d, _mm256, pd)
 
   static Register load_floats(const float* from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+  static void store_floats(float* to, Register a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
   static Register truncate(Register a) { return _mm256_floor_pd(a); }
   static Mask less(Register a, Register b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
   static Mask less_equal(Register a, Register b) { return _mm256_cmp_pd(a, b, _CMP_LE_OQ); }

@@ -178,6 +178,22 @@ Lanes<T> lanes_of_bits(unsigned bits) noexcept {
   return Lanes<T>::load(values.data());
 }
 
+/// The mask of the lanes whose bit is set.
+template <Scalar T>
+FOOTING_INLINE LaneMask<T> mask_of_bits(unsigned bits) noexcept {
+  static constexpr auto nibbles = [] {
+    std::array<std::array<T, 4>, 16> table{};
+    for (std::size_t i = 0; i < 64; ++i) table[i / 4][i % 4] = static_cast<T>(i / 4 >> i % 4 & 1);
+    return table;
+  }();
+  if constexpr (Lanes<T>::width == 8) {
+    return Lanes<T>::wrap(Simd<T>::load_halves(nibbles[bits & 15].data(),
+                                               nibbles[bits >> 4 & 15].data())) > T{0};
+  } else {
+    return Lanes<T>::load(nibbles[bits & 15].data()) > T{0};
+  }
+}
+
 /// Clears the lowest set bit of `bits`, which is not zero, and returns its index.
 template <std::unsigned_integral Set>
 FOOTING_INLINE std::size_t take_lowest(Set& bits) noexcept {

@@ -76,6 +76,23 @@ struct Lanes {
     }
   }
 
+  /// For double: the first and the second numbers of `width` pairs that lie side by side. Each pair
+  /// is loaded by itself, as it was stored.
+  static FOOTING_INLINE std::array<Lanes, 2> unzipped(const T* pairs) noexcept {
+    if constexpr (width == 1) {
+      return {pairs[0], pairs[1]};
+    } else {
+      const auto part = [pairs](std::size_t i) FOOTING_LAMBDA {
+        if constexpr (width == 4) {
+          return S::load_halves(pairs + 2 * i, pairs + 2 * i + 4);
+        } else {
+          return S::load(pairs + 2 * i);
+        }
+      };
+      return {wrap(S::zip_low(part(0), part(1))), wrap(S::zip_high(part(0), part(1)))};
+    }
+  }
+
   friend Lanes operator+(Lanes a, Lanes b) noexcept { return wrap(S::add(a.raw, b.raw)); }
   friend Lanes operator-(Lanes a, Lanes b) noexcept { return wrap(S::subtract(a.raw, b.raw)); }
   friend Lanes operator*(Lanes a, Lanes b) noexcept { return wrap(S::multiply(a.raw, b.raw)); }
@@ -117,6 +134,7 @@ struct Lanes {
   friend Mask operator>(Lanes a, Lanes b) noexcept { return b < a; }
   friend Mask operator<=(Lanes a, Lanes b) noexcept { return {S::less_equal(a.raw, b.raw)}; }
   friend Mask operator>=(Lanes a, Lanes b) noexcept { return b <= a; }
+  friend Mask differ(Lanes a, Lanes b) noexcept { return either(a < b, b < a); }
   /// The opposite of `is_within`: true for NaN too.
   friend Mask is_beyond(Lanes a, Lanes limit) noexcept {
     return {S::bits_greater(abs_of(a).raw, limit.raw)};
@@ -132,6 +150,12 @@ FOOTING_INLINE Lanes<double> widened(const double* from) noexcept {
 }
 FOOTING_INLINE Lanes<double> widened(const float* from) noexcept {
   return Lanes<double>::wrap(Simd<double>::load_floats(from));
+}
+
+/// Stores a register of doubles as either scalar.
+FOOTING_INLINE void store_as(double* to, Lanes<double> a) noexcept { a.store(to); }
+FOOTING_INLINE void store_as(float* to, Lanes<double> a) noexcept {
+  Simd<double>::store_floats(to, a.raw);
 }
 
 /// Hides where a pointer came from, so that the compiler keeps it as a base for addresses.

@@ -62,6 +62,7 @@ struct Simd<double> {
   FOOTING_DETAIL_NEON_OPERATIONS(double, float64x2_t, uint64x2_t, f64, u64)
 
   static Register load_floats(const float* from) { return vcvt_f64_f32(vld1_f32(from)); }
+  static void store_floats(float* to, Register a) { vst1_f32(to, vcvt_f32_f64(a)); }
   static unsigned bits(Mask m) {
     return static_cast<unsigned>((vgetq_lane_u64(m, 0) & 1) | (vgetq_lane_u64(m, 1) & 2));
   }

@@ -26,6 +26,8 @@ struct Simd {
   static T load(const T* from) { return *from; }
   /// Only for double: `width` floats, converted.
   static T load_floats(const float* from) { return *from; }
+  /// Only for double: the lanes, rounded to `width` floats.
+  static void store_floats(float* to, T a) { *to = static_cast<float>(a); }
   static void store(T* to, T a) { *to = a; }
   static T add(T a, T b) { return a + b; }
   static T subtract(T a, T b) { return a - b; }

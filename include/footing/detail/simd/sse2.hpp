@@ -47,6 +47,9 @@ struct Simd<double> {
   static Register load_floats(const float* from) {
     return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from))));
   }
+  static void store_floats(float* to, Register a) {
+    _mm_storel_epi64(reinterpret_cast<__m128i*>(to), _mm_castps_si128(_mm_cvtpd_ps(a)));
+  }
   static Register truncate(Register a) { return _mm_cvtepi32_pd(_mm_cvttpd_epi32(a)); }
   static Mask less(Register a, Register b) { return _mm_cmplt_pd(a, b); }
   static Mask less_equal(Register a, Register b) { return _mm_cmple_pd(a, b); }

@@ -64,6 +64,10 @@ struct Simd<double> : WasmBits {
   FOOTING_DETAIL_WASM_OPERATIONS(double, f64x2, i64x2)
 
   static Register load_floats(const float* from) { return wasm_f64x2_make(from[0], from[1]); }
+  static void store_floats(float* to, Register a) {
+    to[0] = static_cast<float>(wasm_f64x2_extract_lane(a, 0));
+    to[1] = static_cast<float>(wasm_f64x2_extract_lane(a, 1));
+  }
   static double lowest(Register a) {
     return wasm_f64x2_extract_lane(minimum(a, wasm_i64x2_shuffle(a, a, 1, 1)), 0);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../geometry/capsule_cast.hpp"
+#include "box_search.hpp"
 #include "build.hpp"
 #include "closest.hpp"
 #include "rays.hpp"
@@ -26,6 +27,16 @@ FOOTING_HOT_ENTRY void SurfaceQueries<T, Isa>::for_each_near(const SurfaceHandle
   const SurfaceData<T>* data = Access::data(surface);
   if (data == nullptr || has_nan(box) || box.empty()) return;
   for_each_in_box(*data, box, visit);
+}
+
+template <Scalar T, class Isa>
+void SurfaceQueries<T, Isa>::search(const SurfaceHandle<T>& surface,
+                                    BoxSearch<T>& search) noexcept {
+  const SurfaceData<T>* data = Access::data(surface);
+  if (data == nullptr) return;
+  search_surface(*data, search.bounds, slabs_of(search), search.with_copies,
+                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
+                     FOOTING_LAMBDA { offer(search, triangle, id, tag); });
 }
 
 template <Scalar T, class Isa>

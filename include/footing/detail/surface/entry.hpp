@@ -19,6 +19,7 @@ template <Scalar T, class Isa>
 struct SurfaceQueries {
   static void for_each_near(const SurfaceHandle<T>& surface, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
+  static void search(const SurfaceHandle<T>& surface, BoxSearch<T>& search) noexcept;
   static std::optional<BasicCastHit<T>> capsule_cast(const SurfaceHandle<T>& surface,
                                                      const BasicCapsule<T>& capsule,
                                                      const Vec3<T>& direction, T max_distance,
@@ -26,6 +27,14 @@ struct SurfaceQueries {
   static std::optional<BasicSurfacePoint<T>> closest_point(const SurfaceHandle<T>& surface,
                                                            const Vec3<T>& point, T max_distance,
                                                            std::uint32_t mask) noexcept;
+};
+
+template <Scalar T, class Isa>
+struct BoxSearcher<BasicSurface<T>, Isa> {
+  const BasicSurface<T>& receiver;
+  void operator()(BoxSearch<T>& search) const {
+    FOOTING_DISPATCH(SurfaceQueries, search, T)(receiver, search);
+  }
 };
 
 template <Scalar T, class Isa = Baseline>

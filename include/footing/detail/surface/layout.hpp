@@ -72,14 +72,19 @@ struct SurfaceLeaf : LeafRange {
     return V::load(rows + (3 * corner + axis) * count + lane);
   }
 
+  /// The corners of a register of triangles.
+  [[nodiscard]] FOOTING_INLINE Triple<Triple<V>> corners(std::size_t lane) const noexcept {
+    return {corner(lane, 0), corner(lane, 1), corner(lane, 2)};
+  }
+  [[nodiscard]] FOOTING_INLINE Triple<V> corner(std::size_t lane, std::size_t c) const noexcept {
+    return each_axis([&](std::size_t a) { return lanes(lane, c, a); });
+  }
+
   /// The boxes of a register of triangles.
   [[nodiscard]] FOOTING_INLINE LaneBox<V> boxes(std::size_t lane) const noexcept {
-    const auto corner = [&](std::size_t c) {
-      return each_axis([&](std::size_t a) { return lanes(lane, c, a); });
-    };
-    LaneBox<V> box{corner(0), corner(0)};
-    box.grow({corner(1), corner(1)});
-    box.grow({corner(2), corner(2)});
+    LaneBox<V> box{corner(lane, 0), corner(lane, 0)};
+    box.grow({corner(lane, 1), corner(lane, 1)});
+    box.grow({corner(lane, 2), corner(lane, 2)});
     return box;
   }
 

@@ -100,6 +100,15 @@ FOOTING_HOT_ENTRY void WorldQueries<T, Local, Isa>::for_each_near(const Handle& 
 }
 
 template <Scalar T, Scalar Local, class Isa>
+void WorldQueries<T, Local, Isa>::search(const Handle& world, BoxSearch<T>& search) noexcept {
+  for_each_piece(world, clamp_to_limits(search.bounds),
+                 [&](std::uint32_t slot, const auto& view, const BasicAabb<T>& part) {
+                   search.piece = slot;
+                   view.search_in(part, search);
+                 });
+}
+
+template <Scalar T, Scalar Local, class Isa>
 std::optional<BasicRider<T>> WorldSetup<T, Local, Isa>::board(const Handle& world,
                                                               PlacementId placement,
                                                               const Vec3<T>& position,

@@ -45,10 +45,19 @@ struct WorldQueries {
   static Result<void> move(Handle& world, PlacementId placement, const Mat4<T>& transform) noexcept;
   static void for_each_near(const Handle& world, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
+  static void search(const Handle& world, BoxSearch<T>& search) noexcept;
   static std::optional<BasicWorldCastHit<T>> capsule_cast(const Handle& world,
                                                           const BasicCapsule<T>& capsule,
                                                           const Vec3<T>& direction, T max_distance,
                                                           const CastOptions& options) noexcept;
+};
+
+template <Scalar T, Scalar Local, class Isa>
+struct BoxSearcher<BasicWorld<T, Local>, Isa> {
+  const BasicWorld<T, Local>& receiver;
+  void operator()(BoxSearch<T>& search) const {
+    FOOTING_DISPATCH(WorldQueries, search, T, Local)(receiver, search);
+  }
 };
 
 template <Scalar T, Scalar Local, class Isa = Baseline>

@@ -7,8 +7,9 @@
 
 #include "../geometry/placement.hpp"
 #include "../ground/box_query.hpp"
+#include "../heightfield/box_query.hpp"
 #include "../heightfield/pyramid.hpp"
-#include "../surface/traverse.hpp"
+#include "../surface/box_search.hpp"
 #include "entry.hpp"
 
 namespace footing::detail {
@@ -73,15 +74,35 @@ struct PieceView {
     return box_to_local(piece.placement, part, placement_error_bound(piece.placement, magnitude));
   }
 
+  /// Narrowing needs no margin. Rounding keeps order, and the vertices are `Local` already.
+  [[nodiscard]] FOOTING_INLINE BasicAabb<Local> own_box(const BasicAabb<T>& part) const noexcept {
+    const auto [low, high] = local_box(part);
+    return {narrowed<Local>(low), narrowed<Local>(high)};
+  }
+
   /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, may
   /// touch a part of its box that is not empty.
   template <class Visit>
   void for_each_in(const BasicAabb<T>& part, const Visit& visit) const {
-    const auto [low, high] = local_box(part);
-    // Narrowing needs no margin. Rounding keeps order, and the vertices are `Local` already.
-    const BasicAabb<Local> own{narrowed<Local>(low), narrowed<Local>(high)};
-    field != nullptr ? for_each_in_box(*field, own, visit)
-                     : for_each_in_box(*Access::data(piece.surface), own, visit);
+    field != nullptr ? for_each_in_box(*field, own_box(part), visit)
+                     : for_each_in_box(*Access::data(piece.surface), own_box(part), visit);
+  }
+
+  /// Offers `search` the placed triangles that it may want from a part of the piece's box.
+  FOOTING_INLINE void search_in(const BasicAabb<T>& part, BoxSearch<T>& search) const noexcept {
+    std::array<Slab, 3> room;
+    const std::span<const Slab> slabs = slabs_of(search);
+    for (std::size_t i = 0; i < slabs.size(); ++i)
+      room[i] = slab_to_local(piece.placement, slabs[i], magnitude);
+    const auto visit = [&](const BasicTriangle<Local>& own, std::uint32_t id,
+                           std::uint32_t tag) FOOTING_LAMBDA {
+      const BasicTriangle<T> placed = triangle_to_world(piece.placement, own);
+      if (in_range(placed)) offer(search, placed, id, tag);
+    };
+    const std::span<const Slab> own_slabs(room.data(), slabs.size());
+    field != nullptr ? for_each_in_box(*field, own_box(part), visit, own_slabs)
+                     : search_surface(*Access::data(piece.surface), own_box(part), own_slabs,
+                                      search.with_copies, visit);
   }
 
   /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, a

@@ -1,0 +1,228 @@
+// Hidden surface removal by beam tracing (Heckbert and Hanrahan, "Beam Tracing Polygonal Objects",
+// 1984), which lays what is lit of the contested faces.
+//
+// A beam has an owner, which covers all of it, and rivals that may be nearer somewhere. It starts
+// as the whole square, owned by the far end of the box. Each step drops the rivals that miss the
+// beam or are behind its owner, takes the one that the light meets in the middle, and cuts the beam
+// along that face. The part inside gets it as its owner. A beam with no rivals left is lit.
+//
+// The beams tile the square, so each point is lit once. A face that is wholly hidden is mostly
+// dropped without a cut, so the work follows what is seen and not what lies behind it.
+#pragma once
+
+#include "beam.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+template <Scalar T>
+class BeamTracer {
+ public:
+  /// The outlines have been marked, and the faces that are not contested have been laid.
+  BeamTracer(FaceLayer<T>& layer, const PreparedFaces<T>& faces, DecalScratch<T>& scratch) noexcept
+      : layer_(layer),
+        faces_(faces),
+        rows_(&scratch.outlines[0]),
+        rivals_(&scratch.order[0]),
+        stack_(&scratch.beams[0]) {}
+
+  FOOTING_NOINLINE void run() noexcept {
+    Beam& square = stack_[waiting_++];
+    square = {0, far_end, list_rivals(), {{{-1, -1}, {-1, 1}, {1, 1}, {1, -1}}}};
+    close(square, 4);
+    while (waiting_ > 0 && !layer_.writer.truncated) {
+      const Beam& top = stack_[--waiting_];
+      Beam beam;
+      copy(top, beam);
+      if (waiting_ + 6 > max_beams) {
+        layer_.writer.truncated = true;
+      } else if (beam.size <= 4) {
+        trace<4>(beam);
+      } else if (beam.size <= 8) {
+        trace<8>(beam);
+      } else {
+        halve(beam);
+      }
+    }
+  }
+
+ private:
+  // An entry of `rivals_`, and an owner, is a position with these flags.
+  static constexpr std::uint32_t wanted_flag = 1U << 31;  ///< It is contested, and receives.
+  static constexpr std::uint32_t laid_flag = 1U << 30;    ///< It is not contested.
+  static constexpr std::uint32_t far_end = laid_flag - 1;
+
+  [[nodiscard]] FOOTING_INLINE const PreparedFace& face_of(std::uint32_t entry) const noexcept {
+    return faces_[entry & far_end];
+  }
+
+  std::uint32_t list_rivals() noexcept {
+    std::uint32_t count = 0;
+    for (std::size_t row = 0; row < layer_.list.row_count(); ++row) {
+      for (unsigned lanes = rows_[row].involved; lanes != 0;) {
+        const std::size_t lane = take_lowest(lanes);
+        const auto position = static_cast<std::uint32_t>(row * row_size + lane);
+        const std::uint32_t contested = rows_[row].contested >> lane & 1U;
+        rivals_[count++] = position | (contested & faces_[position].receives) * wanted_flag |
+                           (contested ^ 1) * laid_flag;
+      }
+    }
+    return count;
+  }
+
+  static FOOTING_INLINE void copy(const Beam& from, Beam& to) noexcept {
+    to.size = from.size, to.owner = from.owner, to.rivals = from.rivals;
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 7; ++i) to.corners[i] = from.corners[i];
+    for (std::size_t i = 7; i < from.size + 4; ++i) to.corners[i] = from.corners[i];
+  }
+
+  /// Moves those of the first `count` rivals that pass `keep` to the front, and returns how many
+  /// they are. The first `count` stay the same set, so the beams that wait can share the list.
+  template <std::predicate<std::uint32_t> Keep>
+  FOOTING_INLINE std::uint32_t partition(std::uint32_t count, Keep keep) const noexcept {
+    std::uint32_t kept = 0;
+    // The tests of a run come before its swaps, so that no load waits to learn where a store goes.
+    for (std::uint32_t first = 0; first < count; first += 64) {
+      std::uint64_t passed = 0;
+      for (std::uint32_t i = min_of(count, first + 64); i-- > first;)
+        passed = 2 * passed + (keep(rivals_[i]) ? 1 : 0);
+      while (passed != 0) std::swap(rivals_[kept++], rivals_[first + take_lowest(passed)]);
+    }
+    return kept;
+  }
+
+  template <std::size_t Size>
+  FOOTING_INLINE void trace(Beam& beam) noexcept {
+    const Opponent owner = beam.owner == far_end ? Opponent{{0, 0, layer_.space.depth}, 0, no_rank}
+                                                 : Opponent::of(face_of(beam.owner));
+    const BeamLanes<Size> lanes(beam);
+    if (beam.rivals > 8) {
+      beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
+        return lanes.is_entered_by(face_of(entry));
+      });
+    }
+    std::uint32_t flags = beam.owner;
+    beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
+      const PreparedFace& face = face_of(entry);
+      // The separating axis test, and then each plane against the other's corners.
+      const bool overlaps =
+          both(both(lanes.is_entered_by(face), lanes.enters(face.edges[0], thinnest)),
+               both(lanes.enters(face.edges[1], thinnest), lanes.enters(face.edges[2], thinnest)));
+      const bool kept =
+          both(overlaps, both(lanes.enters(owner.lead_of(face), 0), owner.is_passed_by(face)));
+      flags |= entry & (0U - kept);
+      return kept;
+    });
+    if ((flags & wanted_flag) == 0) return;
+    if (beam.rivals == 0) return write(beam);
+    if (beam.rivals > 1) std::swap(rivals_[choose(beam, owner)], rivals_[beam.rivals - 1]);
+    --beam.rivals;
+    cut(beam, owner, rivals_[beam.rivals]);
+  }
+
+  /// The rival that the light meets in the middle of a beam, or else the one that comes closest.
+  [[nodiscard]] FOOTING_INLINE std::uint32_t choose(const Beam& beam,
+                                                    const Opponent& owner) const noexcept {
+    // Uneven weights keep the point off the diagonals of a grid.
+    const auto& [a, b, c] =
+        std::tie(beam.corners[0], beam.corners[beam.size / 2], beam.corners[beam.size - 1]);
+    const Beam::Corner& d = beam.corners[1];
+    const double x = 0.27 * a.x + 0.26 * b.x + 0.22 * c.x + 0.25 * d.x;
+    const double y = 0.27 * a.y + 0.26 * b.y + 0.22 * c.y + 0.25 * d.y;
+    const double limit = value_at(owner.depth, x, y);
+    std::uint32_t best = 0;
+    double least = unlimited_v<double>;
+    for (std::uint32_t i = 0; i < beam.rivals; ++i) {
+      const PreparedFace& face = face_of(rivals_[i]);
+      const double gap =
+          -min_component(each_axis([&](std::size_t e) { return value_at(face.edges[e], x, y); }));
+      const double depth = value_at(face.depth, x, y);
+      const double score = select(gap > 0, gap, min_of(abs_of(depth) - limit, 0.0));
+      best = score < least ? i : best;
+      least = min_of(score, least);
+    }
+    return best;
+  }
+
+  /// Cuts a beam along the lines round what `rival` wins of it, and leaves the parts waiting.
+  FOOTING_NOINLINE void cut(const Beam& beam, const Opponent& owner, std::uint32_t rival) noexcept {
+    const PreparedFace& face = face_of(rival);
+    // What lies before the start of the box hides nothing.
+    const std::array lines{face.edges[0], face.edges[1], face.edges[2], owner.lead_of(face),
+                           Affine2{face.depth.by_x, face.depth.by_y,
+                                   face.depth.offset - face.bias + face.depth_tolerance}};
+    const std::size_t first = waiting_;
+    std::array<Beam, 2> room;
+    const Beam* inside = &beam;
+    for (std::size_t i = 0; i < (face.starts_early ? 5U : 4U); ++i) {
+      const BeamCut sides(*inside, lines[i],
+                          thinnest * (abs_of(lines[i].by_x) + abs_of(lines[i].by_y)));
+      if (sides.inside == 0) [[unlikely]] {
+        // It wins nothing after all, so the beam is better left whole.
+        waiting_ = first;
+        return copy(beam, stack_[waiting_++]);
+      }
+      if (sides.outside == 0) continue;
+      Beam& inner = room[inside == room.data() ? 1 : 0];
+      Beam& outer = stack_[waiting_++];
+      sides.split(inner, outer);
+      outer.owner = beam.owner, outer.rivals = beam.rivals;
+      inside = &inner;
+    }
+    if ((rival & laid_flag) == 0) {
+      Beam& won = stack_[waiting_++];
+      copy(*inside, won);
+      won.owner = rival, won.rivals = beam.rivals;
+    }
+    while (beam.rivals == 0 && waiting_ > first) write(stack_[--waiting_]);
+    if (waiting_ > max_beams / 4) [[unlikely]]
+      put_largest_first(first);
+  }
+
+  /// If the largest part of each cut waits longest, the beam in hand halves with every five more
+  /// that wait. So the stack has room for a beam of 2^-37 of the square in the worst case.
+  void put_largest_first(std::size_t first) noexcept {
+    for (std::size_t i = first + 1; i < waiting_; ++i) {
+      if (twice_area_of(stack_[i]) > twice_area_of(stack_[first]))
+        std::swap(stack_[i], stack_[first]);
+    }
+  }
+
+  /// Cuts a beam in two along a diagonal.
+  FOOTING_NOINLINE void halve(const Beam& beam) noexcept {
+    const std::size_t middle = beam.size / 2;
+    for (const auto& [from, count] :
+         {std::pair{std::size_t{0}, middle + 1}, {middle, beam.size - middle + 1}}) {
+      Beam& half = stack_[waiting_++];
+      half.owner = beam.owner, half.rivals = beam.rivals;
+      std::copy_n(&beam.corners[from], count, half.corners.data());
+      close(half, count);
+    }
+  }
+
+  /// Writes a beam that is settled, if its owner wants it.
+  FOOTING_INLINE void write(const Beam& beam) noexcept {
+    if ((beam.owner & wanted_flag) != 0) write_owned(beam);
+  }
+
+  FOOTING_NOINLINE void write_owned(const Beam& beam) noexcept {
+    const PreparedFace& face = face_of(beam.owner);
+    // On a face that is nearly edge on, a small error in x or y is a large one in depth.
+    const auto depths = each_axis([&](std::size_t i) { return face.corners[i][2]; });
+    const double low = max_of(min_component(depths), 0.0);
+    const double high = min_of(max_component(depths), layer_.space.depth);
+    layer_.writer.write(face.position, face.shade, beam.size, [&](std::size_t i) FOOTING_LAMBDA {
+      const auto [x, y] = beam.corners[i];
+      return Point3(x, y, clamp_to(value_at(face.depth, x, y), low, high));
+    });
+  }
+
+  FaceLayer<T>& layer_;
+  const PreparedFaces<T>& faces_;
+  const OutlineRow* rows_;
+  std::uint32_t* rivals_;
+  Beam* stack_;
+  std::size_t waiting_ = 0;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,170 @@
+// Clips a register of faces to a decal's box, with no branch on any of them.
+//
+// This is Sutherland-Hodgman clipping, to the slab -1 <= x <= 1 and then to -1 <= y <= 1, in which
+// each corner that can arise has a fixed slot. The first slab leaves at most six edges: what is
+// left of each of the face's own, and after each a link along the slab's side. The second slab
+// gives each of those a slot for where it enters, and one for where it leaves:
+//
+//     slot    0       1        2       3        4 ... 7      8 ... 11
+//     edge    from a to b      the link         b to c       c to a
+//             enters  leaves   enters  leaves   likewise     likewise
+//
+// A face's polygon is its slots that are in use, in that order. Few faces reach past the two ends
+// of the box, so those are cut one by one.
+#pragma once
+
+#include "faces.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// A register of edges, cut to the slab from -1 to 1 along one axis. For an edge that misses the
+/// slab, both ends are on its side, and their other coordinates are somewhere along the edge.
+///
+/// Each end moves by its own distance from the slab times the edge's slope. So one that is inside
+/// stays just where it was, and a neighbour that runs the other way gets the same bits. Coordinates
+/// before `First` are the same at both ends.
+template <std::size_t Axis, std::size_t First = 0>
+struct SlabEdge {
+  using V = Doubles;
+  Triple<V> from, to;
+
+  FOOTING_INLINE SlabEdge(const Triple<V>& a, const Triple<V>& b) noexcept {
+    const V length = abs_of(b[Axis] - a[Axis]);
+    // An edge that crosses a side is longer than this, since doubles near 1 are 2^-53 apart.
+    const V inverse = rounded(V(1) / max_of(length, V(0x1p-60)));
+    const auto overhang = [&](V x) { return min_of(max_of(abs_of(x) - 1.0, V(0)), length); };
+    const V forwards = overhang(a[Axis]);
+    const V backwards = overhang(b[Axis]);
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 3; ++i) {
+      if (i == Axis) {
+        from[i] = clamp_to<V>(a[i], -1.0, 1.0);
+        to[i] = clamp_to<V>(b[i], -1.0, 1.0);
+      } else if (i < First) {
+        from[i] = to[i] = a[i];
+      } else {
+        from[i] = mul_add(forwards, rounded(rounded(b[i] - a[i]) * inverse), a[i]);
+        to[i] = mul_add(backwards, rounded(rounded(a[i] - b[i]) * inverse), b[i]);
+      }
+    }
+  }
+
+  /// Whether what is left has a length along the axis.
+  [[nodiscard]] FOOTING_INLINE V::Mask advances() const noexcept {
+    return abs_of(to[Axis] - from[Axis]) > 0.0;
+  }
+};
+
+class ClippedFaces {
+ public:
+  using V = Doubles;
+  static constexpr std::size_t slot_count = 12;
+
+  /// Clips those of the `wanted` lanes that are near the box.
+  FOOTING_INLINE ClippedFaces(const DecalSpace& space, const Faces<V>& faces, unsigned wanted = ~0U,
+                              bool measure = false) noexcept
+      : lanes(faces.is_near(space).bits() & wanted),
+        too_deep(either(faces.low(2) < 0.0, faces.high(2) > space.depth).bits()) {
+    if (((faces.reach() >= 1.0).bits() & lanes) != 0) {
+      clip(faces.corners, measure);
+    } else {
+      keep_whole(faces.corners);
+    }
+  }
+
+  unsigned lanes;     ///< A bit for each face that may have a polygon.
+  unsigned too_deep;  ///< A bit for each face with a corner beyond an end of the box.
+  /// For each of the faces' own edges, a bit for each lane where it runs inside the square.
+  Triple<unsigned> inner_edges;
+  LaneValues twice_areas;  ///< Of the polygons, before any cut at the ends of the box.
+
+  /// Bit 4 k is set if a face uses its slot k.
+  [[nodiscard]] FOOTING_INLINE std::uint64_t slots_of(std::size_t lane) const noexcept {
+    return used_ >> lane & 0x1111'1111'1111;
+  }
+
+  /// The corner in the slot with this bit.
+  [[nodiscard]] FOOTING_INLINE Point3 corner(std::size_t lane, std::size_t bit) const noexcept {
+    return {slots_[0][bit + lane], slots_[1][bit + lane], slots_[2][bit + lane]};
+  }
+
+  /// Writes the part of one face that is in the box. Returns whether an end of the box cut it.
+  bool polygon(std::size_t lane, double depth, DecalPolygon& out) const noexcept {
+    bool before = false;
+    bool beyond = false;
+    std::size_t size = 0;
+    for (std::uint64_t left = slots_of(lane); left != 0;) {
+      const Point3 p = corner(lane, take_lowest(left));
+      out.corners[size++] = to_corner(p);
+      before = either(before, p.z < 0);
+      beyond = either(beyond, p.z > depth);
+    }
+    out.size = size;
+    if (before) out.keep([](const DecalCorner& p) { return p.z(); });
+    if (beyond) out.keep([depth](const DecalCorner& p) { return depth - p.z(); });
+    return before || beyond;
+  }
+
+ private:
+  FOOTING_INLINE void put(std::size_t slot, const Triple<V>& p) noexcept {
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < 3; ++a) p[a].store(&slots_[a][4 * slot]);
+  }
+
+  FOOTING_INLINE void keep_whole(const Triple<Triple<V>>& corners) noexcept {
+    const auto& [a, b, c] = corners;
+    put(0, a), put(4, b), put(8, c);
+    used_ = 0xF'000F'000F;
+    inner_edges = {~0U, ~0U, ~0U};
+    twice_areas = (b[1] - a[1]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[1] - a[1]);
+  }
+
+  /// Fills the two slots of an edge that is in the first slab in the lanes of `exists`.
+  template <std::size_t First>
+  FOOTING_INLINE SlabEdge<1, First> put_edge(std::size_t slot, const Triple<V>& from,
+                                             const Triple<V>& to, V::Mask exists) noexcept {
+    const SlabEdge<1, First> edge(from, to);
+    put(slot, edge.from), put(slot + 1, edge.to);
+    const unsigned enters = both(exists, either(abs_of(from[1]) <= 1.0, edge.advances())).bits();
+    const unsigned leaves = both(exists, both(abs_of(to[1]) > 1.0, edge.advances())).bits();
+    used_ |= std::uint64_t{enters | leaves << 4} << (4 * slot);
+    return edge;
+  }
+
+  FOOTING_INLINE void clip(const Triple<Triple<V>>& corners, bool measure) noexcept {
+    const SlabEdge<0> ab(corners[0], corners[1]);
+    const SlabEdge<0> bc(corners[1], corners[2]);
+    const SlabEdge<0> ca(corners[2], corners[0]);
+    // An edge that lies along a side does not count, since a link takes its place.
+    const auto survives = [](const SlabEdge<0>& edge) FOOTING_LAMBDA {
+      return either(edge.advances(), abs_of(edge.from[0]) < 1.0);
+    };
+    V twice_area = 0;
+    const auto add = [&](std::size_t i, const SlabEdge<0>& edge, const SlabEdge<0>& next,
+                         const SlabEdge<0>& last) FOOTING_LAMBDA {
+      const auto own = put_edge<0>(4 * i, edge.from, edge.to, survives(edge));
+      // A link goes from where an edge leaves the slab to where the next one that survives enters.
+      const Triple<V> entry{edge.to[0], select(survives(next), next.from[1], last.from[1]),
+                            select(survives(next), next.from[2], last.from[2])};
+      put_edge<1>(4 * i + 2, edge.to, entry,
+                  both(survives(edge), abs_of(entry[1] - edge.to[1]) > 0.0));
+      if (!measure) return;
+      // By Green's theorem, the area is the integral of y dx round the polygon. Links add nothing
+      // to that, and what the second slab cut off an edge counts as lying along its side.
+      const V twice_x = own.from[0] + own.to[0];
+      twice_area = mul_add(own.from[1], twice_x - edge.from[0] - edge.from[0],
+                           mul_add(own.to[1], edge.to[0] + edge.to[0] - twice_x, twice_area));
+      inner_edges[i] = (max_of(abs_of(twice_x), abs_of(own.from[1] + own.to[1])) < 2.0).bits();
+    };
+    add(0, ab, bc, ca);
+    add(1, bc, ca, ab);
+    add(2, ca, ab, bc);
+    twice_area.store(twice_areas.data());
+  }
+
+  /// By axis, and then four lanes for each slot.
+  Triple<std::array<double, 4 * slot_count>> slots_;
+  std::uint64_t used_ = 0;  ///< A bit for each of those lanes.
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,69 @@
+// Recognises a decal on one unbroken layer, such as open ground, where nothing can hide anything.
+//
+// Seen from the light, the faces are polygons that are clipped to the square [-1, 1] x [-1, 1] and
+// all wound the same way. The question is whether exactly one of them lies over each point.
+//
+//  1. The number of polygons over a point changes only where the point crosses an edge. It goes up
+//     or down by one, according to the edge's direction.
+//  2. So if every edge that runs inside the square has a twin, with the same two ends in the other
+//     order, the changes cancel. The number is then the same, k, all over the square.
+//  3. The square's area is 4, so twice the area of all the polygons is 8 k. There is one layer if
+//     that sum is nearer to 8 than to 0 or 16.
+//
+// Rounding cannot spoil step 3. With u = 2^-53, twice the area of a polygon is a sum of six
+// products of at most 4. Each has three roundings, so it errs by 12 u, and adding it costs 16 u.
+// Adding the polygon to a total below 16 costs 16 u more, which makes less than 200 u. For the most
+// faces that a buffer can hold, 2^27, that is 3e-6, where an error of 4 is allowed.
+//
+// Step 2 is tested by a hash, so that edges need not be stored. Each edge gives 64 bits that change
+// sign with its direction, so twins add up to exactly zero. If the hashes of corners behave as
+// random numbers, edges that have no twins add up to zero with a chance of the order of 2^-64.
+// A T-junction has no twin; such a decal just takes the way of occlusion.hpp.
+#pragma once
+
+#include "clip.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Two sums over polygons, which together tell how often they cover the square.
+struct Coverage {
+  std::uint64_t edge_hash = 0;
+  double twice_area = 0;
+  bool broken = false;  ///< Whether an end of the box has cut a polygon, which the hash misses.
+
+  /// Adds the edges of the faces in `lanes`.
+  FOOTING_INLINE void add_edges(const Faces<Doubles>& faces, const ClippedFaces& clipped,
+                                unsigned lanes) noexcept {
+    // Adding 4 makes -0 and 0 alike. It also rounds, so corners that are less than 2^-50 apart may
+    // count as one.
+    const auto coordinates = [&](std::size_t axis) FOOTING_LAMBDA {
+      return each_axis([&](std::size_t c) { return LaneValues(faces.corners[c][axis] + 4.0); });
+    };
+    const Triple<LaneValues> xs = coordinates(0);
+    const Triple<LaneValues> ys = coordinates(1);
+    const auto mix = [](std::uint64_t bits) { return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15; };
+    FOOTING_UNROLL
+    for (std::size_t lane = 0; lane < Doubles::width; ++lane) {
+      const auto hashes = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+        return mix(mix(bit_cast<std::uint64_t>(xs[c][lane])) +
+                   bit_cast<std::uint64_t>(ys[c][lane]));
+      });
+      FOOTING_UNROLL
+      for (std::size_t i = 0; i < 3; ++i) {
+        const std::uint64_t from = hashes[i];
+        const std::uint64_t to = hashes[(i + 1) % 3];
+        const std::uint64_t counts = (clipped.inner_edges[i] & lanes) >> lane & 1;
+        edge_hash += (from * std::rotl(to, 31) - to * std::rotl(from, 31)) & (0 - counts);
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_one_layer() const noexcept {
+    return !broken && edge_hash == 0 && twice_area > 4 && twice_area < 12;
+  }
+
+  /// Whether the polygons have more area than the square, so that some must overlap.
+  [[nodiscard]] bool overflows() const noexcept { return twice_area > 8.001; }
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

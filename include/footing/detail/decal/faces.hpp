@@ -1,0 +1,88 @@
+// A receiver's triangles: listed in rows, and taken into a decal's space a register at a time.
+#pragma once
+
+#include "scratch.hpp"
+#include "space.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+using Doubles = Lanes<double>;
+
+/// A register's lanes, to be read one by one.
+struct LaneValues : std::array<double, Doubles::width> {
+  LaneValues() = default;
+  FOOTING_INLINE LaneValues(Doubles lanes) noexcept { lanes.store(data()); }
+};
+
+/// A face is a triangle in a decal's space, turned so that the light sees its front. `V` is
+/// `Doubles` for a register of them, or `double` for one, which gets the same bits.
+template <class V>
+struct Faces {
+  Triple<Triple<V>> corners;  ///< If the light meets the back, b and c have changed places.
+  Triple<V> normal;           ///< In the world, on the triangle's front, of any length.
+  V facing;                   ///< The normal's part towards the light.
+
+  /// `coordinate(i)` gives the world coordinates, from a.x to c.z.
+  template <std::invocable<std::size_t> Coordinate>
+  FOOTING_INLINE Faces(const DecalSpace& space, Coordinate coordinate) noexcept {
+    const auto world = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+      return each_axis([&](std::size_t a) FOOTING_LAMBDA { return V(coordinate(3 * c + a)); });
+    });
+    const auto p = each_axis([&](std::size_t a) { return world[1][a] - world[0][a]; });
+    const auto q = each_axis([&](std::size_t a) { return world[2][a] - world[0][a]; });
+    // Not fused, so that a triangle with two equal corners gets no normal.
+    normal = each_axis([&](std::size_t a) FOOTING_LAMBDA {
+      return rounded(p[(a + 1) % 3] * q[(a + 2) % 3]) - rounded(p[(a + 2) % 3] * q[(a + 1) % 3]);
+    });
+    facing = dot_of(normal, splat<V>(-space.direction));
+    const Triple<V> origin = splat<V>(space.origin);
+    corners = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+      const auto offset = each_axis([&](std::size_t a) FOOTING_LAMBDA {
+        return (c == 0 ? world[0][a] : select(back_lit(), world[3 - c][a], world[c][a])) -
+               origin[a];
+      });
+      return each_axis([&](std::size_t a)
+                           FOOTING_LAMBDA { return dot_of(offset, splat<V>(space.into[a])); });
+    });
+  }
+
+  [[nodiscard]] FOOTING_INLINE auto back_lit() const noexcept { return facing < V(0); }
+
+  [[nodiscard]] FOOTING_INLINE V low(std::size_t axis) const noexcept {
+    return min_of(min_of(corners[0][axis], corners[1][axis]), corners[2][axis]);
+  }
+  [[nodiscard]] FOOTING_INLINE V high(std::size_t axis) const noexcept {
+    return max_of(max_of(corners[0][axis], corners[1][axis]), corners[2][axis]);
+  }
+  /// The largest magnitude of a corner's x or y.
+  [[nodiscard]] FOOTING_INLINE V reach() const noexcept {
+    return max_of(max_of(high(0), high(1)), -min_of(low(0), low(1)));
+  }
+
+  /// Whether a face's box meets the decal's. Within about 2^-40 radians of edge on, it neither
+  /// receives nor hides anything; nor if it is so small that its normal's square underflows.
+  [[nodiscard]] FOOTING_INLINE auto is_near(const DecalSpace& space) const noexcept {
+    const V least = mul_add(max_component(magnitudes_of(normal)), V(0x1p-40), V(1e-140));
+    return both(both(abs_of(facing) > least, both(high(2) >= V(0), low(2) <= V(space.depth))),
+                both(max_of(low(0), low(1)) < V(1), min_of(high(0), high(1)) > V(-1)));
+  }
+};
+
+/// The register of faces from `position` on, which is a multiple of its width.
+template <Scalar T>
+FOOTING_INLINE Faces<Doubles> faces_at(const DecalSpace& space, const TriangleList<T>& list,
+                                       std::size_t position) noexcept {
+  const TriangleRow<T>& row = list.rows[position / row_size];
+  return {space, [&](std::size_t i)
+                     FOOTING_LAMBDA { return widened(&row.coordinates[i][position % row_size]); }};
+}
+
+template <Scalar T>
+FOOTING_INLINE Faces<double> face_at(const DecalSpace& space, const TriangleList<T>& list,
+                                     std::size_t position) noexcept {
+  const TriangleRow<T>& row = list.rows[position / row_size];
+  return {space,
+          [&](std::size_t i) FOOTING_LAMBDA { return row.coordinates[i][position % row_size]; }};
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA

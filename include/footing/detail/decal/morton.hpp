@@ -1,0 +1,108 @@
+// Thins out a long list of triangles, and puts it in Morton order, so that each row of eight lies
+// close together as the light sees it.
+#pragma once
+
+#include "outlines.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// The Morton code of a point in the square, with 16 bits for each axis.
+FOOTING_INLINE std::uint32_t morton_code(double x, double y) noexcept {
+  // Both axes at once, one in each half.
+  std::uint64_t bits = static_cast<std::uint64_t>(static_cast<int>((x + 1) * 32767)) |
+                       static_cast<std::uint64_t>(static_cast<int>((y + 1) * 32767)) << 32;
+  bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
+  bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
+  bits = (bits | bits << 2) & 0x3333333333333333;
+  bits = (bits | bits << 1) & 0x5555555555555555;
+  return static_cast<std::uint32_t>(bits | bits >> 31);
+}
+
+/// Drops the triangles that are not in the box, and gives each of the others a Morton code as its
+/// key. Those before `sifted` have been through this already.
+template <Scalar T>
+void sift(const DecalSpace& space, TriangleList<T>& list, std::size_t sifted,
+          std::uint32_t* keys) noexcept {
+  std::size_t kept = sifted - sifted % Doubles::width;
+  for (std::size_t first = kept; first < list.size; first += Doubles::width) {
+    const FaceExtents extents(space, faces_at(space, list, first));
+    const LaneValues xs = extents.middle[0];
+    const LaneValues ys = extents.middle[1];
+    for (unsigned lanes = extents.present; lanes != 0; ++kept) {
+      const std::size_t lane = take_lowest(lanes);
+      list.set(kept, list[first + lane]);
+      keys[kept] = morton_code(xs[lane], ys[lane]);
+    }
+  }
+  list.shorten(kept);
+}
+
+/// Sorts a list that was sifted. A counting sort on the keys' leading bits takes linear time, and
+/// leaves a few triangles in each bin. Only a crowded bin is sorted further.
+template <Scalar T>
+class MortonSort {
+ public:
+  MortonSort(const DecalSpace& space, TriangleList<T>& list, DecalScratch<T>& scratch) noexcept
+      : space_(space),
+        list_(list),
+        keys_(&scratch.keys[0]),
+        order_(&scratch.order[0]),
+        bins_(&scratch.bins[0]) {}
+
+  void run() noexcept {
+    const auto size = static_cast<std::uint32_t>(list_.size);
+    if (size <= row_size) return;
+    const auto bits = static_cast<unsigned>(std::bit_width(size)) - 2;
+    const std::size_t bin_count = std::size_t{1} << bits;
+    const auto bin_of = [&](std::uint32_t i) { return keys_[i] >> (32 - bits); };
+    std::fill_n(bins_, bin_count + 1, 0U);
+    for (std::uint32_t i = 0; i < size; ++i) ++bins_[bin_of(i) + 1];
+    for (std::size_t bin = 1; bin < bin_count; ++bin) bins_[bin] += bins_[bin - 1];
+    for (std::uint32_t i = 0; i < size; ++i) order_[bins_[bin_of(i)]++] = i;
+    for (std::size_t bin = 0, first = 0; bin < bin_count; first = bins_[bin++]) {
+      if (bins_[bin] - first > 2 * row_size) sort_crowded({order_ + first, order_ + bins_[bin]});
+    }
+    permute();
+  }
+
+ private:
+  /// Triangles with one key lie over each other, and go nearest first. A copy of another is wholly
+  /// hidden by the one with the lowest id, so it is wiped out.
+  void sort_crowded(std::span<std::uint32_t> bin) noexcept {
+    const auto shape = [this](std::uint32_t i) {
+      const auto [triangle, id, piece] = list_[i];
+      return std::tuple(dot_of(Point3(triangle.a), space_.direction), splat<T>(triangle.a),
+                        splat<T>(triangle.b), splat<T>(triangle.c), piece & blocker_flag);
+    };
+    std::sort(bin.begin(), bin.end(), [&](std::uint32_t a, std::uint32_t b) {
+      if (keys_[a] != keys_[b]) return keys_[a] < keys_[b];
+      const auto order = shape(a) <=> shape(b);
+      return order != 0
+                 ? order < 0
+                 : std::pair(list_[a].id, list_[a].piece) < std::pair(list_[b].id, list_[b].piece);
+    });
+    for (std::size_t i = bin.size() - 1; i > 0; --i) {
+      if (keys_[bin[i]] == keys_[bin[i - 1]] && shape(bin[i]) == shape(bin[i - 1]))
+        list_.set(bin[i], {});
+    }
+  }
+
+  /// Moves the triangle at `order_[i]` to i, one cycle of the permutation after another.
+  void permute() noexcept {
+    for (std::uint32_t start = 0; start < list_.size; ++start) {
+      if (order_[start] == start) continue;
+      const ListedTriangle<T> first = list_[start];
+      std::uint32_t to = start;
+      for (; order_[to] != start; to = std::exchange(order_[to], to))
+        list_.set(to, list_[order_[to]]);
+      list_.set(to, first);
+      order_[to] = to;
+    }
+  }
+
+  const DecalSpace& space_;
+  TriangleList<T>& list_;
+  std::uint32_t *keys_, *order_, *bins_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

@@ -1,0 +1,171 @@
+// Faces as the light sees them, in float, and the SIMD tests for which of them may hide which.
+#pragma once
+
+#include "faces.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Where in the decal's box a register of faces lie.
+struct FaceExtents {
+  using V = Doubles;
+  std::array<V, 2> middle;  ///< Of the part of each face's box that is in the square.
+  V nearest, farthest;      ///< Bounds on the depth of each face there.
+  unsigned present;         ///< A bit for each face that may be in the decal's box.
+
+  FOOTING_INLINE FaceExtents(const DecalSpace& space, const Faces<V>& faces) noexcept {
+    // The depth of a face's plane, over the part of its box that is in the square.
+    const V inverse = V(1) / select(abs_of(faces.facing) > 1e-140, faces.facing, V(1));
+    const Triple<V>& a = faces.corners[0];
+    V center = a[2];
+    V spread = 0;
+    V slopes =
+        largest_magnitude(space.out_of[0].point()) + largest_magnitude(space.out_of[1].point());
+    FOOTING_UNROLL
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      const V low = max_of(faces.low(axis), V(-1));
+      const V high = min_of(faces.high(axis), V(1));
+      const V slope = dot_of(faces.normal, splat<V>(space.out_of[axis].point())) * inverse;
+      middle[axis] = (low + high) * 0.5;
+      center = mul_add(slope, middle[axis] - a[axis], center);
+      spread = mul_add(abs_of(slope), (high - low) * 0.5, spread);
+      slopes = slopes + abs_of(slope);
+    }
+    // A slope is off by a few roundings of `slopes`, and more as the face nears edge on. That error
+    // grows with the way from corner a. The margin allows 8,192 roundings.
+    const V steepness =
+        min_of(max_component(magnitudes_of(faces.normal)) * abs_of(inverse), V(0x1p40));
+    spread = spread +
+             mul_add(steepness * slopes, abs_of(a[0]) + abs_of(a[1]) + 1.0, abs_of(a[2])) * 0x1p-40;
+    nearest = clamp_to<V>(max_of(faces.low(2), center - spread), 0.0, 2 * space.depth);
+    farthest = clamp_to<V>(min_of(faces.high(2), center + spread), -1.0, space.depth);
+    present = both(both(faces.is_near(space), nearest <= farthest), meets_square(faces)).bits();
+  }
+
+ private:
+  /// Whether each edge has some of the square on its inner side.
+  static FOOTING_INLINE V::Mask meets_square(const Faces<V>& faces) noexcept {
+    return min_component(each_axis([&](std::size_t i) FOOTING_LAMBDA {
+             const Triple<V>& from = faces.corners[i];
+             const Triple<V>& to = faces.corners[(i + 1) % 3];
+             return abs_of(to[0] - from[0]) + abs_of(to[1] - from[1]) +
+                    (rounded(from[1] * to[0]) - rounded(from[0] * to[1]));
+           })) > 0.0;
+  }
+};
+
+/// How deep a face may seem, and yet lie in one plane with one that reaches `depth`.
+template <class V>
+FOOTING_INLINE V with_slack(const DecalSpace& space, V depth) noexcept {
+  return mul_add(depth, V(1 + 0x1p-20), V(0x1p-40 * largest_magnitude(space.origin)));
+}
+
+/// Fills `out` for the row of triangles that starts at position `first`.
+template <Scalar T>
+FOOTING_INLINE void draw_outlines(const DecalSpace& space, const TriangleList<T>& list,
+                                  std::size_t first, OutlineRow& out) noexcept {
+  using V = Doubles;
+  if (first + row_size > list.size) out = {};
+  unsigned present = 0;
+  unsigned huge = 0;
+  for (std::size_t lane = 0; lane < row_size && first + lane < list.size; lane += V::width) {
+    const Faces<V> faces = faces_at(space, list, first + lane);
+    const FaceExtents extents(space, faces);
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 6; ++i)
+      store_as(&out.corners[i / 2][i % 2][lane],
+               clamp_to<V>(faces.corners[i / 2][i % 2], -1e6, 1e6));
+    store_as(&out.nearest[lane], extents.nearest);
+    store_as(&out.farthest[lane], with_slack(space, extents.farthest));
+    present |= extents.present << lane;
+    huge |= (faces.reach() > 64.0).bits() << lane;
+  }
+  out.present = static_cast<std::uint8_t>(present);
+  out.contested = out.involved = 0;
+  out.huge = static_cast<std::uint8_t>(huge);
+}
+
+/// A register of outlines: those of a row, or one of them in every lane.
+struct Outlines {
+  using V = Lanes<float>;
+  Outline<V> corners;
+
+  static FOOTING_INLINE Outlines load(const OutlineRow& row, std::size_t lane) noexcept {
+    return {each_axis([&](std::size_t c) FOOTING_LAMBDA {
+      return std::array{V::load(&row.corners[c][0][lane]), V::load(&row.corners[c][1][lane])};
+    })};
+  }
+
+  static FOOTING_INLINE Outlines splat(const OutlineRow& row, std::size_t lane) noexcept {
+    return {each_axis([&](std::size_t c) FOOTING_LAMBDA {
+      return std::array{V(row.corners[c][0][lane]), V(row.corners[c][1][lane])};
+    })};
+  }
+
+  [[nodiscard]] FOOTING_INLINE V low(std::size_t axis) const noexcept {
+    return min_of(min_of(corners[0][axis], corners[1][axis]), corners[2][axis]);
+  }
+  [[nodiscard]] FOOTING_INLINE V high(std::size_t axis) const noexcept {
+    return max_of(max_of(corners[0][axis], corners[1][axis]), corners[2][axis]);
+  }
+
+  /// The separating axis test: two triangles are apart if one of them has an edge with all of the
+  /// other outside it. A corner that the two share is exactly on its edges.
+  ///
+  /// The test has no tolerance, so that neighbours do not overlap, and it can miss a thin overlap.
+  /// In half widths of the box, with u = 2^-24:
+  ///  1. Rounding a coordinate of up to 64 moves it by at most 2^-19, and so a corner by 2.7e-6.
+  ///     That is 5.4e-6 for the two triangles.
+  ///  2. Each of the two products in an edge function has three roundings. Divided by the edge's
+  ///     length, they err together by at most 3u times the corner's distance from the edge's start.
+  ///     That distance is at most 128 * sqrt(2), which gives 3.3e-5.
+  /// So what is missed is thinner than 4e-5 half widths, or 2e-5 of the decal's texture.
+  [[nodiscard]] FOOTING_INLINE V::Mask overlap(const Outlines& other) const noexcept {
+    return both(is_entered_by(other), other.is_entered_by(*this));
+  }
+
+ private:
+  /// Whether `other` has a corner inside each edge.
+  [[nodiscard]] FOOTING_INLINE V::Mask is_entered_by(const Outlines& other) const noexcept {
+    const auto enters = each_axis([&](std::size_t edge) FOOTING_LAMBDA {
+      const auto& from = corners[edge];
+      const auto& to = corners[(edge + 1) % 3];
+      const auto inside = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+        return (to[1] - from[1]) * (other.corners[c][0] - from[0]) >
+               (to[0] - from[0]) * (other.corners[c][1] - from[1]);
+      });
+      return either(either(inside[0], inside[1]), inside[2]);
+    });
+    return both(both(enters[0], enters[1]), enters[2]);
+  }
+};
+
+/// Whether boxes overlap as the light sees them, lane by lane. Those that only touch do not.
+///
+/// Rounding to float keeps the order of two numbers but can make them equal. So this can miss an
+/// overlap of one step of a float below 1, which is 2^-24 of the box's half width.
+template <class V>
+FOOTING_INLINE auto boxes_meet(const LaneBox<V>& a, const LaneBox<V>& b) noexcept {
+  return both(both(a.low[0] < b.high[0], b.low[0] < a.high[0]),
+              both(a.low[1] < b.high[1], b.low[1] < a.high[1]));
+}
+
+/// The boxes of a register of a row's faces, within the square.
+FOOTING_INLINE LaneBox<Lanes<float>> boxes_of(const OutlineRow& row, std::size_t lane) noexcept {
+  using V = Lanes<float>;
+  const Outlines outlines = Outlines::load(row, lane);
+  return {
+      {max_of(outlines.low(0), V(-1)), max_of(outlines.low(1), V(-1)), V::load(&row.nearest[lane])},
+      {min_of(outlines.high(0), V(1)), min_of(outlines.high(1), V(1)),
+       V::load(&row.farthest[lane])}};
+}
+
+/// A bit for each face of `row` that may overlap the face in lane `own` of `own_row`.
+FOOTING_INLINE unsigned overlapping(const OutlineRow& own_row, std::size_t own,
+                                    const OutlineRow& row) noexcept {
+  const Outlines outline = Outlines::splat(own_row, own);
+  return (0 - (own_row.huge >> own & 1U)) | row.huge |
+         row_bits<float>([&](std::size_t lane)
+                             FOOTING_LAMBDA { return outline.overlap(Outlines::load(row, lane)); });
+}
+
+}  // namespace footing::detail::inline FOOTING_ISA
