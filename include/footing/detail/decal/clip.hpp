@@ -60,20 +60,20 @@ class ClippedFaces {
   using V = Doubles;
   static constexpr std::size_t slot_count = 12;
 
-  /// Clips those of the `wanted` lanes that are near the box.
-  FOOTING_INLINE ClippedFaces(const DecalSpace& space, const Faces<V>& faces, unsigned wanted = ~0U,
-                              bool measure = false) noexcept
-      : lanes(faces.is_near(space).bits() & wanted),
-        too_deep(either(faces.low(2) < 0.0, faces.high(2) > space.depth).bits()) {
-    if (((faces.reach() >= 1.0).bits() & lanes) != 0) {
-      clip(faces.corners, measure);
-    } else {
+  /// Clips the faces in `lanes`, and with `measure` also sets `inner_edges` and `twice_areas`.
+  /// Returns a bit for each whose polygon may reach beyond an end of the box.
+  FOOTING_INLINE unsigned clip(const DecalSpace& space, const Faces<V>& faces, unsigned lanes,
+                               bool measure) noexcept {
+    const unsigned too_deep =
+        either(faces.low(2) < 0.0, faces.high(2) > space.depth).bits() & lanes;
+    if (((faces.reach() >= 1.0).bits() & lanes) == 0) {
       keep_whole(faces.corners);
+      return too_deep;
     }
+    clip_sides(faces.corners, measure);
+    return too_deep == 0 ? 0 : too_deep & slots_too_deep(space.depth);
   }
 
-  unsigned lanes;     ///< A bit for each face that may have a polygon.
-  unsigned too_deep;  ///< A bit for each face with a corner beyond an end of the box.
   /// For each of the faces' own edges, a bit for each lane where it runs inside the square.
   Triple<unsigned> inner_edges;
   LaneValues twice_areas;  ///< Of the polygons, before any cut at the ends of the box.
@@ -88,8 +88,8 @@ class ClippedFaces {
     return {slots_[0][bit + lane], slots_[1][bit + lane], slots_[2][bit + lane]};
   }
 
-  /// Writes the part of one face that is in the box. Returns whether an end of the box cut it.
-  bool polygon(std::size_t lane, double depth, DecalPolygon& out) const noexcept {
+  /// Writes the part of one face that is in the box.
+  void polygon(std::size_t lane, double depth, DecalPolygon& out) const noexcept {
     bool before = false;
     bool beyond = false;
     std::size_t size = 0;
@@ -102,10 +102,18 @@ class ClippedFaces {
     out.size = size;
     if (before) out.keep([](const DecalCorner& p) { return p.z(); });
     if (beyond) out.keep([depth](const DecalCorner& p) { return depth - p.z(); });
-    return before || beyond;
   }
 
  private:
+  [[nodiscard]] FOOTING_INLINE unsigned slots_too_deep(double depth) const noexcept {
+    std::uint64_t beyond = 0;
+    FOOTING_UNROLL
+    for (std::size_t bit = 0; bit < 4 * slot_count; bit += 4) {
+      const V z = V::load(&slots_[2][bit]);
+      beyond |= used_ >> bit & either(z<0.0, z> depth).bits();
+    }
+    return static_cast<unsigned>(beyond);
+  }
   FOOTING_INLINE void put(std::size_t slot, const Triple<V>& p) noexcept {
     FOOTING_UNROLL
     for (std::size_t a = 0; a < 3; ++a) p[a].store(&slots_[a][4 * slot]);
@@ -131,7 +139,8 @@ class ClippedFaces {
     return edge;
   }
 
-  FOOTING_INLINE void clip(const Triple<Triple<V>>& corners, bool measure) noexcept {
+  FOOTING_INLINE void clip_sides(const Triple<Triple<V>>& corners, bool measure) noexcept {
+    used_ = 0;
     const SlabEdge<0> ab(corners[0], corners[1]);
     const SlabEdge<0> bc(corners[1], corners[2]);
     const SlabEdge<0> ca(corners[2], corners[0]);
@@ -164,7 +173,7 @@ class ClippedFaces {
 
   /// By axis, and then four lanes for each slot.
   Triple<std::array<double, 4 * slot_count>> slots_;
-  std::uint64_t used_ = 0;  ///< A bit for each of those lanes.
+  std::uint64_t used_;  ///< A bit for each of those lanes.
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -58,12 +58,22 @@ struct Coverage {
     }
   }
 
+  /// Whether the area alone leaves hope of one layer, once all the polygons are in.
+  [[nodiscard]] bool has_area_of_one_layer() const noexcept {
+    return !broken && abs_of(twice_area - 8) < 0.001;
+  }
   [[nodiscard]] bool is_one_layer() const noexcept {
-    return !broken && edge_hash == 0 && twice_area > 4 && twice_area < 12;
+    return has_area_of_one_layer() && edge_hash == 0;
   }
 
   /// Whether the polygons have more area than the square, so that some must overlap.
   [[nodiscard]] bool overflows() const noexcept { return twice_area > 8.001; }
 };
+
+/// Whether polygons that do not overlap, and have twice this area, leave nothing of the square.
+/// What they may leave is a spot 2^-16 of its side wide, or a strip 2^-32 wide.
+FOOTING_INLINE bool fills_square(double twice_area) noexcept {
+  return abs_of(twice_area - 8) < 0x1p-29;
+}
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -16,7 +16,7 @@ DecalStorage<T> DecalSetup<T, Isa>::allocate(std::size_t max_vertices, std::size
     return {};
   const std::size_t faces =
       max_triangles != 0 ? max_triangles : max_of<std::size_t>(max_vertices / 2, 1024);
-  const std::size_t rows = (faces + unsifted_faces) / row_size + 1;
+  const std::size_t rows = (faces + unsifted_faces) / row_size + 2;
   DecalStorage<T> storage{{max_vertices, memory}, {3 * max_vertices + spare_indices, memory}, {}};
   Access::create(storage.scratch, memory) = {
       .memory = memory,

@@ -7,6 +7,7 @@
 
 #include "../bvh/traverse.hpp"
 #include "outlines.hpp"
+#include "prepared.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -18,21 +19,18 @@ class FaceTree {
   }
 
   /// Sets each row's `contested` and `involved`. Returns whether any face is contested.
-  ///
-  /// `may_hide(front, back)` is asked about the positions of two faces that overlap as the light
-  /// sees them, if their ranges of depth overlap too.
-  template <std::predicate<std::size_t, std::size_t> MayHide>
-  FOOTING_INLINE bool mark(const MayHide& may_hide) const noexcept {
+  template <Scalar T>
+  FOOTING_NOINLINE bool mark(const PreparedFaces<T>& faces) const noexcept {
     unsigned any = 0;
     for (std::size_t own = 0; own < rows_.size(); ++own) {
       OutlineRow& row = rows_[own];
       if (row.present == 0) continue;
       const RowBoxes boxes(row);
       // A row's own faces come first: in a pile, they are enough.
-      compare(own, boxes, own, may_hide);
+      compare(own, boxes, own, faces);
       if (row.contested != row.present && rows_.size() > 1) {
         for_each_row(boxes, row.present ^ row.contested, [&](std::size_t other) FOOTING_LAMBDA {
-          if (other != own) compare(own, boxes, other, may_hide);
+          if (other != own && suspects(own, other) != 0) compare(own, boxes, other, faces);
           return row.contested != row.present;
         });
       }
@@ -80,10 +78,17 @@ class FaceTree {
     }
   };
 
+  /// The faces of row `other` that row `own` must be compared with. Of a row that has had its turn,
+  /// those that are not involved overlap nothing.
+  [[nodiscard]] FOOTING_INLINE unsigned suspects(std::size_t own,
+                                                 std::size_t other) const noexcept {
+    return other < own ? rows_[other].involved : rows_[other].present;
+  }
+
   /// Marks the faces of row `own` that those of row `other` overlap or may hide.
-  template <class MayHide>
+  template <Scalar T>
   FOOTING_NOINLINE void compare(std::size_t own, const RowBoxes& boxes, std::size_t other,
-                                const MayHide& may_hide) const noexcept {
+                                const PreparedFaces<T>& faces) const noexcept {
     OutlineRow& row = rows_[own];
     const OutlineRow& others = rows_[other];
     const unsigned self = own == other ? 1 : 0;
@@ -91,10 +96,10 @@ class FaceTree {
     unsigned tested = 0;
     FOOTING_UNROLL
     for (std::size_t i = 0; i < row_size; ++i) {
-      meeting[i] =
-          others.present & ~(self << i) & row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
-            return boxes_meet(boxes_of(others, lane), boxes.splat(i));
-          });
+      meeting[i] = suspects(own, other) & ~(self << i) &
+                   row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
+                     return boxes_meet(boxes_of(others, lane), boxes.splat(i));
+                   });
       tested |= (meeting[i] != 0 ? 1U : 0U) << i;
     }
     for (tested &= row.present ^ row.contested; tested != 0;) {
@@ -108,7 +113,7 @@ class FaceTree {
       lanes &= nearer(others.nearest, row.farthest[i]);
       bool hidden = (lanes & nearer(others.farthest, row.nearest[i])) != 0;
       while (!hidden && lanes != 0)
-        hidden = may_hide(other * row_size + take_lowest(lanes), own * row_size + i);
+        hidden = faces.may_hide(other * row_size + take_lowest(lanes), own * row_size + i);
       row.contested |= static_cast<std::uint8_t>((hidden ? 1U : 0U) << i);
     }
   }

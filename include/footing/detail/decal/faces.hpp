@@ -22,28 +22,39 @@ struct Faces {
   Triple<V> normal;           ///< In the world, on the triangle's front, of any length.
   V facing;                   ///< The normal's part towards the light.
 
-  /// `coordinate(i)` gives the world coordinates, from a.x to c.z.
-  template <std::invocable<std::size_t> Coordinate>
-  FOOTING_INLINE Faces(const DecalSpace& space, Coordinate coordinate) noexcept {
+  /// Takes those from `position` on, which for a register is a multiple of its width.
+  template <Scalar T>
+  FOOTING_INLINE void load(const DecalSpace& space, const TriangleList<T>& list,
+                           std::size_t position) noexcept {
+    const auto coordinate = [&](std::size_t i) FOOTING_LAMBDA {
+      const T* first = &list.rows[position / row_size].coordinates[i][position % row_size];
+      if constexpr (Scalar<V>) {
+        return double{*first};
+      } else {
+        return widened(first);
+      }
+    };
     const auto world = each_axis([&](std::size_t c) FOOTING_LAMBDA {
-      return each_axis([&](std::size_t a) FOOTING_LAMBDA { return V(coordinate(3 * c + a)); });
+      return each_axis([&](std::size_t a) FOOTING_LAMBDA { return coordinate(3 * c + a); });
     });
     const auto p = each_axis([&](std::size_t a) { return world[1][a] - world[0][a]; });
     const auto q = each_axis([&](std::size_t a) { return world[2][a] - world[0][a]; });
     // Not fused, so that a triangle with two equal corners gets no normal.
-    normal = each_axis([&](std::size_t a) FOOTING_LAMBDA {
-      return rounded(p[(a + 1) % 3] * q[(a + 2) % 3]) - rounded(p[(a + 2) % 3] * q[(a + 1) % 3]);
-    });
-    facing = dot_of(normal, splat<V>(-space.direction));
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < 3; ++a)
+      normal[a] =
+          rounded(p[(a + 1) % 3] * q[(a + 2) % 3]) - rounded(p[(a + 2) % 3] * q[(a + 1) % 3]);
+    facing = -dot_of(normal, splat<V>(space.direction));
+    const auto turned = back_lit();
     const Triple<V> origin = splat<V>(space.origin);
-    corners = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+    FOOTING_UNROLL
+    for (std::size_t c = 0; c < 3; ++c) {
       const auto offset = each_axis([&](std::size_t a) FOOTING_LAMBDA {
-        return (c == 0 ? world[0][a] : select(back_lit(), world[3 - c][a], world[c][a])) -
-               origin[a];
+        return (c == 0 ? world[0][a] : select(turned, world[3 - c][a], world[c][a])) - origin[a];
       });
-      return each_axis([&](std::size_t a)
-                           FOOTING_LAMBDA { return dot_of(offset, splat<V>(space.into[a])); });
-    });
+      FOOTING_UNROLL
+      for (std::size_t a = 0; a < 3; ++a) corners[c][a] = dot_of(offset, splat<V>(space.into[a]));
+    }
   }
 
   [[nodiscard]] FOOTING_INLINE auto back_lit() const noexcept { return facing < V(0); }
@@ -68,21 +79,12 @@ struct Faces {
   }
 };
 
-/// The register of faces from `position` on, which is a multiple of its width.
-template <Scalar T>
-FOOTING_INLINE Faces<Doubles> faces_at(const DecalSpace& space, const TriangleList<T>& list,
-                                       std::size_t position) noexcept {
-  const TriangleRow<T>& row = list.rows[position / row_size];
-  return {space, [&](std::size_t i)
-                     FOOTING_LAMBDA { return widened(&row.coordinates[i][position % row_size]); }};
-}
-
-template <Scalar T>
-FOOTING_INLINE Faces<double> face_at(const DecalSpace& space, const TriangleList<T>& list,
-                                     std::size_t position) noexcept {
-  const TriangleRow<T>& row = list.rows[position / row_size];
-  return {space,
-          [&](std::size_t i) FOOTING_LAMBDA { return row.coordinates[i][position % row_size]; }};
+template <class V, Scalar T>
+FOOTING_INLINE Faces<V> faces_at(const DecalSpace& space, const TriangleList<T>& list,
+                                 std::size_t position) noexcept {
+  Faces<V> faces;
+  faces.load(space, list, position);
+  return faces;
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -6,12 +6,18 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// What the steps of one projection share.
+/// Works on one batch of the list at a time. All of a batch is clipped before any is written, so
+/// that the long chains of arithmetic overlap and no branch has to wait for one.
 template <Scalar T>
 class FaceLayer {
  public:
+  static constexpr std::size_t batch_size = 32;
+  /// A bit for each face of a batch.
+  using Set = std::uint32_t;
+  static constexpr Set all = ~Set{0};
+
   FOOTING_INLINE FaceLayer(const BasicDecal<T>& decal, bool both_sides, TriangleList<T>& its_list,
-                           DecalStorage<T>& storage, DecalExtras extras) noexcept
+                           DecalStorage<T>& storage, const DecalExtras& extras) noexcept
       : space(decal),
         list(its_list),
         writer(storage, decal, space, list, extras),
@@ -21,7 +27,7 @@ class FaceLayer {
   const DecalSpace space;
   TriangleList<T>& list;
   DecalWriter<T> writer;
-  Coverage coverage;  ///< Of all that was laid, the faces that only stop the light too.
+  double twice_area = 0;  ///< Of all that was laid, the faces that only stop the light too.
 
   /// Whether the face at `position` receives the light, or only stops it.
   [[nodiscard]] FOOTING_INLINE bool receives(std::size_t position, bool back_lit) const noexcept {
@@ -29,53 +35,98 @@ class FaceLayer {
     return both((piece & blocker_flag) == 0, either(two_sided_, !back_lit));
   }
 
-  /// Lays the `wanted` lanes of the register at `first`. With `hash`, `coverage` gets their edges.
-  FOOTING_NOINLINE void lay(std::size_t first, unsigned wanted, bool hash) noexcept {
-    const Faces<Doubles> faces = faces_at(space, list, first);
-    const unsigned back_lit = faces.back_lit().bits();
-    if (!occlusion_ && !two_sided_) wanted &= ~back_lit;
-    const auto shades = writer.shade_of(faces);
-    const ClippedFaces clipped(space, faces, wanted, occlusion_);
-    const unsigned slow = writer.is_plain() ? clipped.too_deep : ~0U;
-    unsigned covering = clipped.lanes;
-    for (unsigned left = clipped.lanes & ~slow; left != 0;) {
-      const std::size_t lane = take_lowest(left);
-      coverage.twice_area += clipped.twice_areas[lane];
-      if (receives(first + lane, (back_lit >> lane & 1) != 0))
-        writer.write_slots(clipped, lane_of(shades, lane), lane);
+  /// Takes in hand the batch from position `first` on, and clips its `wanted` faces.
+  FOOTING_NOINLINE void clip(std::size_t first, Set wanted = all) noexcept {
+    first_ = first;
+    count_ = min_of(list.size - first, batch_size);
+    clipped_ = too_deep_ = back_lit_ = 0;
+    for (std::size_t i = 0; i < count_; i += width) {
+      Register& own = registers_[i / width];
+      own.faces.load(space, list, first + i);
+      const unsigned back_lit = own.faces.back_lit().bits();
+      const unsigned useless = occlusion_ || two_sided_ ? 0 : back_lit;
+      const unsigned lanes = own.faces.is_near(space).bits() & wanted >> i & ~useless;
+      if (lanes == 0) continue;
+      writer.shade(own.faces, own.shades);
+      too_deep_ |= own.clipped.clip(space, own.faces, lanes, occlusion_) << i;
+      clipped_ |= lanes << i;
+      back_lit_ |= back_lit << i;
     }
-    for (unsigned left = clipped.lanes & slow; left != 0;) {
-      const std::size_t lane = take_lowest(left);
-      if (!lay_polygon(first + lane, clipped, lane_of(shades, lane), (back_lit >> lane & 1) != 0))
-        covering &= ~(1U << lane);
+  }
+
+  /// The register of faces from position `first` on, which is in the batch in hand.
+  [[nodiscard]] const Faces<Doubles>& faces_at(std::size_t first) const noexcept {
+    return registers_[(first - first_) / width].faces;
+  }
+
+  [[nodiscard]] bool has_one_face() const noexcept { return (clipped_ & (clipped_ - 1)) == 0; }
+
+  /// Adds the area of the batch in hand.
+  FOOTING_INLINE void add_area(Coverage& coverage) const noexcept {
+    coverage.broken = coverage.broken || too_deep_ != 0;
+    for (Set left = clipped_; left != 0;) {
+      const std::size_t i = take_lowest(left);
+      coverage.twice_area += registers_[i / width].clipped.twice_areas[i % width];
     }
-    if (hash) coverage.add_edges(faces, clipped, covering);
+  }
+
+  /// Adds the edges of the batch in hand.
+  FOOTING_NOINLINE void add_edges(Coverage& coverage) const noexcept {
+    for (std::size_t i = 0; i < count_; i += width) {
+      const unsigned lanes = clipped_ >> i & ((1U << width) - 1);
+      if (lanes != 0)
+        coverage.add_edges(registers_[i / width].faces, registers_[i / width].clipped, lanes);
+    }
+  }
+
+  /// Lays the `wanted` faces of the batch in hand.
+  FOOTING_NOINLINE void lay(Set wanted = all) noexcept {
+    wanted &= clipped_;
+    const Set slow = writer.is_plain() ? too_deep_ : all;
+    double area = 0;
+    for (Set left = wanted & ~slow; left != 0;) {
+      const std::size_t i = take_lowest(left);
+      const Register& own = registers_[i / width];
+      area += own.clipped.twice_areas[i % width];
+      if (receives(first_ + i, (back_lit_ >> i & 1) != 0))
+        writer.write_slots(own.clipped, lane_of(own.shades, i % width), i % width);
+    }
+    twice_area += area;
+    for (Set left = wanted & slow; left != 0;) lay_polygon(take_lowest(left));
   }
 
   /// Takes back all that was laid.
   void start_again() noexcept {
     writer.rewind();
-    coverage = {};
+    twice_area = 0;
   }
 
  private:
-  /// Returns whether any of the face is in the box.
-  FOOTING_NOINLINE bool lay_polygon(std::size_t position, const ClippedFaces& clipped,
-                                    const FlatShade<double>& shade, bool back_lit) noexcept {
-    const std::size_t lane = position % Doubles::width;
+  static constexpr std::size_t width = Doubles::width;
+
+  struct Register {
+    Faces<Doubles> faces;
+    FlatShade<LaneValues> shades;
+    ClippedFaces clipped;
+  };
+
+  FOOTING_NOINLINE void lay_polygon(std::size_t i) noexcept {
+    const Register& own = registers_[i / width];
     DecalPolygon polygon;
-    const bool cut = clipped.polygon(lane, space.depth, polygon);
-    if (polygon.size < 3) return false;
-    coverage.broken = coverage.broken || cut;
-    coverage.twice_area +=
-        cut ? PolygonSize(corners_of(polygon)).twice_area : clipped.twice_areas[lane];
-    if (receives(position, back_lit))
-      writer.write(position, shade, polygon.size,
-                   [&](std::size_t i) { return polygon.corners[i].point(); });
-    return true;
+    own.clipped.polygon(i % width, space.depth, polygon);
+    if (polygon.size < 3) return;
+    if (occlusion_) twice_area += PolygonSize(corners_of(polygon)).twice_area;
+    if (!receives(first_ + i, (back_lit_ >> i & 1) != 0)) return;
+    writer.write(first_ + i, lane_of(own.shades, i % width), polygon.size,
+                 [&](std::size_t corner) { return polygon.corners[corner].point(); });
   }
 
   bool two_sided_, occlusion_;
+
+  // The batch in hand.
+  std::size_t first_ = 0, count_ = 0;
+  Set clipped_ = 0, too_deep_ = 0, back_lit_ = 0;
+  std::array<Register, batch_size / width> registers_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -25,7 +25,7 @@ void sift(const DecalSpace& space, TriangleList<T>& list, std::size_t sifted,
           std::uint32_t* keys) noexcept {
   std::size_t kept = sifted - sifted % Doubles::width;
   for (std::size_t first = kept; first < list.size; first += Doubles::width) {
-    const FaceExtents extents(space, faces_at(space, list, first));
+    const FaceExtents extents(space, faces_at<Doubles>(space, list, first));
     const LaneValues xs = extents.middle[0];
     const LaneValues ys = extents.middle[1];
     for (unsigned lanes = extents.present; lanes != 0; ++kept) {
@@ -34,7 +34,8 @@ void sift(const DecalSpace& space, TriangleList<T>& list, std::size_t sifted,
       keys[kept] = morton_code(xs[lane], ys[lane]);
     }
   }
-  list.shorten(kept);
+  list.size = kept;
+  list.pad();
 }
 
 /// Sorts a list that was sifted. A counting sort on the keys' leading bits takes linear time, and

@@ -59,16 +59,19 @@ FOOTING_INLINE V with_slack(const DecalSpace& space, V depth) noexcept {
   return mul_add(depth, V(1 + 0x1p-20), V(0x1p-40 * largest_magnitude(space.origin)));
 }
 
-/// Fills `out` for the row of triangles that starts at position `first`.
-template <Scalar T>
-FOOTING_INLINE void draw_outlines(const DecalSpace& space, const TriangleList<T>& list,
-                                  std::size_t first, OutlineRow& out) noexcept {
+/// Fills `out` for a row of `count` faces. `faces_from(lane)` gives a register of them.
+template <std::invocable<std::size_t> FacesFrom>
+FOOTING_INLINE void draw_outlines(const DecalSpace& space, std::size_t count, FacesFrom faces_from,
+                                  OutlineRow& out) noexcept {
   using V = Doubles;
-  if (first + row_size > list.size) out = {};
+  if (count < row_size) {
+    for (auto& corner : out.corners) corner[0].fill(0), corner[1].fill(0);
+    out.nearest.fill(0), out.farthest.fill(0);
+  }
   unsigned present = 0;
   unsigned huge = 0;
-  for (std::size_t lane = 0; lane < row_size && first + lane < list.size; lane += V::width) {
-    const Faces<V> faces = faces_at(space, list, first + lane);
+  for (std::size_t lane = 0; lane < min_of(count, row_size); lane += V::width) {
+    const Faces<V>& faces = faces_from(lane);
     const FaceExtents extents(space, faces);
     FOOTING_UNROLL
     for (std::size_t i = 0; i < 6; ++i)

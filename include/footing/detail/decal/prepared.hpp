@@ -86,12 +86,12 @@ class PreparedFaces {
   /// plane is lit.
   FOOTING_NOINLINE void prepare(std::size_t position, PreparedFace& out) const noexcept {
     const DecalSpace& space = layer_.space;
-    const Faces<double> face = face_at(space, layer_.list, position);
+    const Faces<double> face = faces_at<double>(space, layer_.list, position);
     const ListedTriangle<T> listed = layer_.list[position];
     out.position = static_cast<std::uint32_t>(position);
     out.receives = layer_.receives(position, face.back_lit());
     out.starts_early = face.low(2) < 0;
-    out.shade = layer_.writer.shade_of(face);
+    layer_.writer.shade(face, out.shade);
     out.rank = rank_of(listed.id, out.position);
 
     const auto& [a, b, c] = face.corners;

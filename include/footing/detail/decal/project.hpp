@@ -13,9 +13,6 @@
 #include "face_tree.hpp"
 #include "morton.hpp"
 
-#ifndef SPEC
-#define SPEC 0
-#endif
 #ifndef SORT
 #define SORT 128
 #endif
@@ -28,16 +25,14 @@ template <Scalar T>
 class Projector {
  public:
   FOOTING_INLINE Projector(const BasicDecal<T>& decal, bool two_sided, DecalStorage<T>& storage,
-                           DecalExtras extras) noexcept
+                           const DecalExtras& extras) noexcept
       : scratch_(decal.occlusion ? Access::changing(storage.scratch) : nullptr),
         layer_(decal, two_sided, search_.list, storage, extras),
-        search_{.list{scratch_ ? &scratch_->triangles[0] : own_rows_.data()},
-                .capacity =
-                    scratch_ ? scratch_->max_faces + unsifted_faces : own_rows_.size() * row_size,
-                .make_room = *this,
-                .mask = decal.mask,
-                .blocker_mask = decal.occlusion ? decal.blocker_mask : 0,
-                .with_copies = !decal.occlusion} {
+        search_(scratch_ ? &scratch_->triangles[0] : own_rows_.data(),
+                scratch_ ? scratch_->max_faces + unsifted_faces : batch_size, *this) {
+    search_.mask = decal.mask;
+    search_.blocker_mask = decal.occlusion ? decal.blocker_mask : 0;
+    search_.with_copies = !decal.occlusion;
     layer_.space.aim(search_);
   }
 
@@ -46,86 +41,143 @@ class Projector {
 
   FOOTING_INLINE DecalRange run(BoxSource<T> receiver) noexcept {
     receiver(search_);
+    layer_.list.pad();
     if (scratch_ == nullptr) {
-      lay_all(false);
+      layer_.clip(0);
+      layer_.lay();
     } else if (overflowed_) {
       finish_overflowed();
+    } else if (layer_.list.size <= batch_size) {
+      finish_one_batch();
     } else {
-      finish_with_occlusion();
+      finish_many_batches();
     }
     return layer_.writer.range();
   }
 
  private:
-  static constexpr unsigned all_lanes = ~0U;
+  using Set = typename FaceLayer<T>::Set;
+  static constexpr std::size_t batch_size = FaceLayer<T>::batch_size;
+  /// Up to here, the order in which faces come is good enough.
+  static constexpr std::size_t few_faces = SORT;
 
-  /// With `hash`, it gives up once the faces are surely not one layer. Returns whether it laid all.
-  FOOTING_INLINE bool lay_all(bool hash) noexcept {
-    for (std::size_t first = 0; first < layer_.list.size; first += Doubles::width) {
-      layer_.lay(first, all_lanes, hash);
-      if (hash && layer_.coverage.overflows()) return false;
+  /// Lays the whole list in the hope that it is one layer, or a part of one. Once it surely is not,
+  /// this gives up and returns false.
+  bool speculate() noexcept {
+    for (std::size_t first = 0; first < layer_.list.size; first += batch_size) {
+      layer_.clip(first);
+      layer_.add_area(coverage_);
+      if (coverage_.overflows()) return false;
+      if (!coverage_.broken) layer_.add_edges(coverage_);
+      layer_.lay();
     }
     return true;
   }
 
   FOOTING_NOINLINE void make_room() noexcept {
-    if (scratch_ != nullptr && !overflowed_) {
-      sift(layer_.space, layer_.list, sifted_, &scratch_->keys[0]);
-      sifted_ = layer_.list.size;
-      overflowed_ = sifted_ > scratch_->max_faces;
-      if (!overflowed_) return;
+    layer_.list.pad();
+    if (scratch_ == nullptr) {
+      layer_.clip(0);
+      layer_.lay();
+    } else {
+      if (!overflowed_) {
+        sift(layer_.space, layer_.list, sifted_, &scratch_->keys[0]);
+        sifted_ = layer_.list.size;
+        overflowed_ = sifted_ > scratch_->max_faces;
+        if (!overflowed_) return;
+      }
+      speculate();
     }
-    lay_all(overflowed_);
     layer_.list.size = 0;
   }
 
   /// Without every face that could hide another, anything but one layer might leak.
   void finish_overflowed() noexcept {
-    if (lay_all(true) && layer_.coverage.is_one_layer()) return;
+    if (speculate() && coverage_.is_one_layer()) return;
     layer_.start_again();
     layer_.writer.truncated = true;
   }
 
-  FOOTING_INLINE void finish_with_occlusion() noexcept {
-    TriangleList<T>& list = layer_.list;
-    const bool laid = list.size > SPEC && lay_all(true);
-    if (laid && layer_.coverage.is_one_layer()) return;
+  /// The batch stays in hand, so no face is clipped or written twice.
+  FOOTING_NOINLINE void finish_one_batch() noexcept {
+    layer_.clip(0);
+    if (layer_.has_one_face()) return layer_.lay();
+    layer_.add_area(coverage_);
+    if (coverage_.has_area_of_one_layer()) layer_.add_edges(coverage_);
+    if (coverage_.is_one_layer()) return layer_.lay();
+    const PreparedFaces<T> faces(layer_, *scratch_);
+    const bool contested = mark(
+        faces, [this](std::size_t first) FOOTING_LAMBDA -> const auto& {
+          return layer_.faces_at(first);
+        });
+    layer_.lay(uncontested(0));
+    if (contested) trace(faces);
+  }
 
-    if (list.size > SORT) {
+  FOOTING_NOINLINE void finish_many_batches() noexcept {
+    TriangleList<T>& list = layer_.list;
+    const bool laid = speculate();
+    if (laid && coverage_.is_one_layer()) return;
+    if (list.size > few_faces) {
       sift(layer_.space, list, sifted_, &scratch_->keys[0]);
       MortonSort<T>(layer_.space, list, *scratch_).run();
     }
-    const std::span rows(&scratch_->outlines[0], list.row_count());
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      draw_outlines(layer_.space, list, row * row_size, rows[row]);
-    const FaceTree tree(rows, &scratch_->nodes[0]);
-    PreparedFaces<T> faces(layer_, *scratch_);
-    const bool contested =
-        tree.mark([&](std::size_t front, std::size_t back) { return faces.may_hide(front, back); });
+    const PreparedFaces<T> faces(layer_, *scratch_);
+    const bool contested = mark(faces, [&](std::size_t first) FOOTING_LAMBDA {
+      return faces_at<Doubles>(layer_.space, list, first);
+    });
     if (laid && !contested) return;
-
     layer_.start_again();
-    for (std::size_t first = 0; first < list.size; first += Doubles::width) {
-      const OutlineRow& row = rows[first / row_size];
-      const unsigned lanes = unsigned{row.present} ^ row.contested;
-      const unsigned wanted = lanes >> first % row_size & ((1U << Doubles::width) - 1);
-      if (wanted != 0) layer_.lay(first, wanted, false);
+    for (std::size_t first = 0; first < list.size; first += batch_size) {
+      const Set wanted = uncontested(first);
+      if (wanted == 0) continue;
+      layer_.clip(first, wanted);
+      layer_.lay();
     }
-    if (contested) BeamTracer<T>(layer_, faces, *scratch_).run();
+    if (contested) trace(faces);
+  }
+
+  /// Finds the contested faces, and returns whether there are any.
+  template <std::invocable<std::size_t> FacesAt>
+  FOOTING_INLINE bool mark(const PreparedFaces<T>& faces, FacesAt faces_from) noexcept {
+    const std::span rows(&scratch_->outlines[0], layer_.list.row_count());
+    for (std::size_t first = 0; first < layer_.list.size; first += row_size) {
+      draw_outlines(
+          layer_.space, layer_.list.size - first,
+          [&](std::size_t lane)
+              FOOTING_LAMBDA -> decltype(auto) { return faces_from(first + lane); },
+          rows[first / row_size]);
+    }
+    return FaceTree(rows, &scratch_->nodes[0]).mark(faces);
+  }
+
+  /// The faces of the batch at `first` that are in the box, and that nothing hides.
+  [[nodiscard]] FOOTING_INLINE Set uncontested(std::size_t first) const noexcept {
+    Set faces = 0;
+    for (std::size_t i = 0; i < min_of(layer_.list.size - first, batch_size); i += row_size) {
+      const OutlineRow& row = scratch_->outlines[(first + i) / row_size];
+      faces |= (Set{row.present} ^ row.contested) << i;
+    }
+    return faces;
+  }
+
+  void trace(const PreparedFaces<T>& faces) noexcept {
+    if (!fills_square(layer_.twice_area)) BeamTracer<T>(layer_, faces, *scratch_).run();
   }
 
   DecalScratch<T>* scratch_;  ///< Null without occlusion, and in a buffer that has no room.
-  std::array<TriangleRow<T>, 4> own_rows_;
+  std::array<TriangleRow<T>, batch_size / row_size + 1> own_rows_;
   FaceLayer<T> layer_;
   BoxSearch<T> search_;
   std::size_t sifted_ = 0;
+  Coverage coverage_;
   bool overflowed_ = false;
 };
 
 /// Appends a decal to `storage`.
 template <Scalar T>
 DecalRange project_onto(BoxSource<T> receiver, bool two_sided, const BasicDecal<T>& decal,
-                        DecalStorage<T>& storage, DecalExtras extras) noexcept {
+                        DecalStorage<T>& storage, const DecalExtras& extras) noexcept {
   if (!has_volume(decal)) return {.first_index = storage.indices.size()};
   return Projector<T>(decal, two_sided, storage, extras).run(receiver);
 }

@@ -64,11 +64,21 @@ struct DecalSpace {
         direction(unit_along(Point3(decal.direction))),
         depth(min_of<double>(finite_limit(decal.depth), 8 * max_coordinate)) {
     const auto [u, v] = tangent_frame(direction, Point3(decal.tangent));
-    const auto times = [](const Point3& p, double scale)
-                           FOOTING_LAMBDA { return Point3(p.x * scale, p.y * scale, p.z * scale); };
-    into = {times(u, 1.0 / decal.half_size.x), times(v, 1.0 / decal.half_size.y), direction};
-    out_of = {to_corner(times(u, decal.half_size.x)), to_corner(times(v, decal.half_size.y)),
-              to_corner(direction)};
+    const auto times =
+        [](const Point3& p, double scale)
+            FOOTING_LAMBDA {  // The barriers keep GCC from making vectors of these through memory,
+                              // which stalls.
+              return Point3(rounded(p.x * scale), rounded(p.y * scale), rounded(p.z * scale));
+            };
+    into[0] = times(u, 1.0 / decal.half_size.x);
+    into[1] = times(v, 1.0 / decal.half_size.y);
+    into[2] = direction;
+    const auto set = [](DecalCorner& column, const Point3& p) FOOTING_LAMBDA {
+      column.values[0] = p.x, column.values[1] = p.y, column.values[2] = p.z, column.values[3] = 0;
+    };
+    set(out_of[0], times(u, decal.half_size.x));
+    set(out_of[1], times(v, decal.half_size.y));
+    set(out_of[2], direction);
   }
 
   /// A box in the world that holds the decal's, which reaches `extent` from its axis.

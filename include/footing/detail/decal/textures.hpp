@@ -105,12 +105,16 @@ FOOTING_HOT_ENTRY void DecalQueries<T, Isa>::draw_silhouette(TriangleSource<T> c
   }
   if (!has_volume(decal)) return;
   const DecalSpace space(decal);
-  TriangleRow<T> row;
-  TriangleList<T> list{&row};
+  std::array<TriangleRow<T>, 2> rows;
+  TriangleList<T> list{rows.data()};
   const auto fill_row = [&] {
+    list.pad();
     for (std::size_t first = 0; first < list.size; first += Doubles::width) {
-      const ClippedFaces clipped(space, faces_at(space, list, first));
-      for (unsigned lanes = clipped.lanes; lanes != 0;) {
+      const auto faces = faces_at<Doubles>(space, list, first);
+      unsigned lanes = faces.is_near(space).bits();
+      ClippedFaces clipped;
+      clipped.clip(space, faces, lanes, false);
+      while (lanes != 0) {
         DecalPolygon polygon;
         clipped.polygon(take_lowest(lanes), space.depth, polygon);
         if (polygon.size >= 3) fill_polygon(image, polygon);

@@ -80,7 +80,7 @@ class DecalWriter : public RangeWriter<T> {
  public:
   FOOTING_INLINE DecalWriter(DecalStorage<T>& into, const BasicDecal<T>& decal,
                              const DecalSpace& space, const TriangleList<T>& list,
-                             DecalExtras extras) noexcept
+                             const DecalExtras& extras) noexcept
       : RangeWriter<T>{into},
         space_(space),
         list_(list),
@@ -90,16 +90,16 @@ class DecalWriter : public RangeWriter<T> {
         extras_(extras),
         is_plain_(fade_start_ >= space.depth && !extras.normals && !extras.note) {}
 
-  template <class V, class E = std::conditional_t<Scalar<V>, double, LaneValues>>
-  [[nodiscard]] FOOTING_INLINE FlatShade<E> shade_of(const Faces<V>& faces) const noexcept {
+  template <class V, class E>
+  FOOTING_INLINE void shade(const Faces<V>& faces, FlatShade<E>& out) const noexcept {
     const V length = sqrt_of(max_of(dot_of(faces.normal, faces.normal), V(1e-290)));
     const V divisor = select(faces.back_lit(), -length, length);
     const auto over_length = [&, inverse = V(1) / divisor](V x) FOOTING_LAMBDA {
       return std::same_as<T, float> ? x * inverse : x / divisor;
     };
-    return {
-        {over_length(faces.normal[0]), over_length(faces.normal[1]), over_length(faces.normal[2])},
-        slope_opacity(over_length(faces.facing))};
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < 3; ++a) out.normal[a] = over_length(faces.normal[a]);
+    out.opacity = slope_opacity(over_length(faces.facing));
   }
 
   /// Whether vertices need no more than their face's `FlatShade`.
@@ -246,7 +246,7 @@ class DecalWriter : public RangeWriter<T> {
 
   void add_extras(std::size_t position, PolygonCorners corners,
                   BasicDecalVertex<T>* out) const noexcept {
-    const Faces<double> face = face_at(space_, list_, position);
+    const Faces<double> face = faces_at<double>(space_, list_, position);
     const ListedTriangle<T> listed = list_[position];
     const CornerNormals normals = extras_.normals ? (*extras_.normals)(listed.piece, listed.id)
                                                   : CornerNormals{Point3(0), Point3(0), Point3(0)};
@@ -267,7 +267,7 @@ class DecalWriter : public RangeWriter<T> {
   const TriangleList<T>& list_;
   DecalCorner base_;  ///< The decal's origin, lifted.
   double slope_fade_, fade_start_;
-  DecalExtras extras_;
+  const DecalExtras& extras_;
   bool is_plain_;
 };
 

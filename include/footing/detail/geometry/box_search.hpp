@@ -18,17 +18,21 @@ inline constexpr std::uint32_t blocker_flag = 1U << 31;
 /// The receiver must `offer` each triangle that touches the box, once, and may offer others.
 template <Scalar T>
 struct BoxSearch {
+  FOOTING_INLINE BoxSearch(TriangleRow<T>* rows, std::size_t its_capacity,
+                           FunctionRef<void()> when_full) noexcept
+      : list{rows}, capacity(its_capacity), make_room(when_full) {}
+
   TriangleList<T> list;
   std::size_t capacity;
   FunctionRef<void()> make_room;  ///< Shortens the list, when it is full.
-  std::uint32_t mask, blocker_mask;
+  std::uint32_t mask = all_tags, blocker_mask = 0;
   /// If not, it needs no triangle that has the corners and the tag of one with a lower id.
-  bool with_copies;
+  bool with_copies = true;
   std::uint32_t piece = 0;  ///< A world sets this to the slot of the placement in hand.
 
-  BasicAabb<T> bounds{};        ///< Round the box.
-  bool slanted = false;         ///< Whether the box is enough smaller than that to have `slabs`.
-  std::array<Slab, 3> slabs{};  ///< The box is in all of these.
+  BasicAabb<T> bounds;        ///< Round the box.
+  bool slanted = false;       ///< Whether the box is enough smaller than that to have `slabs`.
+  std::array<Slab, 3> slabs;  ///< The box is in all of these.
 };
 
 inline namespace FOOTING_ISA {

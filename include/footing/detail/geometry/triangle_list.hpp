@@ -53,23 +53,14 @@ struct TriangleList {
     return {{corner(0), corner(3), corner(6)}, row.ids[lane], row.pieces[lane]};
   }
 
-  /// A row starts as zeros, so that the lanes after the last triangle hold ones with no area.
-  FOOTING_INLINE void add(const ListedTriangle<T>& listed) noexcept {
-    const std::size_t position = size++;
-    if (position % row_size == 0) {
-      for (Row<T>& row : rows[position / row_size].coordinates) {
-        FOOTING_UNROLL
-        for (std::size_t lane = 0; lane < row_size; lane += Lanes<T>::width)
-          Lanes<T>(0).store(&row[lane]);
-      }
-    }
-    set(position, listed);
-  }
+  FOOTING_INLINE void add(const ListedTriangle<T>& listed) noexcept { set(size++, listed); }
 
-  /// Keeps the first `count`.
-  void shorten(std::size_t count) noexcept {
-    size = count;
-    for (; count % row_size != 0; ++count) set(count, {});
+  /// Puts triangles with no area after the last, so that whole registers of doubles can be read.
+  /// That may take one row more.
+  FOOTING_INLINE void pad() const noexcept {
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i + 1 < Lanes<double>::width; ++i)
+      set(size + i, {{Vec3<T>(0), Vec3<T>(0), Vec3<T>(0)}, 0, 0});
   }
 
   [[nodiscard]] std::size_t row_count() const noexcept { return (size + row_size - 1) / row_size; }
