@@ -60,6 +60,12 @@ class BeamLanes {
                         FOOTING_LAMBDA { return value_at(f, part.x, part.y) > least; }) != 0;
   }
 
+  /// Whether the beam has a corner outside one of a face's edges.
+  [[nodiscard]] FOOTING_INLINE bool leaves(const Affine2& edge) const noexcept {
+    return any_lane([&](const Part& part)
+                        FOOTING_LAMBDA { return value_at(edge, part.x, part.y) < -thinnest; }) != 0;
+  }
+
  private:
   static constexpr std::size_t registers = Size / V::width;
   struct Part {

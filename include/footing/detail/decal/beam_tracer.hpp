@@ -11,7 +11,12 @@
 #pragma once
 
 #include "beam.hpp"
+#include "outlines.hpp"
+#include "twins.hpp"
 
+#ifndef LAID
+#define LAID 12
+#endif
 namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
@@ -21,13 +26,22 @@ class BeamTracer {
   BeamTracer(FaceLayer<T>& layer, const PreparedFaces<T>& faces, DecalScratch<T>& scratch) noexcept
       : layer_(layer),
         faces_(faces),
+        scratch_(scratch),
         rows_(&scratch.outlines[0]),
         rivals_(&scratch.order[0]),
         stack_(&scratch.beams[0]) {}
 
   FOOTING_NOINLINE void run() noexcept {
+    const Aabb box = box_of_wanted();
+    const auto side = [](float x, double outwards) {
+      return clamp_to(x + outwards * 0x1p-20, -1.0, 1.0);
+    };
+    const Beam::Corner low{side(box.min.x, -1), side(box.min.y, -1)};
+    const Beam::Corner high{side(box.max.x, 1), side(box.max.y, 1)};
     Beam& square = stack_[waiting_++];
-    square = {0, far_end, list_rivals(), {{{-1, -1}, {-1, 1}, {1, 1}, {1, -1}}}};
+    square.owner = far_end, square.rivals = list_rivals(box);
+    square.corners[0] = low, square.corners[1] = {low.x, high.y}, square.corners[2] = high,
+    square.corners[3] = {high.x, low.y};
     close(square, 4);
     while (waiting_ > 0 && !layer_.writer.truncated) {
       const Beam& top = stack_[--waiting_];
@@ -46,27 +60,81 @@ class BeamTracer {
   }
 
  private:
-  // An entry of `rivals_`, and an owner, is a position with these flags.
-  static constexpr std::uint32_t wanted_flag = 1U << 31;  ///< It is contested, and receives.
-  static constexpr std::uint32_t laid_flag = 1U << 30;    ///< It is not contested.
-  static constexpr std::uint32_t far_end = laid_flag - 1;
+  // An entry of `rivals_`, and an owner, is a position in the low 28 bits, and above them:
+  //
+  //   1 1 0 0   a contested face that receives the light
+  //   1 0 0 0   a contested face that only stops it
+  //   0 c b a   a face that has been laid, with a bit for each edge that is on its sheet's rim
+  static constexpr std::uint32_t contested = 8U << 28;
+  static constexpr std::uint32_t wanted = 12U << 28;
+  static constexpr std::uint32_t rim_edge = 1U << 28;
+  static constexpr std::uint32_t all_rim = 7U << 28;
+  static constexpr std::uint32_t position_bits = rim_edge - 1;
+  static constexpr std::uint32_t far_end = position_bits;
+  /// With fewer laid faces than this, finding their sheets does not pay.
+  static constexpr std::uint32_t few_laid = LAID;
 
   [[nodiscard]] FOOTING_INLINE const PreparedFace& face_of(std::uint32_t entry) const noexcept {
-    return faces_[entry & far_end];
+    return faces_[entry & position_bits];
   }
 
-  std::uint32_t list_rivals() noexcept {
+  [[nodiscard]] FOOTING_INLINE Aabb box_of_wanted() const noexcept {
+    Aabb box = empty_child_box<float>();
+    for (const OutlineRow& row : std::span(rows_, layer_.list.row_count()))
+      box = enclose(box, RowBoxes(row).whole(row.contested & row.receiving));
+    return box;
+  }
+
+  /// Lists the faces that may matter in `box`, and returns how many they are.
+  std::uint32_t list_rivals(const Aabb& box) noexcept {
+    const auto wanted_box = LaneBox<Lanes<float>>::of(box);
     std::uint32_t count = 0;
+    std::uint32_t laid = 0;
     for (std::size_t row = 0; row < layer_.list.row_count(); ++row) {
-      for (unsigned lanes = rows_[row].involved; lanes != 0;) {
+      unsigned lanes =
+          rows_[row].involved & row_bits<float>([&](std::size_t lane) FOOTING_LAMBDA {
+            const auto boxes = boxes_of(rows_[row], lane);
+            return both(boxes_meet(boxes, wanted_box), boxes.low[2] <= wanted_box.high[2]);
+          });
+      while (lanes != 0) {
         const std::size_t lane = take_lowest(lanes);
         const auto position = static_cast<std::uint32_t>(row * row_size + lane);
-        const std::uint32_t contested = rows_[row].contested >> lane & 1U;
-        rivals_[count++] = position | (contested & faces_[position].receives) * wanted_flag |
-                           (contested ^ 1) * laid_flag;
+        const unsigned is_contested = rows_[row].contested >> lane & 1U;
+        static constexpr std::array kinds{all_rim, all_rim, contested, wanted};
+        rivals_[count++] = position | kinds[2 * is_contested + (rows_[row].receiving >> lane & 1U)];
+        laid += 1 - is_contested;
       }
     }
+    has_sheets_ = laid >= few_laid;
+    if (has_sheets_) find_rims(count, laid);
     return count;
+  }
+
+  /// A face that an end of the box may cut joins no sheet.
+  FOOTING_NOINLINE void find_rims(std::uint32_t count, std::uint32_t laid) noexcept {
+    TwinFinder<T> twins(faces_, scratch_.keys, laid);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (rivals_[i] >= contested || face_of(rivals_[i]).meets_an_end) continue;
+      twins.add(
+          i, [this](std::uint32_t index) { return rivals_[index] & position_bits; },
+          [this](std::uint32_t index, std::size_t edge) { rivals_[index] &= ~(rim_edge << edge); });
+    }
+  }
+
+  /// Whether a beam, which has a point in a sheet, lies wholly in it: no rim crosses it.
+  template <std::size_t Size>
+  [[nodiscard]] FOOTING_INLINE bool is_under_sheet(const Beam& beam,
+                                                   const BeamLanes<Size>& lanes) const noexcept {
+    for (std::uint32_t i = 0; i < beam.rivals; ++i) {
+      const std::uint32_t entry = rivals_[i];
+      if (entry >= contested || (entry & all_rim) == 0) continue;
+      const PreparedFace& face = face_of(entry);
+      if (face.meets_an_end) return false;
+      for (unsigned edges = entry / rim_edge; edges != 0;) {
+        if (lanes.leaves(face.edges[take_lowest(edges)])) return false;
+      }
+    }
+    return true;
   }
 
   static FOOTING_INLINE void copy(const Beam& from, Beam& to) noexcept {
@@ -101,7 +169,7 @@ class BeamTracer {
         return lanes.is_entered_by(face_of(entry));
       });
     }
-    std::uint32_t flags = beam.owner;
+    std::uint32_t highest = beam.owner;
     beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
       const PreparedFace& face = face_of(entry);
       // The separating axis test, and then each plane against the other's corners.
@@ -110,19 +178,25 @@ class BeamTracer {
                both(lanes.enters(face.edges[1], thinnest), lanes.enters(face.edges[2], thinnest)));
       const bool kept =
           both(overlaps, both(lanes.enters(owner.lead_of(face), 0), owner.is_passed_by(face)));
-      flags |= entry & (0U - kept);
+      highest = max_of(highest, entry & (0U - kept));
       return kept;
     });
-    if ((flags & wanted_flag) == 0) return;
+    if (highest < wanted) return;
     if (beam.rivals == 0) return write(beam);
-    if (beam.rivals > 1) std::swap(rivals_[choose(beam, owner)], rivals_[beam.rivals - 1]);
+    if (beam.rivals > 1) {
+      const auto [best, in_middle] = choose(beam, owner);
+      if (has_sheets_ && in_middle && rivals_[best] < contested && is_under_sheet(beam, lanes))
+        return;
+      std::swap(rivals_[best], rivals_[beam.rivals - 1]);
+    }
     --beam.rivals;
     cut(beam, owner, rivals_[beam.rivals]);
   }
 
-  /// The rival that the light meets in the middle of a beam, or else the one that comes closest.
-  [[nodiscard]] FOOTING_INLINE std::uint32_t choose(const Beam& beam,
-                                                    const Opponent& owner) const noexcept {
+  /// The rival that the light meets in the middle of a beam, and true; or else the one that comes
+  /// closest.
+  [[nodiscard]] FOOTING_INLINE std::pair<std::uint32_t, bool> choose(
+      const Beam& beam, const Opponent& owner) const noexcept {
     // Uneven weights keep the point off the diagonals of a grid.
     const auto& [a, b, c] =
         std::tie(beam.corners[0], beam.corners[beam.size / 2], beam.corners[beam.size - 1]);
@@ -141,7 +215,7 @@ class BeamTracer {
       best = score < least ? i : best;
       least = min_of(score, least);
     }
-    return best;
+    return {best, least <= 0};
   }
 
   /// Cuts a beam along the lines round what `rival` wins of it, and leaves the parts waiting.
@@ -169,7 +243,7 @@ class BeamTracer {
       outer.owner = beam.owner, outer.rivals = beam.rivals;
       inside = &inner;
     }
-    if ((rival & laid_flag) == 0) {
+    if (rival >= contested) {
       Beam& won = stack_[waiting_++];
       copy(*inside, won);
       won.owner = rival, won.rivals = beam.rivals;
@@ -202,7 +276,7 @@ class BeamTracer {
 
   /// Writes a beam that is settled, if its owner wants it.
   FOOTING_INLINE void write(const Beam& beam) noexcept {
-    if ((beam.owner & wanted_flag) != 0) write_owned(beam);
+    if (beam.owner >= wanted) write_owned(beam);
   }
 
   FOOTING_NOINLINE void write_owned(const Beam& beam) noexcept {
@@ -219,10 +293,12 @@ class BeamTracer {
 
   FaceLayer<T>& layer_;
   const PreparedFaces<T>& faces_;
+  const DecalScratch<T>& scratch_;
   const OutlineRow* rows_;
   std::uint32_t* rivals_;
   Beam* stack_;
   std::size_t waiting_ = 0;
+  bool has_sheets_ = false;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

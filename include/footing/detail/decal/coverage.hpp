@@ -25,28 +25,27 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// A multiplicative hash of a point. Adding 4 makes -0 and 0 alike. It also rounds, so corners that
+/// are less than 2^-50 apart may count as one.
+FOOTING_INLINE std::uint64_t corner_hash(double x, double y) noexcept {
+  const auto mix = [](std::uint64_t bits) { return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15; };
+  return mix(mix(bit_cast<std::uint64_t>(x + 4)) + bit_cast<std::uint64_t>(y + 4));
+}
+
 /// Two sums over polygons, which together tell how often they cover the square.
 struct Coverage {
   std::uint64_t edge_hash = 0;
   double twice_area = 0;
+  double twice_largest = 0;  ///< The area of the largest polygon.
   bool broken = false;  ///< Whether an end of the box has cut a polygon, which the hash misses.
 
   /// Adds the edges of the faces in `lanes`.
   FOOTING_INLINE void add_edges(const Faces<Doubles>& faces, const ClippedFaces& clipped,
                                 unsigned lanes) noexcept {
-    // Adding 4 makes -0 and 0 alike. It also rounds, so corners that are less than 2^-50 apart may
-    // count as one.
-    const auto coordinates = [&](std::size_t axis) FOOTING_LAMBDA {
-      return each_axis([&](std::size_t c) { return LaneValues(faces.corners[c][axis] + 4.0); });
-    };
-    const Triple<LaneValues> xs = coordinates(0);
-    const Triple<LaneValues> ys = coordinates(1);
-    const auto mix = [](std::uint64_t bits) { return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15; };
     FOOTING_UNROLL
     for (std::size_t lane = 0; lane < Doubles::width; ++lane) {
       const auto hashes = each_axis([&](std::size_t c) FOOTING_LAMBDA {
-        return mix(mix(bit_cast<std::uint64_t>(xs[c][lane])) +
-                   bit_cast<std::uint64_t>(ys[c][lane]));
+        return corner_hash(lane_of(faces.corners[c][0], lane), lane_of(faces.corners[c][1], lane));
       });
       FOOTING_UNROLL
       for (std::size_t i = 0; i < 3; ++i) {

@@ -18,7 +18,7 @@ class FaceTree {
     if (rows.size() > few_rows) build();
   }
 
-  /// Sets each row's `contested` and `involved`. Returns whether any face is contested.
+  /// Sets each row's `contested` and `involved`. Returns whether a face that receives is contested.
   template <Scalar T>
   FOOTING_NOINLINE bool mark(const PreparedFaces<T>& faces) const noexcept {
     unsigned any = 0;
@@ -34,7 +34,7 @@ class FaceTree {
           return row.contested != row.present;
         });
       }
-      any |= row.contested;
+      any |= row.contested & row.receiving;
     }
     return any != 0;
   }
@@ -43,40 +43,6 @@ class FaceTree {
   using V = Lanes<float>;
   /// Up to here, looking at every row is quicker than building nodes.
   static constexpr std::size_t few_rows = 4;
-
-  /// The boxes of a row's faces, to be read one by one.
-  struct RowBoxes {
-    Triple<Row<float>> low, high;
-
-    FOOTING_INLINE explicit RowBoxes(const OutlineRow& row) noexcept {
-      for (std::size_t lane = 0; lane < row_size; lane += V::width) {
-        const LaneBox<V> boxes = boxes_of(row, lane);
-        FOOTING_UNROLL
-        for (std::size_t a = 0; a < 3; ++a)
-          boxes.low[a].store(&low[a][lane]), boxes.high[a].store(&high[a][lane]);
-      }
-    }
-
-    [[nodiscard]] FOOTING_INLINE LaneBox<V> splat(std::size_t i) const noexcept {
-      return {{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}};
-    }
-
-    /// The box round those in `lanes`.
-    [[nodiscard]] FOOTING_INLINE Aabb whole(unsigned lanes) const noexcept {
-      const auto none = LaneBox<V>::of(empty_child_box<float>());
-      LaneBox<V> all = none;
-      for (std::size_t lane = 0; lane < row_size; lane += V::width) {
-        const auto wanted = mask_of_bits<float>(lanes >> lane);
-        all.grow({each_axis([&](std::size_t a) {
-                    return select(wanted, V::load(&low[a][lane]), none.low[a]);
-                  }),
-                  each_axis([&](std::size_t a) {
-                    return select(wanted, V::load(&high[a][lane]), none.high[a]);
-                  })});
-      }
-      return union_of_lanes(all);
-    }
-  };
 
   /// The faces of row `other` that row `own` must be compared with. Of a row that has had its turn,
   /// those that are not involved overlap nothing.
@@ -111,7 +77,10 @@ class FaceTree {
         return row_bits<float>([&](std::size_t lane) { return V::load(&depths[lane]) <= limit; });
       };
       lanes &= nearer(others.nearest, row.farthest[i]);
-      bool hidden = (lanes & nearer(others.farthest, row.nearest[i])) != 0;
+      // Calling a face contested in vain costs nothing if it is never written.
+      bool hidden =
+          (lanes & (nearer(others.farthest, row.nearest[i]) | ((row.receiving >> i & 1U) - 1))) !=
+          0;
       while (!hidden && lanes != 0)
         hidden = faces.may_hide(other * row_size + take_lowest(lanes), own * row_size + i);
       row.contested |= static_cast<std::uint8_t>((hidden ? 1U : 0U) << i);

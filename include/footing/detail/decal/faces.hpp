@@ -14,6 +14,13 @@ struct LaneValues : std::array<double, Doubles::width> {
   FOOTING_INLINE LaneValues(Doubles lanes) noexcept { lanes.store(data()); }
 };
 
+/// One lane of a register that lies in memory.
+FOOTING_INLINE double lane_of(const Doubles& lanes, std::size_t lane) noexcept {
+  double value = 0;
+  std::memcpy(&value, reinterpret_cast<const char*>(&lanes) + lane * sizeof value, sizeof value);
+  return value;
+}
+
 /// A face is a triangle in a decal's space, turned so that the light sees its front. `V` is
 /// `Doubles` for a register of them, or `double` for one, which gets the same bits.
 template <class V>

@@ -22,24 +22,29 @@ class FaceLayer {
         list(its_list),
         writer(storage, decal, space, list, extras),
         two_sided_(both_sides || decal.two_sided),
-        occlusion_(decal.occlusion) {}
+        occlusion_(decal.occlusion),
+        has_blockers_(decal.occlusion && decal.blocker_mask != 0) {}
 
   const DecalSpace space;
   TriangleList<T>& list;
   DecalWriter<T> writer;
   double twice_area = 0;  ///< Of all that was laid, the faces that only stop the light too.
 
-  /// Whether the face at `position` receives the light, or only stops it.
-  [[nodiscard]] FOOTING_INLINE bool receives(std::size_t position, bool back_lit) const noexcept {
-    const std::uint32_t piece = list.rows[position / row_size].pieces[position % row_size];
-    return both((piece & blocker_flag) == 0, either(two_sided_, !back_lit));
+  /// A bit for each face of a row that receives the light, and does not only stop it.
+  [[nodiscard]] FOOTING_INLINE unsigned receivers(std::size_t row,
+                                                  unsigned back_lit) const noexcept {
+    unsigned blockers = two_sided_ ? 0 : back_lit;
+    for (std::size_t lane = 0; has_blockers_ && lane < min_of(row_size, list.size - row * row_size);
+         ++lane)
+      blockers |= list.rows[row].pieces[lane] / blocker_flag << lane;
+    return ~blockers & 255;
   }
 
   /// Takes in hand the batch from position `first` on, and clips its `wanted` faces.
   FOOTING_NOINLINE void clip(std::size_t first, Set wanted = all) noexcept {
     first_ = first;
     count_ = min_of(list.size - first, batch_size);
-    clipped_ = too_deep_ = back_lit_ = 0;
+    clipped_ = too_deep_ = receiving_ = 0;
     for (std::size_t i = 0; i < count_; i += width) {
       Register& own = registers_[i / width];
       own.faces.load(space, list, first + i);
@@ -50,7 +55,9 @@ class FaceLayer {
       writer.shade(own.faces, own.shades);
       too_deep_ |= own.clipped.clip(space, own.faces, lanes, occlusion_) << i;
       clipped_ |= lanes << i;
-      back_lit_ |= back_lit << i;
+      receiving_ |=
+          (receivers((first + i) / row_size, back_lit << i % row_size) >> i % row_size & lanes)
+          << i;
     }
   }
 
@@ -59,14 +66,19 @@ class FaceLayer {
     return registers_[(first - first_) / width].faces;
   }
 
-  [[nodiscard]] bool has_one_face() const noexcept { return (clipped_ & (clipped_ - 1)) == 0; }
+  /// Whether the batch in hand has only one face, or none that receives.
+  [[nodiscard]] bool has_no_rivals() const noexcept {
+    return receiving_ == 0 || (clipped_ & (clipped_ - 1)) == 0;
+  }
 
   /// Adds the area of the batch in hand.
   FOOTING_INLINE void add_area(Coverage& coverage) const noexcept {
     coverage.broken = coverage.broken || too_deep_ != 0;
     for (Set left = clipped_; left != 0;) {
       const std::size_t i = take_lowest(left);
-      coverage.twice_area += registers_[i / width].clipped.twice_areas[i % width];
+      const double own = registers_[i / width].clipped.twice_areas[i % width];
+      coverage.twice_area += own;
+      coverage.twice_largest = max_of(coverage.twice_largest, own);
     }
   }
 
@@ -88,7 +100,7 @@ class FaceLayer {
       const std::size_t i = take_lowest(left);
       const Register& own = registers_[i / width];
       area += own.clipped.twice_areas[i % width];
-      if (receives(first_ + i, (back_lit_ >> i & 1) != 0))
+      if ((receiving_ >> i & 1) != 0)
         writer.write_slots(own.clipped, lane_of(own.shades, i % width), i % width);
     }
     twice_area += area;
@@ -116,16 +128,16 @@ class FaceLayer {
     own.clipped.polygon(i % width, space.depth, polygon);
     if (polygon.size < 3) return;
     if (occlusion_) twice_area += PolygonSize(corners_of(polygon)).twice_area;
-    if (!receives(first_ + i, (back_lit_ >> i & 1) != 0)) return;
+    if ((receiving_ >> i & 1) == 0) return;
     writer.write(first_ + i, lane_of(own.shades, i % width), polygon.size,
                  [&](std::size_t corner) { return polygon.corners[corner].point(); });
   }
 
-  bool two_sided_, occlusion_;
+  bool two_sided_, occlusion_, has_blockers_;
 
   // The batch in hand.
   std::size_t first_ = 0, count_ = 0;
-  Set clipped_ = 0, too_deep_ = 0, back_lit_ = 0;
+  Set clipped_ = 0, too_deep_ = 0, receiving_ = 0;
   std::array<Register, batch_size / width> registers_;
 };
 

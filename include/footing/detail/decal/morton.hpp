@@ -1,42 +1,10 @@
-// Thins out a long list of triangles, and puts it in Morton order, so that each row of eight lies
-// close together as the light sees it.
+// Puts a list of triangles in Morton order, so that each row of eight lies close together as the
+// light sees it.
 #pragma once
 
-#include "outlines.hpp"
+#include "sift.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
-
-/// The Morton code of a point in the square, with 16 bits for each axis.
-FOOTING_INLINE std::uint32_t morton_code(double x, double y) noexcept {
-  // Both axes at once, one in each half.
-  std::uint64_t bits = static_cast<std::uint64_t>(static_cast<int>((x + 1) * 32767)) |
-                       static_cast<std::uint64_t>(static_cast<int>((y + 1) * 32767)) << 32;
-  bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
-  bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
-  bits = (bits | bits << 2) & 0x3333333333333333;
-  bits = (bits | bits << 1) & 0x5555555555555555;
-  return static_cast<std::uint32_t>(bits | bits >> 31);
-}
-
-/// Drops the triangles that are not in the box, and gives each of the others a Morton code as its
-/// key. Those before `sifted` have been through this already.
-template <Scalar T>
-void sift(const DecalSpace& space, TriangleList<T>& list, std::size_t sifted,
-          std::uint32_t* keys) noexcept {
-  std::size_t kept = sifted - sifted % Doubles::width;
-  for (std::size_t first = kept; first < list.size; first += Doubles::width) {
-    const FaceExtents extents(space, faces_at<Doubles>(space, list, first));
-    const LaneValues xs = extents.middle[0];
-    const LaneValues ys = extents.middle[1];
-    for (unsigned lanes = extents.present; lanes != 0; ++kept) {
-      const std::size_t lane = take_lowest(lanes);
-      list.set(kept, list[first + lane]);
-      keys[kept] = morton_code(xs[lane], ys[lane]);
-    }
-  }
-  list.size = kept;
-  list.pad();
-}
 
 /// Sorts a list that was sifted. A counting sort on the keys' leading bits takes linear time, and
 /// leaves a few triangles in each bin. Only a crowded bin is sorted further.

@@ -1,16 +1,16 @@
 // Faces as the light sees them, in float, and the SIMD tests for which of them may hide which.
 #pragma once
 
-#include "faces.hpp"
+#include "lay.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
 /// Where in the decal's box a register of faces lie.
 struct FaceExtents {
   using V = Doubles;
-  std::array<V, 2> middle;  ///< Of the part of each face's box that is in the square.
-  V nearest, farthest;      ///< Bounds on the depth of each face there.
-  unsigned present;         ///< A bit for each face that may be in the decal's box.
+  std::array<V, 2> middle, half;  ///< Of the part of each face's box that is in the square.
+  V nearest, farthest;            ///< Bounds on the depth of each face there.
+  unsigned present;               ///< A bit for each face that may be in the decal's box.
 
   FOOTING_INLINE FaceExtents(const DecalSpace& space, const Faces<V>& faces) noexcept {
     // The depth of a face's plane, over the part of its box that is in the square.
@@ -26,8 +26,9 @@ struct FaceExtents {
       const V high = min_of(faces.high(axis), V(1));
       const V slope = dot_of(faces.normal, splat<V>(space.out_of[axis].point())) * inverse;
       middle[axis] = (low + high) * 0.5;
+      half[axis] = (high - low) * 0.5;
       center = mul_add(slope, middle[axis] - a[axis], center);
-      spread = mul_add(abs_of(slope), (high - low) * 0.5, spread);
+      spread = mul_add(abs_of(slope), half[axis], spread);
       slopes = slopes + abs_of(slope);
     }
     // A slope is off by a few roundings of `slopes`, and more as the face nears edge on. That error
@@ -59,10 +60,12 @@ FOOTING_INLINE V with_slack(const DecalSpace& space, V depth) noexcept {
   return mul_add(depth, V(1 + 0x1p-20), V(0x1p-40 * largest_magnitude(space.origin)));
 }
 
-/// Fills `out` for a row of `count` faces. `faces_from(lane)` gives a register of them.
-template <std::invocable<std::size_t> FacesFrom>
-FOOTING_INLINE void draw_outlines(const DecalSpace& space, std::size_t count, FacesFrom faces_from,
+/// Fills `out` for row `row` of the list. `faces_from(position)` gives a register of faces.
+template <Scalar T, std::invocable<std::size_t> FacesFrom>
+FOOTING_INLINE void draw_outlines(const FaceLayer<T>& layer, std::size_t row, FacesFrom faces_from,
                                   OutlineRow& out) noexcept {
+  const DecalSpace& space = layer.space;
+  const std::size_t count = layer.list.size - row * row_size;
   using V = Doubles;
   if (count < row_size) {
     for (auto& corner : out.corners) corner[0].fill(0), corner[1].fill(0);
@@ -70,8 +73,9 @@ FOOTING_INLINE void draw_outlines(const DecalSpace& space, std::size_t count, Fa
   }
   unsigned present = 0;
   unsigned huge = 0;
+  unsigned back_lit = 0;
   for (std::size_t lane = 0; lane < min_of(count, row_size); lane += V::width) {
-    const Faces<V>& faces = faces_from(lane);
+    const Faces<V>& faces = faces_from(row * row_size + lane);
     const FaceExtents extents(space, faces);
     FOOTING_UNROLL
     for (std::size_t i = 0; i < 6; ++i)
@@ -80,9 +84,11 @@ FOOTING_INLINE void draw_outlines(const DecalSpace& space, std::size_t count, Fa
     store_as(&out.nearest[lane], extents.nearest);
     store_as(&out.farthest[lane], with_slack(space, extents.farthest));
     present |= extents.present << lane;
+    back_lit |= faces.back_lit().bits() << lane;
     huge |= (faces.reach() > 64.0).bits() << lane;
   }
   out.present = static_cast<std::uint8_t>(present);
+  out.receiving = static_cast<std::uint8_t>(layer.receivers(row, back_lit));
   out.contested = out.involved = 0;
   out.huge = static_cast<std::uint8_t>(huge);
 }
@@ -161,6 +167,41 @@ FOOTING_INLINE LaneBox<Lanes<float>> boxes_of(const OutlineRow& row, std::size_t
       {min_of(outlines.high(0), V(1)), min_of(outlines.high(1), V(1)),
        V::load(&row.farthest[lane])}};
 }
+
+/// The boxes of a row's faces, to be read one by one.
+struct RowBoxes {
+  using V = Lanes<float>;
+  Triple<Row<float>> low, high;
+
+  FOOTING_INLINE explicit RowBoxes(const OutlineRow& row) noexcept {
+    for (std::size_t lane = 0; lane < row_size; lane += V::width) {
+      const LaneBox<V> boxes = boxes_of(row, lane);
+      FOOTING_UNROLL
+      for (std::size_t a = 0; a < 3; ++a)
+        boxes.low[a].store(&low[a][lane]), boxes.high[a].store(&high[a][lane]);
+    }
+  }
+
+  [[nodiscard]] FOOTING_INLINE LaneBox<V> splat(std::size_t i) const noexcept {
+    return {{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}};
+  }
+
+  /// The box round those in `lanes`.
+  [[nodiscard]] FOOTING_INLINE Aabb whole(unsigned lanes) const noexcept {
+    const auto none = LaneBox<V>::of(empty_child_box<float>());
+    LaneBox<V> all = none;
+    for (std::size_t lane = 0; lane < row_size; lane += V::width) {
+      const auto wanted = mask_of_bits<float>(lanes >> lane);
+      all.grow({each_axis([&](std::size_t a) {
+                  return select(wanted, V::load(&low[a][lane]), none.low[a]);
+                }),
+                each_axis([&](std::size_t a) {
+                  return select(wanted, V::load(&high[a][lane]), none.high[a]);
+                })});
+    }
+    return union_of_lanes(all);
+  }
+};
 
 /// A bit for each face of `row` that may overlap the face in lane `own` of `own_row`.
 FOOTING_INLINE unsigned overlapping(const OutlineRow& own_row, std::size_t own,

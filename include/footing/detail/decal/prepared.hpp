@@ -89,8 +89,11 @@ class PreparedFaces {
     const Faces<double> face = faces_at<double>(space, layer_.list, position);
     const ListedTriangle<T> listed = layer_.list[position];
     out.position = static_cast<std::uint32_t>(position);
-    out.receives = layer_.receives(position, face.back_lit());
+    const bool receives =
+        (layer_.receivers(position / row_size, face.back_lit() ? 255 : 0) >> position % row_size &
+         1) != 0;
     out.starts_early = face.low(2) < 0;
+    out.meets_an_end = either(out.starts_early, face.high(2) > space.depth);
     layer_.writer.shade(face, out.shade);
     out.rank = rank_of(listed.id, out.position);
 
@@ -107,7 +110,7 @@ class PreparedFaces {
     // The back of a sheet may be triangulated otherwise than its front, and must not show through.
     // The two differ by the rounding of their vertices to T, so the back is moved away by four such
     // roundings of `size`.
-    out.bias = both(face.back_lit(), !out.receives) ? 4 * roundoff<T> * size : 0;
+    out.bias = both(face.back_lit(), !receives) ? 4 * roundoff<T> * size : 0;
     out.depth = {by_x, by_y, a[2] + out.bias - by_x * a[0] - by_y * a[1]};
     FOOTING_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {

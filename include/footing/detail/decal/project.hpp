@@ -81,7 +81,7 @@ class Projector {
       layer_.lay();
     } else {
       if (!overflowed_) {
-        sift(layer_.space, layer_.list, sifted_, &scratch_->keys[0]);
+        sift(layer_.space, layer_.list, sifted_, Screens(), &scratch_->keys[0]);
         sifted_ = layer_.list.size;
         overflowed_ = sifted_ > scratch_->max_faces;
         if (!overflowed_) return;
@@ -101,7 +101,7 @@ class Projector {
   /// The batch stays in hand, so no face is clipped or written twice.
   FOOTING_NOINLINE void finish_one_batch() noexcept {
     layer_.clip(0);
-    if (layer_.has_one_face()) return layer_.lay();
+    if (layer_.has_no_rivals()) return layer_.lay();
     layer_.add_area(coverage_);
     if (coverage_.has_area_of_one_layer()) layer_.add_edges(coverage_);
     if (coverage_.is_one_layer()) return layer_.lay();
@@ -116,12 +116,16 @@ class Projector {
 
   FOOTING_NOINLINE void finish_many_batches() noexcept {
     TriangleList<T>& list = layer_.list;
-    const bool laid = speculate();
+    bool laid = speculate();
     if (laid && coverage_.is_one_layer()) return;
-    if (list.size > few_faces) {
-      sift(layer_.space, list, sifted_, &scratch_->keys[0]);
-      MortonSort<T>(layer_.space, list, *scratch_).run();
+    if (!laid || coverage_.twice_largest > 0.25) {
+      laid = false;
+      sift(layer_.space, list, 0, Screens(layer_.space, list, PreparedFaces<T>(layer_, *scratch_)),
+           &scratch_->keys[0]);
+    } else if (list.size > few_faces) {
+      sift(layer_.space, list, sifted_, Screens(), &scratch_->keys[0]);
     }
+    if (list.size > few_faces) MortonSort<T>(layer_.space, list, *scratch_).run();
     const PreparedFaces<T> faces(layer_, *scratch_);
     const bool contested = mark(faces, [&](std::size_t first) FOOTING_LAMBDA {
       return faces_at<Doubles>(layer_.space, list, first);
@@ -141,13 +145,8 @@ class Projector {
   template <std::invocable<std::size_t> FacesAt>
   FOOTING_INLINE bool mark(const PreparedFaces<T>& faces, FacesAt faces_from) noexcept {
     const std::span rows(&scratch_->outlines[0], layer_.list.row_count());
-    for (std::size_t first = 0; first < layer_.list.size; first += row_size) {
-      draw_outlines(
-          layer_.space, layer_.list.size - first,
-          [&](std::size_t lane)
-              FOOTING_LAMBDA -> decltype(auto) { return faces_from(first + lane); },
-          rows[first / row_size]);
-    }
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      draw_outlines(layer_, row, faces_from, rows[row]);
     return FaceTree(rows, &scratch_->nodes[0]).mark(faces);
   }
 

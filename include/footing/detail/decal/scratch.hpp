@@ -15,12 +15,13 @@ using Outline = Triple<std::array<E, 2>>;
 /// The faces of one `TriangleRow` in the decal's space, in float.
 ///
 ///   | a.x[8] a.y[8] ... c.y[8] | nearest[8] | farthest[8] | bits |
-///   |           192            |     32     |     32      |  4   |
+///   |           192            |     32     |     32      |  8   |
 struct OutlineRow {
   Outline<Row<float>> corners;
   Row<float> nearest, farthest;  ///< Bounds on the depth of the part that is in the box.
   // A bit for each face that
   std::uint8_t present;    ///< is in the box;
+  std::uint8_t receiving;  ///< receives the light, and does not only stop it;
   std::uint8_t contested;  ///< another may hide some of;
   std::uint8_t involved;   ///< is contested, or overlaps another as the light sees them;
   std::uint8_t huge;       ///< has a coordinate beyond 64, where floats are too coarse to test.
@@ -41,9 +42,10 @@ struct Affine2 {
 /// All that hidden surface removal needs to know of one face.
 struct PreparedFace {
   std::uint32_t position;  ///< In the list of triangles.
-  bool receives;           ///< If not, it only stops the light.
-  bool starts_early;       ///< Whether some of it lies before the start of the box.
-  std::uint64_t rank;      ///< Of two faces in one plane, the lower is lit.
+
+  bool starts_early;   ///< Whether some of it lies before the start of the box.
+  bool meets_an_end;   ///< Whether some of it lies beyond either end.
+  std::uint64_t rank;  ///< Of two faces in one plane, the lower is lit.
   Triple<Triple<double>> corners;
   Triple<Affine2> edges;  ///< Positive inside. The magnitudes of each one's slopes add up to 1.
   Affine2 depth;
@@ -74,7 +76,7 @@ inline constexpr std::size_t max_beams = 256;
 ///
 ///   array      elements      bytes each   holds
 ///   triangles  F / 8         352, 640     the faces, as they came and later in Morton order
-///   outlines   F / 8         260          one for each row of those
+///   outlines   F / 8         264          one for each row of those
 ///   nodes      F / 56        224          the `FaceTree`: F/64 + F/512 + ..., each rounded up
 ///   keys       F             4            what the faces are sorted by
 ///   order      F             4            their positions: sorted, and later the beams' rivals

@@ -106,7 +106,13 @@ struct DecalSpace {
     search.bounds = world_box<T>();
     // Within 8° of an axis, the bounds alone are quicker.
     search.slanted = largest_magnitude(direction) < 0.99;
-    if (!search.slanted) return;
+    if (!search.slanted) {
+      const std::array across{abs_of(direction.y) + abs_of(direction.z),
+                              abs_of(direction.z) + abs_of(direction.x),
+                              abs_of(direction.x) + abs_of(direction.y)};
+      search.light_axis = across[1] == 0 ? 1 : across[2] == 0 ? 2 : across[0] == 0 ? 0 : -1;
+      return;
+    }
     const auto [u, v] = std::array{to_unit<double>(into[0]), to_unit<double>(into[1])};
     search.slabs = {{{u, dot_of(u, origin), dot_of(u, out_of[0].point())},
                      {v, dot_of(v, origin), dot_of(v, out_of[1].point())},

@@ -30,6 +30,9 @@ struct BoxSearch {
   bool with_copies = true;
   std::uint32_t piece = 0;  ///< A world sets this to the slot of the placement in hand.
 
+  /// If not -1, it needs no triangle that is parallel to this axis, as a wall is to a light from
+  /// above.
+  int light_axis = -1;
   BasicAabb<T> bounds;        ///< Round the box.
   bool slanted = false;       ///< Whether the box is enough smaller than that to have `slabs`.
   std::array<Slab, 3> slabs;  ///< The box is in all of these.

@@ -23,11 +23,24 @@ FOOTING_INLINE LaneMask<T> slabs_meet(const SlabNode<T>& node, std::size_t lane,
   return meets;
 }
 
+/// False for those of a register of triangles that have an edge along `axis`, as most walls do.
+template <Scalar T>
+FOOTING_INLINE LaneMask<T> has_no_edge_along(const SurfaceLeaf<T>& leaf, std::size_t lane,
+                                             std::size_t axis) noexcept {
+  const auto parts = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+    const auto differ_in = [&](std::size_t a) FOOTING_LAMBDA {
+      return differ(leaf.lanes(lane, c, a), leaf.lanes(lane, (c + 1) % 3, a));
+    };
+    return either(differ_in(axis == 0 ? 1 : 0), differ_in(axis == 2 ? 1 : 2));
+  });
+  return both(both(parts[0], parts[1]), parts[2]);
+}
+
 /// Calls `visit(triangle, id, tag)` for each triangle that touches both `box` and all of `slabs`,
-/// of which there are at most three, and maybe for others nearby.
+/// of which there are at most three, and maybe for others nearby. See `BoxSearch` for the rest.
 template <Scalar T, class Visit>
 FOOTING_INLINE void search_surface(const SurfaceData<T>& data, const BasicAabb<T>& box,
-                                   std::span<const Slab> slabs, bool with_copies,
+                                   std::span<const Slab> slabs, bool with_copies, int light_axis,
                                    const Visit& visit) noexcept {
   using V = Lanes<T>;
   std::array<SlabTest<T>, 3> room;
@@ -66,7 +79,10 @@ FOOTING_INLINE void search_surface(const SurfaceData<T>& data, const BasicAabb<T
     LaneMask<T> meets = boxes_overlap(leaf.boxes(lane), wanted);
     for (const SlabTest<T>& test : tests)
       meets = both(meets, test.meets_triangles(leaf.corners(lane)));
-    return meets.bits();
+    return (light_axis < 0
+                ? meets
+                : both(meets, has_no_edge_along(leaf, lane, static_cast<std::size_t>(light_axis))))
+        .bits();
   };
   const auto prefetch_one = [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); };
   traverse_breadth_first(

@@ -34,7 +34,7 @@ void SurfaceQueries<T, Isa>::search(const SurfaceHandle<T>& surface,
                                     BoxSearch<T>& search) noexcept {
   const SurfaceData<T>* data = Access::data(surface);
   if (data == nullptr) return;
-  search_surface(*data, search.bounds, slabs_of(search), search.with_copies,
+  search_surface(*data, search.bounds, slabs_of(search), search.with_copies, search.light_axis,
                  [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
                      FOOTING_LAMBDA { offer(search, triangle, id, tag); });
 }

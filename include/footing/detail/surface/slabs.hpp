@@ -87,7 +87,11 @@ class SlabBuilder {
       const LeafRange leaf = LeafRange::of(code);
       const BasicTriangle<T> first = triangle(leaf.first);
       const bool thin = 256 * largest_magnitude(normal_direction(first)) < area;
-      if (thin || (leaf.count > 1 && first == triangle(leaf.first + 1))) waste += area;
+      // The two halves of a quad have one box, so copies of them may come in turns.
+      const auto repeats = [&](std::size_t i) {
+        return i < leaf.count && first == triangle(leaf.first + i);
+      };
+      if (thin || repeats(1) || repeats(2)) waste += area;
     });
     needed_ = needed_ || waste > max_waste * half_area(node_box(data_.nodes[node]));
     return waste;

@@ -104,7 +104,7 @@ void WorldQueries<T, Local, Isa>::search(const Handle& world, BoxSearch<T>& sear
   for_each_piece(world, clamp_to_limits(search.bounds),
                  [&](std::uint32_t slot, const auto& view, const BasicAabb<T>& part) {
                    search.piece = slot;
-                   view.search_in(part, search);
+                   view.search_in(part, options_of(world).up, search);
                  });
 }
 

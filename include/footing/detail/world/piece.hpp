@@ -89,7 +89,8 @@ struct PieceView {
   }
 
   /// Offers `search` the placed triangles that it may want from a part of the piece's box.
-  FOOTING_INLINE void search_in(const BasicAabb<T>& part, BoxSearch<T>& search) const noexcept {
+  FOOTING_INLINE void search_in(const BasicAabb<T>& part, Up up,
+                                BoxSearch<T>& search) const noexcept {
     std::array<Slab, 3> room;
     const std::span<const Slab> slabs = slabs_of(search);
     for (std::size_t i = 0; i < slabs.size(); ++i)
@@ -100,9 +101,10 @@ struct PieceView {
       if (in_range(placed)) offer(search, placed, id, tag);
     };
     const std::span<const Slab> own_slabs(room.data(), slabs.size());
-    field != nullptr ? for_each_in_box(*field, own_box(part), visit, own_slabs)
-                     : search_surface(*Access::data(piece.surface), own_box(part), own_slabs,
-                                      search.with_copies, visit);
+    field != nullptr
+        ? for_each_in_box(*field, own_box(part), visit, own_slabs)
+        : search_surface(*Access::data(piece.surface), own_box(part), own_slabs, search.with_copies,
+                         search.light_axis == axis_of(up) ? piece.upright_axis : -1, visit);
   }
 
   /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, a
