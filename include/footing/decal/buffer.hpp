@@ -19,6 +19,11 @@ class BasicDecalBuffer {
   ///
   /// `max_triangles` sizes the scratch. It is the most triangles that one decal with occlusion may
   /// have in its box, the hidden ones too. Zero means half of `max_vertices`, and at least 1,024.
+  ///
+  /// A vertex takes 48 bytes with its indices, and a triangle of scratch 91; in `double`, 84 and
+  /// 127. At most 0.6 MB more is scratch of a fixed size. So room for 100,000 vertices is 9.9 MB,
+  /// or 5.1 MB with a `max_triangles` of 1,024. Pages that no decal reaches are never touched.
+  ///
   /// Either number beyond `max_elements` is misuse, and gives a buffer with no room.
   explicit BasicDecalBuffer(std::size_t max_vertices, std::size_t max_triangles = 0,
                             MemoryResource* memory = nullptr)

@@ -6,6 +6,13 @@
 
 namespace footing::inline FOOTING_ISA {
 
+/// Takes a `PlacementId` of the world `R`, and gives a buffer of normals.
+template <class F, class R, class T>
+concept PieceNormals = requires(F& normals_of, const R& world) {
+  requires PointBufferOf<
+      std::remove_cvref_t<decltype(normals_of(detail::Pieces<R>::placement_of(world, 0)))>, T>;
+};
+
 /// Appends to `buffer` the parts of the receiver's triangles that are in the decal's box and that
 /// its light falls on, and returns where they are among the buffer's indices.
 ///
@@ -25,17 +32,40 @@ DecalRange project_decal(const R& receiver, const BasicDecal<T>& decal,
 ///
 /// `normals` has three for each triangle, of any length: `normals[3 * id]` is at corner a. `view`
 /// over an index buffer makes that. A triangle beyond its end is misuse. Such a triangle, and one
-/// whose normals are zero or not finite, keeps its face's normal.
+/// whose normals are zero or not finite, keeps its face's normal. For a placed receiver's own
+/// normals, pass `NormalSpace::local`.
 template <Scalar T, Receiver<T> R, PointBufferOf<T> Normals>
 DecalRange project_decal(const R& receiver, const BasicDecal<T>& decal, BasicDecalBuffer<T>& buffer,
-                         const Normals& normals) noexcept {
+                         const Normals& normals, NormalSpace space = NormalSpace::world) noexcept {
   const detail::Source<Vec3<T>> source(normals);
-  const auto lookup = [&source](std::uint32_t /*piece*/, std::uint32_t id) {
-    return detail::DecalSetup<T>::normals_of(source, id);
+  const auto lookup = [&](std::uint32_t piece, std::uint32_t id) {
+    const detail::CornerNormals own = detail::DecalSetup<T>::normals_of(source, id);
+    return space == NormalSpace::local ? detail::Pieces<R>::placed_normals(receiver, piece, own)
+                                       : own;
   };
   const detail::NormalsById by_id(lookup);
   return FOOTING_DISPATCH(DecalQueries, project, T)(
       detail::search_of(receiver), detail::is_two_sided(receiver), decal, buffer, &by_id);
+}
+
+/// Appends a decal on a world to `buffer`, with each piece's own smooth normals.
+///
+/// `normals_of(placement)` takes a `PlacementId`, and returns a buffer with three normals for each
+/// triangle of that piece, in `NormalSpace::local`. It is called often, so return a reference or a
+/// view. An empty buffer leaves the piece flat, and any other that is too short is misuse.
+template <Scalar T, Receiver<T> R, PieceNormals<R, T> NormalsOf>
+DecalRange project_decal(const R& world, const BasicDecal<T>& decal, BasicDecalBuffer<T>& buffer,
+                         NormalsOf&& normals_of) noexcept {
+  const auto lookup = [&](std::uint32_t piece, std::uint32_t id) {
+    const auto& normals = normals_of(detail::Pieces<R>::placement_of(world, piece));
+    const detail::Source<Vec3<T>> source(normals);
+    if (source.size() == 0) return detail::no_normals();
+    return detail::Pieces<R>::placed_normals(world, piece,
+                                             detail::DecalSetup<T>::normals_of(source, id));
+  };
+  const detail::NormalsById by_id(lookup);
+  return FOOTING_DISPATCH(DecalQueries, project, T)(
+      detail::search_of(world), detail::is_two_sided(world), decal, buffer, &by_id);
 }
 
 }  // namespace footing::inline FOOTING_ISA

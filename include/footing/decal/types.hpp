@@ -43,6 +43,14 @@ struct BasicDecalVertex {
   T opacity = 0;        ///< From 0 to 1, with all fades.
 };
 
+/// Where a receiver's smooth normals are given.
+enum class NormalSpace {
+  world,  ///< They are used as they are.
+  /// They belong to the triangles as those were built. `place`, and each placement of a world, turn
+  /// them with their triangles.
+  local,
+};
+
 /// One decal's triangles among a buffer's indices.
 struct DecalRange {
   std::size_t first_index = 0;  ///< Where they start.

@@ -27,6 +27,10 @@ using CornerNormals = BasicTriangle<double>;
 
 inline namespace FOOTING_ISA {
 
+inline CornerNormals no_normals() noexcept {
+  return {Vec3<double>(0), Vec3<double>(0), Vec3<double>(0)};
+}
+
 /// What to pass for a `TriangleSource<T>`. It borrows `receiver`.
 template <Scalar T, class R>
 auto triangles_of(const R& receiver) noexcept {

@@ -40,12 +40,11 @@ std::size_t DecalSetup<T, Isa>::memory_bytes(const DecalStorage<T>& storage) noe
 template <Scalar T, class Isa>
 CornerNormals DecalSetup<T, Isa>::normals_of(const Source<Vec3<T>>& normals,
                                              std::uint32_t id) noexcept {
-  const CornerNormals none{Point3(0), Point3(0), Point3(0)};
   if (!expect(id < normals.size() / 3, "project_decal: normals needs three for each triangle"))
-    return none;
+    return no_normals();
   const std::size_t first = 3 * std::size_t{id};
   const BasicTriangle<T> at{normals[first], normals[first + 1], normals[first + 2]};
-  return in_range(at) ? CornerNormals{Point3(at.a), Point3(at.b), Point3(at.c)} : none;
+  return in_range(at) ? CornerNormals{Point3(at.a), Point3(at.b), Point3(at.c)} : no_normals();
 }
 
 template <Scalar T, class Isa>

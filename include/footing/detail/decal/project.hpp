@@ -30,9 +30,7 @@ class Projector {
         layer_(decal, two_sided, search_.list, storage, extras),
         search_(scratch_ ? &scratch_->triangles[0] : own_rows_.data(),
                 scratch_ ? scratch_->max_faces + unsifted_faces : batch_size, *this) {
-    search_.mask = decal.mask;
-    search_.blocker_mask = decal.occlusion ? decal.blocker_mask : 0;
-    search_.with_copies = !decal.occlusion;
+    search_.wishes = {decal.mask, decal.occlusion ? decal.blocker_mask : 0, !decal.occlusion};
     layer_.space.aim(search_);
   }
 

@@ -248,8 +248,8 @@ class DecalWriter : public RangeWriter<T> {
                   BasicDecalVertex<T>* out) const noexcept {
     const Faces<double> face = faces_at<double>(space_, list_, position);
     const ListedTriangle<T> listed = list_[position];
-    const CornerNormals normals = extras_.normals ? (*extras_.normals)(listed.piece, listed.id)
-                                                  : CornerNormals{Point3(0), Point3(0), Point3(0)};
+    const CornerNormals normals =
+        extras_.normals ? (*extras_.normals)(listed.piece, listed.id) : no_normals();
     for (std::size_t i = 0; i < corners.size(); ++i) {
       const Point3 weights = weights_on(face, corners[i].point());
       if (extras_.note)

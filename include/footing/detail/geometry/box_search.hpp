@@ -15,6 +15,13 @@ struct Slab {
 /// Set in a listed triangle's piece if it came in through `blocker_mask` alone.
 inline constexpr std::uint32_t blocker_flag = 1U << 31;
 
+/// Which triangles a search wants, wherever they are.
+struct SearchWishes {
+  std::uint32_t mask = all_tags, blocker_mask = 0;  ///< As in a decal.
+  /// If not, it needs no triangle that has the corners and the tag of one with a lower id.
+  bool with_copies = true;
+};
+
 /// The receiver must `offer` each triangle that touches the box, once, and may offer others.
 template <Scalar T>
 struct BoxSearch {
@@ -25,9 +32,7 @@ struct BoxSearch {
   TriangleList<T> list;
   std::size_t capacity;
   FunctionRef<void()> make_room;  ///< Shortens the list, when it is full.
-  std::uint32_t mask = all_tags, blocker_mask = 0;
-  /// If not, it needs no triangle that has the corners and the tag of one with a lower id.
-  bool with_copies = true;
+  SearchWishes wishes;
   std::uint32_t piece = 0;  ///< A world sets this to the slot of the placement in hand.
 
   /// If not -1, it needs no triangle that is parallel to this axis, as a wall is to a light from
@@ -45,18 +50,23 @@ std::span<const Slab> slabs_of(const BoxSearch<T>& search) noexcept {
   return std::span(search.slabs).first(search.slanted ? 3 : 0);
 }
 
+template <Scalar T>
+FOOTING_INLINE void add_to(BoxSearch<T>& search, const ListedTriangle<T>& listed) noexcept {
+  search.list.add(listed);
+  if (search.list.size == search.capacity) [[unlikely]]
+    search.make_room();
+}
+
 /// Lists a triangle that is `in_range`, if the masks take it.
 template <Scalar T>
 FOOTING_INLINE void offer(BoxSearch<T>& search, const BasicTriangle<T>& triangle, std::uint32_t id,
                           std::uint32_t tag) noexcept {
   std::uint32_t piece = search.piece;
-  if (!mask_takes(search.mask, tag)) [[unlikely]] {
-    if ((search.blocker_mask & tag) == 0) return;
+  if (!mask_takes(search.wishes.mask, tag)) [[unlikely]] {
+    if ((search.wishes.blocker_mask & tag) == 0) return;
     piece |= blocker_flag;
   }
-  search.list.add({triangle, id, piece});
-  if (search.list.size == search.capacity) [[unlikely]]
-    search.make_room();
+  add_to(search, {triangle, id, piece});
 }
 
 /// A slab in local space that holds each vertex which, once placed, is in `slab`. `magnitude`

@@ -30,6 +30,38 @@ void ShapeTests<T, Isa>::search(TriangleSource<T> receiver, BoxSearch<T>& search
 }
 
 template <Scalar T, class Isa>
+void ShapeTests<T, Isa>::search_placed(BoxSource<T> receiver, const Placement<T>& placement,
+                                       BoxSearch<T>& search) {
+  std::array<TriangleRow<T>, 2> rows;
+  TriangleList<T>* found = nullptr;
+  const auto pass_on = [&] {
+    for (std::size_t i = 0; i < found->size; ++i) {
+      const auto [triangle, id, piece] = (*found)[i];
+      const BasicTriangle<T> placed = triangle_to_world(placement, triangle);
+      if (in_range(placed)) add_to(search, {placed, id, piece});
+    }
+    found->size = 0;
+  };
+  BoxSearch<T> local(rows.data(), rows.size() * row_size, pass_on);
+  local.wishes = search.wishes;
+  local.bounds = box_before_placing(placement, search.bounds);
+  found = &local.list;
+  receiver(local);
+  pass_on();
+}
+
+template <Scalar T, class Isa>
+CornerNormals ShapeTests<T, Isa>::placed_normals(const Placement<T>& placement,
+                                                 const CornerNormals& normals) noexcept {
+  // Through the inverse transpose, so that they stay upright on the surface.
+  const auto placed = [&rows = placement.inverse](const Point3& n) {
+    return to_vec3(rows[0]) * n.x + to_vec3(rows[1]) * n.y + to_vec3(rows[2]) * n.z;
+  };
+  return {placed(normals.a), placed(placement.mirrored ? normals.c : normals.b),
+          placed(placement.mirrored ? normals.b : normals.c)};
+}
+
+template <Scalar T, class Isa>
 Result<Placement<T>> ShapeTests<T, Isa>::placement(const Mat4<T>& transform) noexcept {
   return placement_of(transform);
 }
@@ -38,12 +70,7 @@ template <Scalar T, class Isa>
 void ShapeTests<T, Isa>::for_each_placed(TriangleSource<T> receiver, const Placement<T>& placement,
                                          const BasicAabb<T>& box, TriangleCallback<T> visit) {
   if (has_nan(box) || box.empty()) return;
-  // The error bound depends on how far out the triangles are, which a first trip back tells.
-  const BasicAabb<T> wanted = clamp_to_limits(box);
-  const double magnitude = largest_magnitude(box_to_local(placement, wanted, Point3(0)));
-  const auto [low, high] =
-      box_to_local(placement, wanted, 2.0 * placement_error_bound(placement, magnitude));
-  receiver(BasicAabb<T>{narrowed<T>(low), narrowed<T>(high)},
+  receiver(box_before_placing(placement, box),
            [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
              if (in_range(triangle)) visit(triangle_to_world(placement, triangle), id, tag);
            });

@@ -54,6 +54,11 @@ struct ShapeTests {
   static void for_each_near(const Source<BasicTriangle<T>>& triangles, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
   static void search(TriangleSource<T> receiver, BoxSearch<T>& search);
+  static void search_placed(BoxSource<T> receiver, const Placement<T>& placement,
+                            BoxSearch<T>& search);
+  /// A triangle's normals once it is placed, in the order of its placed corners.
+  static CornerNormals placed_normals(const Placement<T>& placement,
+                                      const CornerNormals& normals) noexcept;
   static Result<Placement<T>> placement(const Mat4<T>& transform) noexcept;
   static void for_each_placed(TriangleSource<T> receiver, const Placement<T>& placement,
                               const BasicAabb<T>& box, TriangleCallback<T> visit);
@@ -69,6 +74,43 @@ struct BoxSearcher {
   void operator()(BoxSearch<T>& search) const {
     ShapeTests<T>::search(triangles_of<T>(receiver), search);
   }
+};
+
+template <class R, Scalar T, class Isa>
+struct BoxSearcher<PlacedReceiver<R, T>, Isa> {
+  const PlacedReceiver<R, T>& placed;
+
+  void operator()(BoxSearch<T>& search) const {
+    if (placed.receiver != nullptr)
+      ShapeTests<T>::search_placed(BoxSearcher<R, Isa>{*placed.receiver}, placed.placement, search);
+  }
+};
+
+/// How a receiver has placed the triangles that a search listed with `piece`. Most have not moved
+/// them. A world specialises this, and also has `placement_of(world, piece)`.
+template <class R, class Isa = ThisIsa>
+struct Pieces {
+  static CornerNormals placed_normals(const R& /*receiver*/, std::uint32_t /*piece*/,
+                                      const CornerNormals& normals) noexcept {
+    return normals;
+  }
+};
+
+template <class R, Scalar T, class Isa>
+struct Pieces<PlacedReceiver<R, T>, Isa> {
+  using Placed = PlacedReceiver<R, T>;
+
+  static CornerNormals placed_normals(const Placed& placed, std::uint32_t piece,
+                                      const CornerNormals& normals) noexcept {
+    return ShapeTests<T>::placed_normals(
+        placed.placement, Pieces<R, Isa>::placed_normals(*placed.receiver, piece, normals));
+  }
+
+  static auto placement_of(const Placed& placed, std::uint32_t piece) noexcept requires
+      requires(const R& inner) {
+    Pieces<R, Isa>::placement_of(inner, 0);
+  }
+  { return Pieces<R, Isa>::placement_of(*placed.receiver, piece); }
 };
 
 inline namespace FOOTING_ISA {

@@ -156,4 +156,15 @@ BasicAabb<T> clamp_to_limits(const BasicAabb<T>& box) noexcept {
   return {clamped(box.min), clamped(box.max)};
 }
 
+/// A box round the triangles that touch `box` once placed, where it is not known how far out they
+/// are. The error bound depends on that, which a first trip back tells.
+template <Scalar T>
+BasicAabb<T> box_before_placing(const Placement<T>& placement, const BasicAabb<T>& box) noexcept {
+  const BasicAabb<T> wanted = clamp_to_limits(box);
+  const double magnitude = largest_magnitude(box_to_local(placement, wanted, Point3(0)));
+  const auto [low, high] =
+      box_to_local(placement, wanted, 2.0 * placement_error_bound(placement, magnitude));
+  return {narrowed<T>(low), narrowed<T>(high)};
+}
+
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -21,7 +21,7 @@ class GroundBoxSearch {
   FOOTING_INLINE void run() noexcept {
     if (store_.bvh.empty()) return;
     const bool has_grid =
-        !data_.crowded.nodes.empty() && !(search_.with_copies && data_.crowded.lacks_copies);
+        !data_.crowded.nodes.empty() && !(search_.wishes.with_copies && data_.crowded.lacks_copies);
     if (has_grid && has_many_leaves() && through_grid()) return;
     const auto wanted = LaneBox<Lanes<T>>::of(box_);
     const auto test = [&](const BvhNode<T>& node)
@@ -43,7 +43,7 @@ class GroundBoxSearch {
   }
 
  private:
-  static constexpr std::size_t many_leaves = 64;
+  static constexpr std::size_t many_leaves = 20;
   static constexpr std::size_t most_slots = 2048;
 
   /// Gives back the triangle as it came, as `stored_triangle` and `to_triangle` would.

@@ -66,6 +66,18 @@ std::optional<Mat4<T>> WorldSetup<T, Local, Isa>::transform(const Handle& world,
 }
 
 template <Scalar T, Scalar Local, class Isa>
+PlacementId WorldSetup<T, Local, Isa>::placement_in(const Handle& world,
+                                                    std::uint32_t slot) noexcept {
+  return {slot, Access::data(world)->pieces[slot].generation};
+}
+
+template <Scalar T, Scalar Local, class Isa>
+const Placement<T>& WorldSetup<T, Local, Isa>::frame_of(const Handle& world,
+                                                        std::uint32_t slot) noexcept {
+  return Access::data(world)->pieces[slot].placement;
+}
+
+template <Scalar T, Scalar Local, class Isa>
 std::size_t WorldSetup<T, Local, Isa>::size(const Handle& world) noexcept {
   return placement_count(world);
 }

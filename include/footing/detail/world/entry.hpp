@@ -71,6 +71,9 @@ struct WorldSetup {
                                  const HeightfieldHandle<Local>& field, const Mat4<T>& to_world);
   static bool remove(Handle& world, PlacementId placement) noexcept;
   static std::optional<Mat4<T>> transform(const Handle& world, PlacementId placement) noexcept;
+  /// These two are for a slot that is in use.
+  static PlacementId placement_in(const Handle& world, std::uint32_t slot) noexcept;
+  static const Placement<T>& frame_of(const Handle& world, std::uint32_t slot) noexcept;
   static std::size_t size(const Handle& world) noexcept;
   static BasicAabb<T> bounds(const Handle& world) noexcept;
   static std::size_t memory_bytes(const Handle& world) noexcept;
@@ -79,6 +82,20 @@ struct WorldSetup {
                                             const Vec3<T>& heading) noexcept;
   static std::optional<BasicRider<T>> carry(const Handle& world,
                                             const BasicRider<T>& rider) noexcept;
+};
+
+template <Scalar T, Scalar Local, class Isa>
+struct Pieces<BasicWorld<T, Local>, Isa> {
+  using Handle = WorldHandle<T, Local>;
+
+  static CornerNormals placed_normals(const Handle& world, std::uint32_t piece,
+                                      const CornerNormals& normals) noexcept {
+    return ShapeTests<T>::placed_normals(WorldSetup<T, Local>::frame_of(world, piece), normals);
+  }
+
+  static PlacementId placement_of(const Handle& world, std::uint32_t piece) noexcept {
+    return WorldSetup<T, Local>::placement_in(world, piece);
+  }
 };
 
 }  // namespace footing::detail

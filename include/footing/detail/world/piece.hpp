@@ -103,7 +103,8 @@ struct PieceView {
     const std::span<const Slab> own_slabs(room.data(), slabs.size());
     field != nullptr
         ? for_each_in_box(*field, own_box(part), visit, own_slabs)
-        : search_surface(*Access::data(piece.surface), own_box(part), own_slabs, search.with_copies,
+        : search_surface(*Access::data(piece.surface), own_box(part), own_slabs,
+                         search.wishes.with_copies,
                          search.light_axis == axis_of(up) ? piece.upright_axis : -1, visit);
   }
 
