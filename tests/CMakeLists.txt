@@ -24,7 +24,8 @@ footing_add_tests(kernels SOURCES ground/filters.cpp ground/work.cpp)
 footing_add_tests(world SOURCES world/world.cpp)
 footing_add_tests(surface SOURCES surface/rays.cpp surface/casts.cpp surface/screen.cpp)
 footing_add_tests(skin SOURCES skin/bounds.cpp skin/picks.cpp skin/merge.cpp)
-footing_add_tests(decal SOURCES decal/project.cpp decal/shadows.cpp)
+footing_add_tests(decal SOURCES decal/project.cpp decal/occlusion.cpp decal/receivers.cpp
+                  decal/shadows.cpp)
 
 find_path(FOOTING_GMP_INCLUDE gmpxx.h REQUIRED)
 find_library(FOOTING_GMP_LIBRARY gmp REQUIRED)
