@@ -63,8 +63,8 @@ std::size_t listed_for(const auto& level, const glm::vec3& point) {
   const auto take = [&] { count += std::exchange(search->list.size, 0U); };
   detail::BoxSearch<float> own(rows.data(), 1, take);
   search = &own;
-  own.bounds = {point - 0.5F, point + 0.5F};
-  own.wishes.with_copies = false;
+  own.box.bounds = {point - 0.5F, point + 0.5F};
+  own.with_copies = false;
   detail::search_of(level)(own);
   return count;
 }

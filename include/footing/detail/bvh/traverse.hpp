@@ -37,31 +37,43 @@ FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& bo
       [&](std::uint32_t code) FOOTING_LAMBDA { return visit(code), true; });
 }
 
-/// Visits leaves roughly level by level, so that the cache misses of each level overlap.
-/// `prefetch_child(code)` hears of each child as it is queued. When the queue is long, the newest
-/// is taken, which goes depth first and needs no more room than `traverse` does.
+/// Visits every leaf that `test` leads to, for searches that never stop early. Leaves are gathered
+/// and then visited in runs, so that their cache misses overlap, and no branch has to guess whether
+/// a node or a leaf comes next. `prefetch_child(code)` hears of each child that may come.
 template <class Nodes, class Test, std::invocable<std::uint32_t> Prefetch,
-          std::predicate<std::uint32_t> Visit>
-FOOTING_INLINE bool traverse_breadth_first(const Nodes& nodes, Test test, Prefetch prefetch_child,
-                                           Visit visit) {
+          std::invocable<std::uint32_t> Visit>
+FOOTING_INLINE void traverse_all(const Nodes& nodes, Test test, Prefetch prefetch_child,
+                                 Visit visit) {
+  // A smaller tree mostly stays in the cache, where prefetching only costs time.
+  const bool is_large = nodes.size() > 2048;
+  constexpr std::size_t run = 16;
   constexpr std::size_t long_queue = 8;
+  std::array<std::uint32_t, run + row_size + 1> leaves;
+  // Nodes go level by level. When many wait, the newest is taken, which needs no more room than
+  // `traverse` does.
   std::array<std::uint32_t, 512> ring;
-  static_assert(long_queue + (max_tree_depth + 1) * row_size <= ring.size());
-  std::size_t first = 0;
-  std::size_t end = 0;
-  for (std::uint32_t code = 0;;
-       code = ring[(end - first > long_queue ? --end : first++) % ring.size()]) {
-    if ((code & leaf_flag) == 0) {
-      const auto& node = nodes[code];
-      for (unsigned lanes = test(node); lanes != 0;) {
-        const std::uint32_t child = node.children[take_lowest(lanes)];
-        prefetch_child(child);
-        ring[end++ % ring.size()] = child;
-      }
-    } else if (!visit(code)) {
-      return false;
-    }
-    if (first == end) return true;
+  static_assert(long_queue + (max_tree_depth + 1) * row_size < ring.size());
+  ring[0] = 0;
+  for (std::size_t first = 0, end = 1; first != end;) {
+    std::size_t count = 0;
+    do {
+      const auto& node = nodes[ring[(end - first > long_queue ? --end : first++) % ring.size()]];
+      unsigned lanes = test(node);
+      const auto take = [&]() FOOTING_LAMBDA {
+        const std::size_t found = lanes != 0 ? 1 : 0;
+        const std::uint32_t child =
+            node.children[static_cast<std::size_t>(std::countr_zero(lanes | 1U << (row_size - 1)))];
+        lanes &= lanes - 1;
+        if (is_large) prefetch_child(child);
+        leaves[count] = ring[end % ring.size()] = child;
+        count += found & child / leaf_flag;
+        end += found & ~child / leaf_flag;
+      };
+      take();
+      take();
+      while (lanes != 0) take();
+    } while (first != end && count < run);
+    for (std::size_t i = 0; i < count; ++i) visit(leaves[i]);
   }
 }
 

@@ -60,10 +60,16 @@ class BeamLanes {
                         FOOTING_LAMBDA { return value_at(f, part.x, part.y) > least; }) != 0;
   }
 
-  /// Whether the beam has a corner outside one of a face's edges.
-  [[nodiscard]] FOOTING_INLINE bool leaves(const Affine2& edge) const noexcept {
+  /// Whether the beam has a corner inside each of a face's edges.
+  [[nodiscard]] FOOTING_INLINE bool enters(const Triple<Affine2>& edges) const noexcept {
+    return both(both(enters(edges[0], thinnest), enters(edges[1], thinnest)),
+                enters(edges[2], thinnest));
+  }
+
+  /// Whether the beam has a corner where `f` is below minus `tolerance`.
+  [[nodiscard]] FOOTING_INLINE bool leaves(const Affine2& f, double tolerance) const noexcept {
     return any_lane([&](const Part& part)
-                        FOOTING_LAMBDA { return value_at(edge, part.x, part.y) < -thinnest; }) != 0;
+                        FOOTING_LAMBDA { return value_at(f, part.x, part.y) < -tolerance; }) != 0;
   }
 
  private:

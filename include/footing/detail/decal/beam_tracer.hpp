@@ -14,9 +14,6 @@
 #include "outlines.hpp"
 #include "twins.hpp"
 
-#ifndef LAID
-#define LAID 12
-#endif
 namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
@@ -38,15 +35,15 @@ class BeamTracer {
     };
     const Beam::Corner low{side(box.min.x, -1), side(box.min.y, -1)};
     const Beam::Corner high{side(box.max.x, 1), side(box.max.y, 1)};
-    Beam& square = stack_[waiting_++];
-    square.owner = far_end, square.rivals = list_rivals(box);
+    Beam& square = push(far_end, list_rivals(box));
     square.corners[0] = low, square.corners[1] = {low.x, high.y}, square.corners[2] = high,
     square.corners[3] = {high.x, low.y};
     close(square, 4);
     while (waiting_ > 0 && !layer_.writer.truncated) {
       const Beam& top = stack_[--waiting_];
       Beam beam;
-      copy(top, beam);
+      beam.owner = top.owner, beam.rivals = top.rivals, beam.has_new_owner = top.has_new_owner;
+      copy_corners(top, beam);
       if (waiting_ + 6 > max_beams) {
         layer_.writer.truncated = true;
       } else if (beam.size <= 4) {
@@ -60,6 +57,7 @@ class BeamTracer {
   }
 
  private:
+  using Lines = std::array<Affine2, 5>;
   // An entry of `rivals_`, and an owner, is a position in the low 28 bits, and above them:
   //
   //   1 1 0 0   a contested face that receives the light
@@ -72,7 +70,7 @@ class BeamTracer {
   static constexpr std::uint32_t position_bits = rim_edge - 1;
   static constexpr std::uint32_t far_end = position_bits;
   /// With fewer laid faces than this, finding their sheets does not pay.
-  static constexpr std::uint32_t few_laid = LAID;
+  static constexpr std::uint32_t few_laid = 12;
 
   [[nodiscard]] FOOTING_INLINE const PreparedFace& face_of(std::uint32_t entry) const noexcept {
     return faces_[entry & position_bits];
@@ -131,14 +129,22 @@ class BeamTracer {
       const PreparedFace& face = face_of(entry);
       if (face.meets_an_end) return false;
       for (unsigned edges = entry / rim_edge; edges != 0;) {
-        if (lanes.leaves(face.edges[take_lowest(edges)])) return false;
+        if (lanes.leaves(face.edges[take_lowest(edges)], thinnest)) return false;
       }
     }
     return true;
   }
 
-  static FOOTING_INLINE void copy(const Beam& from, Beam& to) noexcept {
-    to.size = from.size, to.owner = from.owner, to.rivals = from.rivals;
+  /// Leaves a beam waiting, and returns it for its corners to be set.
+  FOOTING_INLINE Beam& push(std::uint32_t owner, std::uint32_t rivals,
+                            bool has_new_owner = false) noexcept {
+    Beam& beam = stack_[waiting_++];
+    beam.owner = owner, beam.rivals = rivals, beam.has_new_owner = has_new_owner;
+    return beam;
+  }
+
+  static FOOTING_INLINE void copy_corners(const Beam& from, Beam& to) noexcept {
+    to.size = from.size;
     FOOTING_UNROLL
     for (std::size_t i = 0; i < 7; ++i) to.corners[i] = from.corners[i];
     for (std::size_t i = 7; i < from.size + 4; ++i) to.corners[i] = from.corners[i];
@@ -164,22 +170,24 @@ class BeamTracer {
     const Opponent owner = beam.owner == far_end ? Opponent{{0, 0, layer_.space.depth}, 0, no_rank}
                                                  : Opponent::of(face_of(beam.owner));
     const BeamLanes<Size> lanes(beam);
-    if (beam.rivals > 8) {
+    // The separating axis test. Its first half alone thins out a long list.
+    if (beam.rivals > 12) {
       beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
         return lanes.is_entered_by(face_of(entry));
+      });
+    }
+    if (beam.has_new_owner) {
+      beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
+        const PreparedFace& face = face_of(entry);
+        return both(lanes.enters(owner.lead_of(face), 0), owner.is_passed_by(face));
       });
     }
     std::uint32_t highest = beam.owner;
     beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
       const PreparedFace& face = face_of(entry);
-      // The separating axis test, and then each plane against the other's corners.
-      const bool overlaps =
-          both(both(lanes.is_entered_by(face), lanes.enters(face.edges[0], thinnest)),
-               both(lanes.enters(face.edges[1], thinnest), lanes.enters(face.edges[2], thinnest)));
-      const bool kept =
-          both(overlaps, both(lanes.enters(owner.lead_of(face), 0), owner.is_passed_by(face)));
-      highest = max_of(highest, entry & (0U - kept));
-      return kept;
+      const bool overlaps = both(lanes.is_entered_by(face), lanes.enters(face.edges));
+      highest = max_of(highest, entry & (0U - overlaps));
+      return overlaps;
     });
     if (highest < wanted) return;
     if (beam.rivals == 0) return write(beam);
@@ -190,7 +198,17 @@ class BeamTracer {
       std::swap(rivals_[best], rivals_[beam.rivals - 1]);
     }
     --beam.rivals;
-    cut(beam, owner, rivals_[beam.rivals]);
+    const std::uint32_t rival = rivals_[beam.rivals];
+    const PreparedFace& face = face_of(rival);
+    // What lies before the start of the box hides nothing.
+    const Lines lines{face.edges[0], face.edges[1], face.edges[2], owner.lead_of(face),
+                      Affine2{face.depth.by_x, face.depth.by_y,
+                              face.depth.offset - face.bias + face.depth_tolerance}};
+    unsigned crossing = face.starts_early ? 16 : 0;
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 4; ++i)
+      crossing |= (lanes.leaves(lines[i], i < 3 ? thinnest : 0) ? 1U : 0U) << i;
+    cut(beam, rival, lines, crossing);
   }
 
   /// The rival that the light meets in the middle of a beam, and true; or else the one that comes
@@ -218,36 +236,29 @@ class BeamTracer {
     return {best, least <= 0};
   }
 
-  /// Cuts a beam along the lines round what `rival` wins of it, and leaves the parts waiting.
-  FOOTING_NOINLINE void cut(const Beam& beam, const Opponent& owner, std::uint32_t rival) noexcept {
-    const PreparedFace& face = face_of(rival);
-    // What lies before the start of the box hides nothing.
-    const std::array lines{face.edges[0], face.edges[1], face.edges[2], owner.lead_of(face),
-                           Affine2{face.depth.by_x, face.depth.by_y,
-                                   face.depth.offset - face.bias + face.depth_tolerance}};
+  /// Cuts a beam along the `crossing` ones of the lines round what `rival` wins of it, and leaves
+  /// the
+  /// parts waiting.
+  FOOTING_NOINLINE void cut(const Beam& beam, std::uint32_t rival, const Lines& lines,
+                            unsigned crossing) noexcept {
     const std::size_t first = waiting_;
     std::array<Beam, 2> room;
     const Beam* inside = &beam;
-    for (std::size_t i = 0; i < (face.starts_early ? 5U : 4U); ++i) {
+    while (crossing != 0) {
+      const std::size_t i = take_lowest(crossing);
       const BeamCut sides(*inside, lines[i],
                           thinnest * (abs_of(lines[i].by_x) + abs_of(lines[i].by_y)));
       if (sides.inside == 0) [[unlikely]] {
         // It wins nothing after all, so the beam is better left whole.
         waiting_ = first;
-        return copy(beam, stack_[waiting_++]);
+        return copy_corners(beam, push(beam.owner, beam.rivals));
       }
       if (sides.outside == 0) continue;
       Beam& inner = room[inside == room.data() ? 1 : 0];
-      Beam& outer = stack_[waiting_++];
-      sides.split(inner, outer);
-      outer.owner = beam.owner, outer.rivals = beam.rivals;
+      sides.split(inner, push(beam.owner, beam.rivals));
       inside = &inner;
     }
-    if (rival >= contested) {
-      Beam& won = stack_[waiting_++];
-      copy(*inside, won);
-      won.owner = rival, won.rivals = beam.rivals;
-    }
+    if (rival >= contested) copy_corners(*inside, push(rival, beam.rivals, true));
     while (beam.rivals == 0 && waiting_ > first) write(stack_[--waiting_]);
     if (waiting_ > max_beams / 4) [[unlikely]]
       put_largest_first(first);
@@ -267,8 +278,7 @@ class BeamTracer {
     const std::size_t middle = beam.size / 2;
     for (const auto& [from, count] :
          {std::pair{std::size_t{0}, middle + 1}, {middle, beam.size - middle + 1}}) {
-      Beam& half = stack_[waiting_++];
-      half.owner = beam.owner, half.rivals = beam.rivals;
+      Beam& half = push(beam.owner, beam.rivals, beam.has_new_owner);
       std::copy_n(&beam.corners[from], count, half.corners.data());
       close(half, count);
     }

@@ -28,8 +28,9 @@ namespace footing::detail::inline FOOTING_ISA {
 /// A multiplicative hash of a point. Adding 4 makes -0 and 0 alike. It also rounds, so corners that
 /// are less than 2^-50 apart may count as one.
 FOOTING_INLINE std::uint64_t corner_hash(double x, double y) noexcept {
-  const auto mix = [](std::uint64_t bits) { return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15; };
-  return mix(mix(bit_cast<std::uint64_t>(x + 4)) + bit_cast<std::uint64_t>(y + 4));
+  const std::uint64_t bits =
+      bit_cast<std::uint64_t>(x + 4) + std::rotl(bit_cast<std::uint64_t>(y + 4), 29);
+  return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
 }
 
 /// Two sums over polygons, which together tell how often they cover the square.
@@ -52,7 +53,7 @@ struct Coverage {
         const std::uint64_t from = hashes[i];
         const std::uint64_t to = hashes[(i + 1) % 3];
         const std::uint64_t counts = (clipped.inner_edges[i] & lanes) >> lane & 1;
-        edge_hash += (from * std::rotl(to, 31) - to * std::rotl(from, 31)) & (0 - counts);
+        edge_hash += ((from - to) * (std::rotl(from ^ to, 31) | 1)) & (0 - counts);
       }
     }
   }

@@ -71,10 +71,37 @@ class FaceLayer {
     return receiving_ == 0 || (clipped_ & (clipped_ - 1)) == 0;
   }
 
-  /// Adds the area of the batch in hand.
-  FOOTING_INLINE void add_area(Coverage& coverage) const noexcept {
-    coverage.broken = coverage.broken || too_deep_ != 0;
-    for (Set left = clipped_; left != 0;) {
+  /// The faces of the batch in hand that lie before the first gap in depth: the nearest, those that
+  /// start before it ends, and so on. Nothing behind the gap can hide any of them.
+  [[nodiscard]] FOOTING_NOINLINE Set before_first_gap() const noexcept {
+    using V = Doubles;
+    const auto over = [&](Set faces, double start, auto fold) FOOTING_LAMBDA {
+      V folded = start;
+      for (std::size_t i = 0; i < count_; i += width)
+        folded = select(mask_of_bits<double>(faces >> i), fold(folded, registers_[i / width].faces),
+                        folded);
+      return folded;
+    };
+    double reach = lowest(over(clipped_, space.depth, [](V least, const Faces<V>& faces) {
+      return min_of(least, faces.high(2));
+    }));
+    for (Set before = 0;;) {
+      Set grown = 0;
+      const double limit = with_slack(space, reach);
+      for (std::size_t i = 0; i < count_; i += width)
+        grown |= (registers_[i / width].faces.low(2) <= limit).bits() << i;
+      grown &= clipped_;
+      if (grown == before || grown == clipped_) return grown;
+      before = grown;
+      reach = highest(over(
+          before, 0, [](V most, const Faces<V>& faces) { return max_of(most, faces.high(2)); }));
+    }
+  }
+
+  /// Adds the area of the `wanted` faces of the batch in hand.
+  FOOTING_INLINE void add_area(Coverage& coverage, Set wanted = all) const noexcept {
+    coverage.broken = coverage.broken || (too_deep_ & wanted) != 0;
+    for (Set left = clipped_ & wanted; left != 0;) {
       const std::size_t i = take_lowest(left);
       const double own = registers_[i / width].clipped.twice_areas[i % width];
       coverage.twice_area += own;
@@ -82,10 +109,10 @@ class FaceLayer {
     }
   }
 
-  /// Adds the edges of the batch in hand.
-  FOOTING_NOINLINE void add_edges(Coverage& coverage) const noexcept {
+  /// Adds their edges.
+  FOOTING_NOINLINE void add_edges(Coverage& coverage, Set wanted = all) const noexcept {
     for (std::size_t i = 0; i < count_; i += width) {
-      const unsigned lanes = clipped_ >> i & ((1U << width) - 1);
+      const unsigned lanes = (clipped_ & wanted) >> i & ((1U << width) - 1);
       if (lanes != 0)
         coverage.add_edges(registers_[i / width].faces, registers_[i / width].clipped, lanes);
     }

@@ -18,8 +18,7 @@ struct FaceExtents {
     const Triple<V>& a = faces.corners[0];
     V center = a[2];
     V spread = 0;
-    V slopes =
-        largest_magnitude(space.out_of[0].point()) + largest_magnitude(space.out_of[1].point());
+    V slopes = space.half_size[0] + space.half_size[1];
     FOOTING_UNROLL
     for (std::size_t axis = 0; axis < 2; ++axis) {
       const V low = max_of(faces.low(axis), V(-1));
@@ -53,12 +52,6 @@ struct FaceExtents {
            })) > 0.0;
   }
 };
-
-/// How deep a face may seem, and yet lie in one plane with one that reaches `depth`.
-template <class V>
-FOOTING_INLINE V with_slack(const DecalSpace& space, V depth) noexcept {
-  return mul_add(depth, V(1 + 0x1p-20), V(0x1p-40 * largest_magnitude(space.origin)));
-}
 
 /// Fills `out` for row `row` of the list. `faces_from(position)` gives a register of faces.
 template <Scalar T, std::invocable<std::size_t> FacesFrom>

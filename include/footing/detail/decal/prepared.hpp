@@ -106,7 +106,7 @@ class PreparedFaces {
     const double size =
         (abs_of(by_x) + abs_of(by_y)) * (origin_in_half_widths_ + 1 + abs_of(a[0]) + abs_of(a[1])) +
         origin_size_ + 2 * abs_of(a[2]);
-    out.depth_tolerance = 0x1p-44 * size;
+    out.depth_tolerance = 0x1p-44 * size + 1e-150;
     // The back of a sheet may be triangulated otherwise than its front, and must not show through.
     // The two differ by the rounding of their vertices to T, so the back is moved away by four such
     // roundings of `size`.
@@ -129,8 +129,8 @@ class PreparedFaces {
   std::size_t mask_;
   // The largest coordinate of the decal's origin, in two units.
   double origin_size_ = largest_magnitude(layer_.space.origin);
-  double origin_in_half_widths_ = origin_size_ * max_of(largest_magnitude(layer_.space.into[0]),
-                                                        largest_magnitude(layer_.space.into[1]));
+  double origin_in_half_widths_ =
+      origin_size_ / min_of(layer_.space.half_size[0], layer_.space.half_size[1]);
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -13,9 +13,6 @@
 #include "face_tree.hpp"
 #include "morton.hpp"
 
-#ifndef SORT
-#define SORT 128
-#endif
 namespace footing::detail::inline FOOTING_ISA {
 
 /// The scratch has room for this many triangles more than the faces that it promises to hold.
@@ -30,7 +27,9 @@ class Projector {
         layer_(decal, two_sided, search_.list, storage, extras),
         search_(scratch_ ? &scratch_->triangles[0] : own_rows_.data(),
                 scratch_ ? scratch_->max_faces + unsifted_faces : batch_size, *this) {
-    search_.wishes = {decal.mask, decal.occlusion ? decal.blocker_mask : 0, !decal.occlusion};
+    search_.mask = decal.mask;
+    search_.blocker_mask = decal.occlusion ? decal.blocker_mask : 0;
+    search_.with_copies = !decal.occlusion;
     layer_.space.aim(search_);
   }
 
@@ -57,7 +56,7 @@ class Projector {
   using Set = typename FaceLayer<T>::Set;
   static constexpr std::size_t batch_size = FaceLayer<T>::batch_size;
   /// Up to here, the order in which faces come is good enough.
-  static constexpr std::size_t few_faces = SORT;
+  static constexpr std::size_t few_faces = 96;
 
   /// Lays the whole list in the hope that it is one layer, or a part of one. Once it surely is not,
   /// this gives up and returns false.
@@ -101,8 +100,15 @@ class Projector {
     layer_.clip(0);
     if (layer_.has_no_rivals()) return layer_.lay();
     layer_.add_area(coverage_);
-    if (coverage_.has_area_of_one_layer()) layer_.add_edges(coverage_);
-    if (coverage_.is_one_layer()) return layer_.lay();
+    Set top = FaceLayer<T>::all;
+    if (coverage_.overflows()) {
+      // A floor may hide all that is under it.
+      top = layer_.before_first_gap();
+      coverage_ = {};
+      layer_.add_area(coverage_, top);
+    }
+    if (coverage_.has_area_of_one_layer()) layer_.add_edges(coverage_, top);
+    if (coverage_.is_one_layer()) return layer_.lay(top);
     const PreparedFaces<T> faces(layer_, *scratch_);
     const bool contested = mark(
         faces, [this](std::size_t first) FOOTING_LAMBDA -> const auto& {
@@ -116,14 +122,14 @@ class Projector {
     TriangleList<T>& list = layer_.list;
     bool laid = speculate();
     if (laid && coverage_.is_one_layer()) return;
-    if (!laid || coverage_.twice_largest > 0.25) {
-      laid = false;
-      sift(layer_.space, list, 0, Screens(layer_.space, list, PreparedFaces<T>(layer_, *scratch_)),
-           &scratch_->keys[0]);
-    } else if (list.size > few_faces) {
-      sift(layer_.space, list, sifted_, Screens(), &scratch_->keys[0]);
+    if (list.size > few_faces) {
+      // Without large faces there is nothing to screen, and what was laid may yet stand.
+      laid = laid && coverage_.twice_largest < 0.25;
+      const Screens screens =
+          laid ? Screens() : Screens(layer_.space, list, PreparedFaces<T>(layer_, *scratch_));
+      sift(layer_.space, list, 0, screens, &scratch_->keys[0]);
+      if (list.size > few_faces) MortonSort<T>(layer_.space, list, *scratch_).run();
     }
-    if (list.size > few_faces) MortonSort<T>(layer_.space, list, *scratch_).run();
     const PreparedFaces<T> faces(layer_, *scratch_);
     const bool contested = mark(faces, [&](std::size_t first) FOOTING_LAMBDA {
       return faces_at<Doubles>(layer_.space, list, first);

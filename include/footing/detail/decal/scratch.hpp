@@ -64,6 +64,7 @@ struct Beam {
 
   std::uint32_t size;
   std::uint32_t owner;   ///< The nearest face so far that covers all of it.
+  bool has_new_owner;    ///< Whether the rivals have yet to be compared with the owner.
   std::uint32_t rivals;  ///< How many faces, at the start of a list, may be nearer somewhere.
   /// The four after the last repeat the first, so that whole registers of edges can be read.
   std::array<Corner, max_corners + 4> corners;

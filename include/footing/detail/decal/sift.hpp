@@ -4,9 +4,6 @@
 #include "outlines.hpp"
 #include "prepared.hpp"
 
-#ifndef SCREENS
-#define SCREENS 8
-#endif
 namespace footing::detail::inline FOOTING_ISA {
 
 /// A few large faces near the light, such as a floor over a cellar full of things.
@@ -79,7 +76,7 @@ class Screens {
     room->order = order;
   }
 
-  std::array<Screen, SCREENS> screens_;
+  std::array<Screen, 6> screens_;
   std::size_t count_ = 0;
 };
 

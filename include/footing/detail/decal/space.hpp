@@ -55,6 +55,8 @@ struct DecalSpace {
   Point3 origin;
   Point3 direction;  ///< Of z, with unit length.
   double depth;
+  std::array<double, 2> half_size;
+  Triple<Point3> axes;  ///< Those of x, y and z, with unit length.
   Triple<Point3> into;  ///< The rows of the matrix from the world, once `origin` is taken off.
   Triple<DecalCorner> out_of;  ///< The columns of the matrix back.
 
@@ -62,7 +64,8 @@ struct DecalSpace {
   explicit FOOTING_INLINE DecalSpace(const BasicDecal<T>& decal) noexcept
       : origin(decal.origin),
         direction(unit_along(Point3(decal.direction))),
-        depth(min_of<double>(finite_limit(decal.depth), 8 * max_coordinate)) {
+        depth(min_of<double>(finite_limit(decal.depth), 8 * max_coordinate)),
+        half_size{decal.half_size.x, decal.half_size.y} {
     const auto [u, v] = tangent_frame(direction, Point3(decal.tangent));
     const auto times =
         [](const Point3& p, double scale)
@@ -72,7 +75,9 @@ struct DecalSpace {
             };
     into[0] = times(u, 1.0 / decal.half_size.x);
     into[1] = times(v, 1.0 / decal.half_size.y);
-    into[2] = direction;
+    into[2] = axes[2] = direction;
+    axes[0] = u;
+    axes[1] = v;
     const auto set = [](DecalCorner& column, const Point3& p) FOOTING_LAMBDA {
       column.values[0] = p.x, column.values[1] = p.y, column.values[2] = p.z, column.values[3] = 0;
     };
@@ -103,24 +108,33 @@ struct DecalSpace {
   /// Tells a search where the decal's box is.
   template <Scalar T>
   FOOTING_INLINE void aim(BoxSearch<T>& search) const noexcept {
-    search.bounds = world_box<T>();
+    search.box.bounds = world_box<T>();
     // Within 8° of an axis, the bounds alone are quicker.
-    search.slanted = largest_magnitude(direction) < 0.99;
-    if (!search.slanted) {
+    search.box.slanted = largest_magnitude(direction) < 0.99;
+    if (!search.box.slanted) {
       const std::array across{abs_of(direction.y) + abs_of(direction.z),
                               abs_of(direction.z) + abs_of(direction.x),
                               abs_of(direction.x) + abs_of(direction.y)};
-      search.light_axis = across[1] == 0 ? 1 : across[2] == 0 ? 2 : across[0] == 0 ? 0 : -1;
+      search.box.light_axis = across[1] == 0 ? 1 : across[2] == 0 ? 2 : across[0] == 0 ? 0 : -1;
       return;
     }
-    const auto [u, v] = std::array{to_unit<double>(into[0]), to_unit<double>(into[1])};
-    search.slabs = {{{u, dot_of(u, origin), dot_of(u, out_of[0].point())},
-                     {v, dot_of(v, origin), dot_of(v, out_of[1].point())},
-                     {direction, dot_of(direction, origin) + depth / 2, depth / 2}}};
-    for (Slab& slab : search.slabs)
-      slab.half_width += 0x1p-48 * (largest_magnitude(origin) + slab.half_width);
+
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 3; ++i) {
+      const double half_width = i < 2 ? half_size[i] : depth / 2;
+      search.box.slabs[i].normal = axes[i];
+      search.box.slabs[i].middle = dot_of(axes[i], origin) + (i < 2 ? 0 : half_width);
+      search.box.slabs[i].half_width =
+          half_width + 0x1p-48 * (largest_magnitude(origin) + half_width);
+    }
   }
 };
+
+/// How deep a face may seem, and yet lie in one plane with one that reaches `depth`.
+template <class V>
+FOOTING_INLINE V with_slack(const DecalSpace& space, V depth) noexcept {
+  return mul_add(depth, V(1 + 0x1p-20), V(0x1p-40 * largest_magnitude(space.origin)));
+}
 
 /// The box of a polygon that has corners, and twice its area as the light sees it, which is
 /// positive if its front is lit.

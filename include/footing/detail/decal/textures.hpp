@@ -24,6 +24,18 @@ inline std::uint8_t& pixel_at(const Pixels& image, std::size_t x, std::size_t y)
   return image.bytes[y * image.row_stride + x * image.pixel_stride];
 }
 
+/// False for the faces that lie between the middles of two pixels along an axis, as most of a
+/// character's do.
+FOOTING_INLINE Doubles::Mask spans_a_middle(const Faces<Doubles>& faces, std::size_t axis,
+                                            std::size_t pixels) noexcept {
+  // This puts the middles on whole numbers.
+  const auto place = [half = static_cast<double>(min_of<std::size_t>(pixels, 1U << 30)) /
+                             2](Doubles x) {
+    return (clamp_to<Doubles>(x, -1.0, 1.0) + 1.0) * half + 0.5;
+  };
+  return truncated_of(place(faces.high(axis)) + 0.001) >= place(faces.low(axis)) - 0.001;
+}
+
 /// Sets each pixel whose middle is in a convex polygon, one scanline at a time.
 inline void fill_polygon(const Pixels& image, const DecalPolygon& polygon) noexcept {
   // The pixels whose middles lie from `low` to `high`, where the image runs from -1 to 1.
@@ -111,7 +123,10 @@ FOOTING_HOT_ENTRY void DecalQueries<T, Isa>::draw_silhouette(TriangleSource<T> c
     list.pad();
     for (std::size_t first = 0; first < list.size; first += Doubles::width) {
       const auto faces = faces_at<Doubles>(space, list, first);
-      unsigned lanes = faces.is_near(space).bits();
+      unsigned lanes = both(faces.is_near(space), both(spans_a_middle(faces, 0, image.width),
+                                                       spans_a_middle(faces, 1, image.height)))
+                           .bits();
+      if (lanes == 0) continue;
       ClippedFaces clipped;
       clipped.clip(space, faces, lanes, false);
       while (lanes != 0) {

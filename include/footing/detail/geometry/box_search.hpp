@@ -15,11 +15,13 @@ struct Slab {
 /// Set in a listed triangle's piece if it came in through `blocker_mask` alone.
 inline constexpr std::uint32_t blocker_flag = 1U << 31;
 
-/// Which triangles a search wants, wherever they are.
-struct SearchWishes {
-  std::uint32_t mask = all_tags, blocker_mask = 0;  ///< As in a decal.
-  /// If not, it needs no triangle that has the corners and the tag of one with a lower id.
-  bool with_copies = true;
+template <Scalar T>
+struct SearchedBox {
+  BasicAabb<T> bounds;
+  /// If not -1, the light runs along this axis, and no triangle that is parallel to it is needed.
+  int light_axis = -1;
+  bool slanted = false;       ///< Whether the box is enough smaller than its bounds to have slabs.
+  std::array<Slab, 3> slabs;  ///< It is in all of these.
 };
 
 /// The receiver must `offer` each triangle that touches the box, once, and may offer others.
@@ -31,30 +33,19 @@ struct BoxSearch {
 
   TriangleList<T> list;
   std::size_t capacity;
-  FunctionRef<void()> make_room;  ///< Shortens the list, when it is full.
-  SearchWishes wishes;
+  FunctionRef<void()> make_room;                    ///< Shortens the list, when it is full.
+  std::uint32_t mask = all_tags, blocker_mask = 0;  ///< As in a decal.
+  /// If not, it needs no triangle that has the corners and the tag of one with a lower id.
+  bool with_copies = true;
   std::uint32_t piece = 0;  ///< A world sets this to the slot of the placement in hand.
-
-  /// If not -1, it needs no triangle that is parallel to this axis, as a wall is to a light from
-  /// above.
-  int light_axis = -1;
-  BasicAabb<T> bounds;        ///< Round the box.
-  bool slanted = false;       ///< Whether the box is enough smaller than that to have `slabs`.
-  std::array<Slab, 3> slabs;  ///< The box is in all of these.
+  SearchedBox<T> box;
 };
 
 inline namespace FOOTING_ISA {
 
 template <Scalar T>
 std::span<const Slab> slabs_of(const BoxSearch<T>& search) noexcept {
-  return std::span(search.slabs).first(search.slanted ? 3 : 0);
-}
-
-template <Scalar T>
-FOOTING_INLINE void add_to(BoxSearch<T>& search, const ListedTriangle<T>& listed) noexcept {
-  search.list.add(listed);
-  if (search.list.size == search.capacity) [[unlikely]]
-    search.make_room();
+  return std::span(search.box.slabs).first(search.box.slanted ? 3 : 0);
 }
 
 /// Lists a triangle that is `in_range`, if the masks take it.
@@ -62,11 +53,68 @@ template <Scalar T>
 FOOTING_INLINE void offer(BoxSearch<T>& search, const BasicTriangle<T>& triangle, std::uint32_t id,
                           std::uint32_t tag) noexcept {
   std::uint32_t piece = search.piece;
-  if (!mask_takes(search.wishes.mask, tag)) [[unlikely]] {
-    if ((search.wishes.blocker_mask & tag) == 0) return;
+  if (!mask_takes(search.mask, tag)) [[unlikely]] {
+    if ((search.blocker_mask & tag) == 0) return;
     piece |= blocker_flag;
   }
-  add_to(search, {triangle, id, piece});
+  search.list.add({triangle, id, piece});
+  if (search.list.size == search.capacity) [[unlikely]]
+    search.make_room();
+}
+
+/// Places the triangles of `list` from `first` on, with the bits that `triangle_to_world` gives.
+/// One that goes beyond the limit is left with no area.
+template <Scalar T>
+FOOTING_NOINLINE void place_listed(const Placement<T>& placement, const TriangleList<T>& list,
+                                   std::size_t first) noexcept {
+  using V = Lanes<T>;
+  const auto m = Affine<V>::of(placement.transform);
+  const std::array<std::size_t, 3> order{0, placement.mirrored ? 6U : 3U,
+                                         placement.mirrored ? 3U : 6U};
+  for (std::size_t at = first - first % V::width; at < list.size; at += V::width) {
+    const auto row = [&](std::size_t i) FOOTING_LAMBDA {
+      return &list.rows[at / row_size].coordinates[i][at % row_size];
+    };
+    // Other lanes may hold anything, so they are left out of the arithmetic.
+    const auto own = mask_of_bits<T>(~0U << (max_of(first, at) - at) &
+                                     ~(~0U << min_of(list.size - at, V::width)));
+    std::array<V, 9> placed;
+    V reach = 0;
+    FOOTING_UNROLL
+    for (std::size_t c = 0; c < 3; ++c) {
+      const auto p =
+          each_axis([&](std::size_t a) { return select(own, V::load(row(order[c] + a)), V(0)); });
+      FOOTING_UNROLL
+      for (std::size_t a = 0; a < 3; ++a) {
+        const Triple<V>& r = m.rows[a];
+        placed[3 * c + a] =
+            rounded(rounded(rounded(r[0] * p[0]) + rounded(r[1] * p[1])) + rounded(r[2] * p[2])) +
+            m.move[a];
+        reach = max_of(reach, abs_of(placed[3 * c + a]));
+      }
+    }
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 9; ++i) select(own, placed[i], V::load(row(i))).store(row(i));
+    for (unsigned beyond = both(own, reach > static_cast<T>(max_coordinate)).bits(); beyond != 0;)
+      list.set(at + take_lowest(beyond), {});
+  }
+}
+
+/// Calls `search_locally()`, which offers triangles in a placement's own space, and places them.
+template <Scalar T, std::invocable SearchLocally>
+FOOTING_INLINE void search_through(const Placement<T>& placement, BoxSearch<T>& search,
+                                   SearchLocally search_locally) {
+  std::size_t first = search.list.size;
+  const FunctionRef<void()> make_room = search.make_room;
+  const auto place_and_make_room = [&] {
+    place_listed(placement, search.list, first);
+    make_room();
+    first = search.list.size;
+  };
+  search.make_room = place_and_make_room;
+  search_locally();
+  search.make_room = make_room;
+  if (first < search.list.size) place_listed(placement, search.list, first);
 }
 
 /// A slab in local space that holds each vertex which, once placed, is in `slab`. `magnitude`

@@ -23,7 +23,7 @@ FOOTING_HOT_ENTRY void ShapeTests<T, Isa>::for_each_near(const Source<BasicTrian
 
 template <Scalar T, class Isa>
 void ShapeTests<T, Isa>::search(TriangleSource<T> receiver, BoxSearch<T>& search) {
-  receiver(search.bounds,
+  receiver(search.box.bounds,
            [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
              if (in_range(triangle)) offer(search, triangle, id, tag);
            });
@@ -32,22 +32,9 @@ void ShapeTests<T, Isa>::search(TriangleSource<T> receiver, BoxSearch<T>& search
 template <Scalar T, class Isa>
 void ShapeTests<T, Isa>::search_placed(BoxSource<T> receiver, const Placement<T>& placement,
                                        BoxSearch<T>& search) {
-  std::array<TriangleRow<T>, 2> rows;
-  TriangleList<T>* found = nullptr;
-  const auto pass_on = [&] {
-    for (std::size_t i = 0; i < found->size; ++i) {
-      const auto [triangle, id, piece] = (*found)[i];
-      const BasicTriangle<T> placed = triangle_to_world(placement, triangle);
-      if (in_range(placed)) add_to(search, {placed, id, piece});
-    }
-    found->size = 0;
-  };
-  BoxSearch<T> local(rows.data(), rows.size() * row_size, pass_on);
-  local.wishes = search.wishes;
-  local.bounds = box_before_placing(placement, search.bounds);
-  found = &local.list;
-  receiver(local);
-  pass_on();
+  // The search has no other receiver, so its box need not be put back.
+  search.box = {box_before_placing(placement, search.box.bounds), -1, false, {}};
+  search_through(placement, search, [&] { receiver(search); });
 }
 
 template <Scalar T, class Isa>

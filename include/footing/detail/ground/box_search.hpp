@@ -16,12 +16,12 @@ class GroundBoxSearch {
       : data_(data),
         store_(data.upward),
         search_(search),
-        box_(box_to_ground_space(search.bounds, data.up)) {}
+        box_(box_to_ground_space(search.box.bounds, data.up)) {}
 
   FOOTING_INLINE void run() noexcept {
     if (store_.bvh.empty()) return;
     const bool has_grid =
-        !data_.crowded.nodes.empty() && !(search_.wishes.with_copies && data_.crowded.lacks_copies);
+        !data_.crowded.nodes.empty() && !(search_.with_copies && data_.crowded.lacks_copies);
     if (has_grid && has_many_leaves() && through_grid()) return;
     const auto wanted = LaneBox<Lanes<T>>::of(box_);
     const auto test = [&](const BvhNode<T>& node)
@@ -33,13 +33,12 @@ class GroundBoxSearch {
                         sizeof(TrianglePair<T>) * LeafRange::of(code).first;
       prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
     };
-    traverse_breadth_first(store_.bvh.data(), test, prefetch_child,
-                           [&](std::uint32_t code) FOOTING_LAMBDA {
-                             for_each_half(store_, LeafRange::of(code), wanted,
-                                           [&](std::size_t slot, std::size_t half)
-                                               FOOTING_LAMBDA { offer_half(slot, half); });
-                             return true;
-                           });
+    traverse_all(std::span(store_.bvh), test, prefetch_child,
+                 [&](std::uint32_t code) FOOTING_LAMBDA {
+                   for_each_half(store_, LeafRange::of(code), wanted,
+                                 [&](std::size_t slot, std::size_t half)
+                                     FOOTING_LAMBDA { offer_half(slot, half); });
+                 });
   }
 
  private:
@@ -50,13 +49,22 @@ class GroundBoxSearch {
   FOOTING_INLINE void offer_half(std::size_t slot, std::size_t half) const noexcept {
     const TrianglePair<T>& pair = store_.pairs[slot];
     const std::uint32_t code = code_of(pair, half);
-    const auto [a, b, c] = own_order(code, half);
-    const std::size_t swap = (b ^ c) * (code >> 2 & 1);
+    // By half, and then by the low bits of the code.
+    static constexpr auto orders = [] {
+      std::array<std::array<std::uint8_t, 4>, 16> table{};
+      for (std::uint32_t i = 0; i < table.size(); ++i) {
+        const Triple<std::size_t> order = own_order(i, i / 8);
+        for (std::size_t c = 0; c < 3; ++c)
+          table[i][c] = static_cast<std::uint8_t>(order[(i & 4) != 0 ? (3 - c) % 3 : c]);
+      }
+      return table;
+    }();
+    const auto& order = orders[8 * half + code % 8];
     const auto corner = [&](std::size_t i) FOOTING_LAMBDA {
       return Vec3<T>(pair.numbers[rows_.x + i], pair.numbers[rows_.y + i],
                      pair.numbers[rows_.z + i]);
     };
-    offer(search_, {corner(a), corner(b ^ swap), corner(c ^ swap)}, code >> 3,
+    offer(search_, {corner(order[0]), corner(order[1]), corner(order[2])}, code >> 3,
           tag_of(store_.tags, slot));
   }
 

@@ -75,7 +75,8 @@ FOOTING_INLINE BasicAabb<T> box_of(const TrianglePair<T>& pair) noexcept {
 }
 
 /// Which corners of a pair are a half's a, b and c.
-FOOTING_INLINE Triple<std::size_t> own_order(std::uint32_t code, std::size_t half) noexcept {
+FOOTING_INLINE constexpr Triple<std::size_t> own_order(std::uint32_t code,
+                                                       std::size_t half) noexcept {
   // Two bits for each corner, anticlockwise from the shared edge and round again.
   const unsigned order = (half == 0 ? 0b01'00'10'01'00U : 0b00'01'11'00'01U) >> (2 * (code & 3));
   return {order & 3, order >> 2 & 3, order >> 4 & 3};

@@ -97,22 +97,16 @@ FOOTING_INLINE Vec3<T> sample_point(const HeightfieldData<T>& data, Cell sample,
                                data.layout.up));
 }
 
-/// The heights at a cell's corners, row by row.
-template <Scalar T>
-FOOTING_INLINE std::array<T, 4> cell_heights(const HeightfieldData<T>& data, Cell cell) noexcept {
-  return with_samples(data, [&](const auto* samples) FOOTING_LAMBDA {
+/// Calls `visit(triangle, id, tag)` for each triangle that a cell has, until it returns false.
+template <Scalar T, class Visit>
+FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const Visit& visit) {
+  if (is_hole(data, cell)) return true;
+  const auto heights = with_samples(data, [&](const auto* samples) FOOTING_LAMBDA {
     samples += cell[1] * data.stride + cell[0];
     return std::array{height_of(data, samples[0]), height_of(data, samples[1]),
                       height_of(data, samples[data.stride]),
                       height_of(data, samples[data.stride + 1])};
   });
-}
-
-/// Calls `visit(triangle, id, tag)` for each triangle that a cell has, until it returns false.
-template <Scalar T, class Visit>
-FOOTING_INLINE bool visit_cell(const HeightfieldData<T>& data, Cell cell, const Visit& visit) {
-  if (is_hole(data, cell)) return true;
-  const std::array<T, 4> heights = cell_heights(data, cell);
   for (std::uint32_t half = 0; half < 2; ++half) {
     const Triple<Cell> samples = corner_samples(data, cell, half);
     const Triple<T> own = each_axis([&](std::size_t i) {
@@ -152,22 +146,25 @@ Vec3<T> normal_at(const HeightfieldData<T>& data, Cell sample) noexcept {
 
 /// The first cell that meets low..high, and the one after the last.
 template <Scalar T>
-Cell cells_between(const GridAxis<T>& axis, T low, T high) noexcept {
+FOOTING_INLINE Cell cells_between(const GridAxis<T>& axis, T low, T high) noexcept {
   const T sign = axis.scale < 0 ? -1 : 1;
   // Counts the lines before `x`, and with `or_at` those on it too. Lines never change their order.
-  const auto lines_before = [&](T x, bool or_at) {
+  const auto lines_before = [&](T x, bool or_at) FOOTING_LAMBDA {
     const auto before = [&](std::uint32_t i) {
       const T line = sign * line_at(axis, static_cast<T>(i));
-      return line < x || (or_at && line == x);
+      return or_at ? line <= x : line < x;
     };
     std::uint32_t first = 0;
     std::uint32_t end = axis.cells + 1;
     const double guess = (sign * clamp_to<double>(x, -1e13, 1e13) - axis.origin) * axis.inverse;
     std::uint32_t middle = static_cast<std::uint32_t>(clamp_to<double>(guess, 0, axis.cells));
+    // The guess is nearly always right, or else one out.
+    if (both(middle < axis.cells, both(before(middle), !before(middle + 1)))) [[likely]]
+      return middle + 1;
     for (int step = 0; first < end; ++step) {
       const bool later = before(middle);
       (later ? first : end) = later ? middle + 1 : middle;
-      // The guess is nearly always right or one out.
+
       middle = step > 1 ? (first + end) / 2 : later ? first : end - 1;
     }
     return first;

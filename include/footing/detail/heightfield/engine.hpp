@@ -76,7 +76,7 @@ void HeightfieldQueries<T, Isa>::search(const HeightfieldHandle<T>& field,
   const HeightfieldData<T>* data = Access::data(field);
   if (data == nullptr) return;
   for_each_in_box(
-      *data, search.bounds,
+      *data, search.box.bounds,
       [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
           FOOTING_LAMBDA { offer(search, triangle, id, tag); },
       slabs_of(search));

@@ -55,6 +55,9 @@ struct HeightfieldData {
   T sample_limit = 0;  ///< A larger sample, or a NaN, cannot give a height within the limit.
   /// Each is 0 or 1: whether cell (0, 0) has the `anti` diagonal, and whether diagonals alternate.
   std::uint32_t anti = 0, chequer = 0;
+  /// The corners of halves 0 and 1 where column + row is even, and then where it is odd. A cell's
+  /// corners count from 0 to 3, row by row.
+  std::array<std::array<std::uint8_t, 3>, 4> shapes{};
   BasicHeightfieldLayout<T> layout{};
   BasicAabb<T> bounds{};
   /// From the root down. The nodes of the last are worked out from the samples, and not stored.

@@ -80,6 +80,11 @@ void set_layout(HeightfieldData<T>& data, const BasicHeightfieldLayout<T>& layou
   data.anti = layout.diagonal == Diagonal::anti || layout.diagonal == Diagonal::alternating_anti;
   data.chequer = layout.diagonal != Diagonal::principal && layout.diagonal != Diagonal::anti;
   data.layout = layout;
+  for (std::uint32_t i = 0; i < 12; ++i) {
+    const std::uint32_t parity = i / 6;
+    const Cell sample = corner_samples(data, {parity, 0}, i / 3 % 2)[i % 3];
+    data.shapes[i / 3][i % 3] = static_cast<std::uint8_t>(sample[0] - parity + 2 * sample[1]);
+  }
 }
 
 template <Scalar T, class Sample>

@@ -85,12 +85,11 @@ FOOTING_INLINE void search_surface(const SurfaceData<T>& data, const BasicAabb<T
         .bits();
   };
   const auto prefetch_one = [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); };
-  traverse_breadth_first(
-      data.nodes.data(), test_node, prefetch_one, [&](std::uint32_t code) FOOTING_LAMBDA {
+  traverse_all(
+      std::span(data.nodes), test_node, prefetch_one, [&](std::uint32_t code) FOOTING_LAMBDA {
         SurfaceLeaf<T>(data, code)
             .for_each_passing(test_leaf, [&](const auto&... found)
                                              FOOTING_LAMBDA { return visit(found...), true; });
-        return true;
       });
 }
 

@@ -34,8 +34,8 @@ void SurfaceQueries<T, Isa>::search(const SurfaceHandle<T>& surface,
                                     BoxSearch<T>& search) noexcept {
   const SurfaceData<T>* data = Access::data(surface);
   if (data == nullptr) return;
-  search_surface(*data, search.bounds, slabs_of(search), search.wishes.with_copies,
-                 search.light_axis,
+  search_surface(*data, search.box.bounds, slabs_of(search), search.with_copies,
+                 search.box.light_axis,
                  [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
                      FOOTING_LAMBDA { offer(search, triangle, id, tag); });
 }

@@ -113,7 +113,7 @@ FOOTING_HOT_ENTRY void WorldQueries<T, Local, Isa>::for_each_near(const Handle& 
 
 template <Scalar T, Scalar Local, class Isa>
 void WorldQueries<T, Local, Isa>::search(const Handle& world, BoxSearch<T>& search) noexcept {
-  for_each_piece(world, clamp_to_limits(search.bounds),
+  for_each_piece(world, clamp_to_limits(search.box.bounds),
                  [&](std::uint32_t slot, const auto& view, const BasicAabb<T>& part) {
                    search.piece = slot;
                    view.search_in(part, options_of(world).up, search);

@@ -97,15 +97,15 @@ struct PieceView {
       room[i] = slab_to_local(piece.placement, slabs[i], magnitude);
     const auto visit = [&](const BasicTriangle<Local>& own, std::uint32_t id,
                            std::uint32_t tag) FOOTING_LAMBDA {
-      const BasicTriangle<T> placed = triangle_to_world(piece.placement, own);
-      if (in_range(placed)) offer(search, placed, id, tag);
+      offer(search, {Vec3<T>(own.a), Vec3<T>(own.b), Vec3<T>(own.c)}, id, tag);
     };
     const std::span<const Slab> own_slabs(room.data(), slabs.size());
-    field != nullptr
-        ? for_each_in_box(*field, own_box(part), visit, own_slabs)
-        : search_surface(*Access::data(piece.surface), own_box(part), own_slabs,
-                         search.wishes.with_copies,
-                         search.light_axis == axis_of(up) ? piece.upright_axis : -1, visit);
+    const int light_axis = search.box.light_axis == axis_of(up) ? piece.upright_axis : -1;
+    search_through(piece.placement, search, [&] {
+      field != nullptr ? for_each_in_box(*field, own_box(part), visit, own_slabs)
+                       : search_surface(*Access::data(piece.surface), own_box(part), own_slabs,
+                                        search.with_copies, light_axis, visit);
+    });
   }
 
   /// Calls `visit(triangle, id, tag)` for each of the piece's own triangles that, once placed, a
