@@ -54,6 +54,20 @@ class BeamLanes {
            }) == 0;
   }
 
+  /// The same test on a face's outline, which passes a little more.
+  [[nodiscard]] FOOTING_INLINE bool may_be_entered_by(const OutlineRow& row,
+                                                      std::size_t lane) const noexcept {
+    const unsigned apart = any_lane([&](const Part& part) FOOTING_LAMBDA {
+      const V reach = max_component(each_axis([&](std::size_t i) FOOTING_LAMBDA {
+        return mul_add(part.inward_x, V(row.corners[i][0][lane]),
+                       part.inward_y * row.corners[i][1][lane]);
+      }));
+      // A coordinate of up to 64 is off by 2^-19 as a float.
+      return mul_add(abs_of(part.inward_x) + abs_of(part.inward_y), V(0x1p-18), reach) < part.least;
+    });
+    return either(apart == 0, (row.huge >> lane & 1) != 0);
+  }
+
   /// Whether the beam has a corner where `f` is above `least`.
   [[nodiscard]] FOOTING_INLINE bool enters(const Affine2& f, double least) const noexcept {
     return any_lane([&](const Part& part)

@@ -69,6 +69,8 @@ class BeamTracer {
   static constexpr std::uint32_t all_rim = 7U << 28;
   static constexpr std::uint32_t position_bits = rim_edge - 1;
   static constexpr std::uint32_t far_end = position_bits;
+  /// With more rivals than this, they are not all prepared. Their outlines are enough to bisect.
+  static constexpr std::uint32_t many_rivals = 384;
   /// With fewer laid faces than this, finding their sheets does not pay.
   static constexpr std::uint32_t few_laid = 12;
 
@@ -170,6 +172,15 @@ class BeamTracer {
     const Opponent owner = beam.owner == far_end ? Opponent{{0, 0, layer_.space.depth}, 0, no_rank}
                                                  : Opponent::of(face_of(beam.owner));
     const BeamLanes<Size> lanes(beam);
+    if (beam.rivals > many_rivals) {
+      const std::uint32_t inherited = beam.rivals;
+      beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
+        return lanes.may_be_entered_by(rows_[(entry & position_bits) / row_size], entry % row_size);
+      });
+      // Bisecting goes on only while it pays, which among slivers and in piles it does not.
+      const bool pays = std::exchange(is_first_, false) || beam.rivals < inherited / 8 * 5;
+      if (beam.rivals > many_rivals && pays && bisect(beam)) return;
+    }
     // The separating axis test. Its first half alone thins out a long list.
     if (beam.rivals > 12) {
       beam.rivals = partition(beam.rivals, [&](std::uint32_t entry) FOOTING_LAMBDA {
@@ -273,6 +284,23 @@ class BeamTracer {
     }
   }
 
+  /// Cuts a beam across the middle of its box's longer side, unless it is too small for that.
+  FOOTING_NOINLINE bool bisect(const Beam& beam) noexcept {
+    Point2 low(1);
+    Point2 high(-1);
+    for (const auto [x, y] : std::span(beam.corners).first(beam.size)) {
+      low = {min_of(low.x, x), min_of(low.y, y)};
+      high = {max_of(high.x, x), max_of(high.y, y)};
+    }
+    const Affine2 line = high.x - low.x > high.y - low.y ? Affine2{2, 0, -low.x - high.x}
+                                                         : Affine2{0, 2, -low.y - high.y};
+    const BeamCut sides(beam, line, thinnest);
+    if (sides.inside == 0 || sides.outside == 0) return false;
+    Beam& first = push(beam.owner, beam.rivals, beam.has_new_owner);
+    sides.split(first, push(beam.owner, beam.rivals, beam.has_new_owner));
+    return true;
+  }
+
   /// Cuts a beam in two along a diagonal.
   FOOTING_NOINLINE void halve(const Beam& beam) noexcept {
     const std::size_t middle = beam.size / 2;
@@ -309,6 +337,7 @@ class BeamTracer {
   Beam* stack_;
   std::size_t waiting_ = 0;
   bool has_sheets_ = false;
+  bool is_first_ = true;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA
