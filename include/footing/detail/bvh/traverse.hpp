@@ -1,4 +1,4 @@
-// The two ways to walk a tree that has eight children a node.
+// The ways to walk a tree that has eight children a node.
 //
 // `nodes[code]` gives a node, by reference or made on the spot, whose `children` is a row of codes.
 // The root is a node or a leaf. `visit(code)` gets each leaf and returns whether to go on, and a
@@ -37,6 +37,16 @@ FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& bo
       [&](std::uint32_t code) FOOTING_LAMBDA { return visit(code), true; });
 }
 
+/// Prefetches the first 256 bytes of a child: its node, or its items if it is a leaf.
+template <Scalar T>
+FOOTING_INLINE void prefetch_node_or_leaf(const BvhNode<T>* nodes, const void* items,
+                                          std::size_t item_size, std::uint32_t code) noexcept {
+  const auto node = reinterpret_cast<std::uintptr_t>(nodes) + sizeof(BvhNode<T>) * code;
+  const auto leaf = reinterpret_cast<std::uintptr_t>(items) + item_size * LeafRange::of(code).first;
+  // The address is selected by a mask, because a branch would often be mispredicted.
+  prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
+}
+
 /// Visits every leaf that `test` leads to, for searches that never stop early. Leaves are gathered
 /// and then visited in runs, so that their cache misses overlap, and no branch has to guess whether
 /// a node or a leaf comes next. `prefetch_child(code)` hears of each child that may come.
@@ -69,6 +79,7 @@ FOOTING_INLINE void traverse_all(const Nodes& nodes, Test test, Prefetch prefetc
         count += found & child / leaf_flag;
         end += found & ~child / leaf_flag;
       };
+      // Most nodes pass on one or two children, which takes no branch.
       take();
       take();
       while (lanes != 0) take();

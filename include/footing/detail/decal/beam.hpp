@@ -1,4 +1,4 @@
-// One beam: the SIMD tests of a face against it, and cutting it in two.
+// One beam's polygon: the SIMD tests of a face against it, and the ways to cut it in two.
 #pragma once
 
 #include "prepared.hpp"
@@ -6,11 +6,60 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 /// Sets the size of a beam whose corners are in place.
-FOOTING_INLINE void close(Beam& beam, std::size_t size) noexcept {
+FOOTING_INLINE void close_polygon(Beam& beam, std::size_t size) noexcept {
   beam.size = static_cast<std::uint32_t>(size);
   const Beam::Corner first = beam.corners[0];
   FOOTING_UNROLL
   for (std::size_t i = 0; i < 4; ++i) beam.corners[size + i] = first;
+}
+
+FOOTING_INLINE void copy_corners(const Beam& from, Beam& to) noexcept {
+  to.size = from.size;
+  FOOTING_UNROLL
+  for (std::size_t i = 0; i < 7; ++i) to.corners[i] = from.corners[i];
+  for (std::size_t i = 7; i < from.size + 4; ++i) to.corners[i] = from.corners[i];
+}
+
+/// Makes a beam of a box's x and y, widened for their rounding to float.
+FOOTING_INLINE void set_rectangle(Beam& beam, const Aabb& box) noexcept {
+  const auto side = [](float x, double outwards) {
+    return clamp_to(x + outwards * 0x1p-20, -1.0, 1.0);
+  };
+  beam.corners[0] = {side(box.min.x, -1), side(box.min.y, -1)};
+  beam.corners[1] = {side(box.min.x, -1), side(box.max.y, 1)};
+  beam.corners[2] = {side(box.max.x, 1), side(box.max.y, 1)};
+  beam.corners[3] = {side(box.max.x, 1), side(box.min.y, -1)};
+  close_polygon(beam, 4);
+}
+
+/// A point well inside a beam. Uneven weights keep it off the diagonals of a grid.
+FOOTING_INLINE Point2 middle_of(const Beam& beam) noexcept {
+  const auto mean = [&](double Beam::Corner::*axis) {
+    return 0.27 * beam.corners[0].*axis + 0.25 * beam.corners[1].*axis +
+           0.26 * beam.corners[beam.size / 2].*axis + 0.22 * beam.corners[beam.size - 1].*axis;
+  };
+  return {mean(&Beam::Corner::x), mean(&Beam::Corner::y)};
+}
+
+/// The line across the middle of the longer side of a beam's box.
+inline Affine2 bisector_of(const Beam& beam) noexcept {
+  Point2 low(1);
+  Point2 high(-1);
+  for (const auto [x, y] : std::span(beam.corners).first(beam.size)) {
+    low = {min_of(low.x, x), min_of(low.y, y)};
+    high = {max_of(high.x, x), max_of(high.y, y)};
+  }
+  return high.x - low.x > high.y - low.y ? Affine2{2, 0, -low.x - high.x}
+                                         : Affine2{0, 2, -low.y - high.y};
+}
+
+/// Cuts a beam along a diagonal.
+inline void halve(const Beam& beam, Beam& first, Beam& second) noexcept {
+  const std::size_t middle = beam.size / 2;
+  std::copy_n(beam.corners.data(), middle + 1, first.corners.data());
+  close_polygon(first, middle + 1);
+  std::copy_n(&beam.corners[middle], beam.size - middle + 1, second.corners.data());
+  close_polygon(second, beam.size - middle + 1);
 }
 
 inline double twice_area_of(const Beam& beam) noexcept {
@@ -108,9 +157,9 @@ class BeamLanes {
 class BeamCut {
  public:
   /// The inside is where `line` is positive.
-  FOOTING_INLINE BeamCut(const Beam& beam, const Affine2& line, double tolerance) noexcept
-      : beam_(beam) {
+  FOOTING_INLINE BeamCut(const Beam& beam, const Affine2& line) noexcept : beam_(beam) {
     using V = Doubles;
+    const double tolerance = thinnest * (abs_of(line.by_x) + abs_of(line.by_y));
     std::size_t i = 0;
     do {
       FOOTING_UNROLL
@@ -151,7 +200,7 @@ class BeamCut {
       for (std::size_t i = 0; i < 3; ++i) part.corners[1 + i] = beam_.corners[wrap(from + i)];
       for (std::size_t i = 3; i < count; ++i) part.corners[1 + i] = beam_.corners[wrap(from + i)];
       part.corners[1 + count] = last;
-      close(part, count + 2);
+      close_polygon(part, count + 2);
     };
     fill(outer, leaving, before + 1, run, returning);
     fill(inner, returning, after + after_on, size - run - before_on - after_on, leaving);

@@ -55,6 +55,7 @@ struct SlabEdge {
   }
 };
 
+/// The polygons of a register of faces.
 class ClippedFaces {
  public:
   using V = Doubles;
@@ -78,9 +79,10 @@ class ClippedFaces {
   Triple<unsigned> inner_edges;
   LaneValues twice_areas;  ///< Of the polygons, before any cut at the ends of the box.
 
-  /// Bit 4 k is set if a face uses its slot k.
+  /// A bit for each slot that a face uses. Slot k has bit k times the register's width.
   [[nodiscard]] FOOTING_INLINE std::uint64_t slots_of(std::size_t lane) const noexcept {
-    return used_ >> lane & 0x1111'1111'1111;
+    constexpr std::uint64_t all_lanes = (std::uint64_t{1} << slot_count * V::width) - 1;
+    return used_ >> lane & all_lanes / every_lane;
   }
 
   /// The corner in the slot with this bit.
@@ -105,24 +107,28 @@ class ClippedFaces {
   }
 
  private:
+  static constexpr std::uint64_t every_lane = (1U << V::width) - 1;
+
+  /// A bit for each face with a corner beyond an end of the box, in a slot that it uses.
   [[nodiscard]] FOOTING_INLINE unsigned slots_too_deep(double depth) const noexcept {
     std::uint64_t beyond = 0;
     FOOTING_UNROLL
-    for (std::size_t bit = 0; bit < 4 * slot_count; bit += 4) {
+    for (std::size_t bit = 0; bit < slot_count * V::width; bit += V::width) {
       const V z = V::load(&slots_[2][bit]);
-      beyond |= used_ >> bit & either(z<0.0, z> depth).bits();
+      beyond |= used_ >> bit & either(V(0) > z, z > depth).bits();
     }
     return static_cast<unsigned>(beyond);
   }
+
   FOOTING_INLINE void put(std::size_t slot, const Triple<V>& p) noexcept {
     FOOTING_UNROLL
-    for (std::size_t a = 0; a < 3; ++a) p[a].store(&slots_[a][4 * slot]);
+    for (std::size_t a = 0; a < 3; ++a) p[a].store(&slots_[a][slot * V::width]);
   }
 
   FOOTING_INLINE void keep_whole(const Triple<Triple<V>>& corners) noexcept {
     const auto& [a, b, c] = corners;
     put(0, a), put(4, b), put(8, c);
-    used_ = 0xF'000F'000F;
+    used_ = every_lane | every_lane << 4 * V::width | every_lane << 8 * V::width;
     inner_edges = {~0U, ~0U, ~0U};
     twice_areas = (b[1] - a[1]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[1] - a[1]);
   }
@@ -135,7 +141,7 @@ class ClippedFaces {
     put(slot, edge.from), put(slot + 1, edge.to);
     const unsigned enters = both(exists, either(abs_of(from[1]) <= 1.0, edge.advances())).bits();
     const unsigned leaves = both(exists, both(abs_of(to[1]) > 1.0, edge.advances())).bits();
-    used_ |= std::uint64_t{enters | leaves << 4} << (4 * slot);
+    used_ |= std::uint64_t{enters | leaves << V::width} << slot * V::width;
     return edge;
   }
 
@@ -171,8 +177,8 @@ class ClippedFaces {
     twice_area.store(twice_areas.data());
   }
 
-  /// By axis, and then four lanes for each slot.
-  Triple<std::array<double, 4 * slot_count>> slots_;
+  /// By axis, then by slot, then by lane.
+  Triple<std::array<double, slot_count * V::width>> slots_;
   std::uint64_t used_;  ///< A bit for each of those lanes.
 };
 

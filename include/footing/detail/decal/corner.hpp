@@ -16,10 +16,6 @@ struct alignas(32) DecalCorner {
   [[nodiscard]] Vec3<double> point() const noexcept { return {x(), y(), z()}; }
 };
 
-struct CornerBox {
-  DecalCorner low, high;
-};
-
 inline namespace FOOTING_ISA {
 
 FOOTING_INLINE DecalCorner to_corner(const Vec3<double>& p) noexcept {
@@ -27,9 +23,8 @@ FOOTING_INLINE DecalCorner to_corner(const Vec3<double>& p) noexcept {
 }
 
 /// `operation` on each register of the corners.
-template <class Operation, std::same_as<DecalCorner>... PolygonCorners>
-FOOTING_INLINE DecalCorner map_corners(Operation operation,
-                                       const PolygonCorners&... corners) noexcept {
+template <class Operation, std::same_as<DecalCorner>... Corners>
+FOOTING_INLINE DecalCorner map_corners(Operation operation, const Corners&... corners) noexcept {
   DecalCorner out;
   FOOTING_UNROLL
   for (std::size_t i = 0; i < 4; i += Lanes<double>::width)
@@ -47,16 +42,6 @@ FOOTING_INLINE DecalCorner operator-(const DecalCorner& a, const DecalCorner& b)
 
 FOOTING_INLINE DecalCorner operator*(const DecalCorner& a, double scale) noexcept {
   return map_corners([scale](auto p) { return rounded(p * scale); }, a);
-}
-
-/// A bit for each coordinate of `a` that is below that of `b`.
-FOOTING_INLINE unsigned bits_below(const DecalCorner& a, const DecalCorner& b) noexcept {
-  using V = Lanes<double>;
-  unsigned bits = 0;
-  FOOTING_UNROLL
-  for (std::size_t i = 0; i < 4; i += V::width)
-    bits |= (V::load(&a.values[i]) < V::load(&b.values[i])).bits() << i;
-  return bits;
 }
 
 }  // namespace FOOTING_ISA

@@ -8,17 +8,16 @@
 //  2. So if every edge that runs inside the square has a twin, with the same two ends in the other
 //     order, the changes cancel. The number is then the same, k, all over the square.
 //  3. The square's area is 4, so twice the area of all the polygons is 8 k. There is one layer if
-//     that sum is nearer to 8 than to 0 or 16.
+//     that sum is 8.
 //
-// Rounding cannot spoil step 3. With u = 2^-53, twice the area of a polygon is a sum of six
-// products of at most 4. Each has three roundings, so it errs by 12 u, and adding it costs 16 u.
-// Adding the polygon to a total below 16 costs 16 u more, which makes less than 200 u. For the most
-// faces that a buffer can hold, 2^27, that is 3e-6, where an error of 4 is allowed.
+// Rounding cannot bring one multiple of 8 near to another. The areas come from the polygons' own
+// corners, which are in the square, so with u = 2^-53 each adds less than 200 u of error. For the
+// most faces that a buffer can hold, 2^27, that is 3e-6, where 0.001 is allowed.
 //
 // Step 2 is tested by a hash, so that edges need not be stored. Each edge gives 64 bits that change
 // sign with its direction, so twins add up to exactly zero. If the hashes of corners behave as
 // random numbers, edges that have no twins add up to zero with a chance of the order of 2^-64.
-// A T-junction has no twin; such a decal just takes the way of occlusion.hpp.
+// A T-junction has no twin; such a decal goes on to the next step of project.hpp.
 #pragma once
 
 #include "clip.hpp"
@@ -37,7 +36,7 @@ FOOTING_INLINE std::uint64_t corner_hash(double x, double y) noexcept {
 struct Coverage {
   std::uint64_t edge_hash = 0;
   double twice_area = 0;
-  double twice_largest = 0;  ///< The area of the largest polygon.
+  double twice_largest = 0;  ///< Of the one polygon with the most.
   bool broken = false;  ///< Whether an end of the box has cut a polygon, which the hash misses.
 
   /// Adds the edges of the faces in `lanes`.

@@ -1,4 +1,4 @@
-// A BVH over the faces in a decal's box, which finds those that may hide a polygon from the light.
+// A BVH over the faces in a decal's box, which finds those that another may hide.
 //
 // It is built afresh for each decal, so it is packed and not split: each row of eight faces is a
 // leaf, and each run of eight nodes gets a parent, up to the root. That takes linear time and
@@ -77,10 +77,9 @@ class FaceTree {
         return row_bits<float>([&](std::size_t lane) { return V::load(&depths[lane]) <= limit; });
       };
       lanes &= nearer(others.nearest, row.farthest[i]);
-      // Calling a face contested in vain costs nothing if it is never written.
-      bool hidden =
-          (lanes & (nearer(others.farthest, row.nearest[i]) | ((row.receiving >> i & 1U) - 1))) !=
-          0;
+      // The planes are not asked where the depths are clear, nor for a face that is never written.
+      const unsigned before = nearer(others.farthest, row.nearest[i]);
+      bool hidden = (lanes & ((row.receiving >> i & 1) != 0 ? before : ~0U)) != 0;
       while (!hidden && lanes != 0)
         hidden = faces.may_hide(other * row_size + take_lowest(lanes), own * row_size + i);
       row.contested |= static_cast<std::uint8_t>((hidden ? 1U : 0U) << i);
@@ -110,13 +109,10 @@ class FaceTree {
     std::size_t count = 0;
     const auto add = [&](std::size_t place, std::size_t code, const Aabb& box) {
       if (place % row_size == 0) nodes_[count++] = empty_node<float>();
-      // `traverse` starts from the highest lane.
-      set_child(nodes_[count - 1], row_size - 1 - place % row_size,
-                static_cast<std::uint32_t>(code), box);
+      set_child(nodes_[count - 1], place % row_size, static_cast<std::uint32_t>(code), box);
     };
-    for (std::size_t index = 0; index < rows_.size(); ++index) {
+    for (std::size_t index = 0; index < rows_.size(); ++index)
       add(index, index | leaf_flag, RowBoxes(rows_[index]).whole(rows_[index].present));
-    }
     for (std::size_t first = 0, end = count; end - first > 1; first = std::exchange(end, count)) {
       for (std::size_t child = first; child < end; ++child)
         add(child - first, child, node_box(nodes_[child]));

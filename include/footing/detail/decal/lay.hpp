@@ -154,7 +154,7 @@ class FaceLayer {
     DecalPolygon polygon;
     own.clipped.polygon(i % width, space.depth, polygon);
     if (polygon.size < 3) return;
-    if (occlusion_) twice_area += PolygonSize(corners_of(polygon)).twice_area;
+    if (occlusion_) twice_area += twice_lit_area(polygon);
     if ((receiving_ >> i & 1) == 0) return;
     writer.write(first_ + i, lane_of(own.shades, i % width), polygon.size,
                  [&](std::size_t corner) { return polygon.corners[corner].point(); });

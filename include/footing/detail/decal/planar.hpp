@@ -90,7 +90,7 @@ DecalQueries<T, Isa>::planar_shadow(TriangleSource<T> caster, const BasicShadowP
       shadow.add({{clamp_to(dot_of(axes[0], p), -reach, reach),
                    clamp_to(dot_of(axes[1], p), -reach, reach), 0, 0}});
     }
-    const double area = shadow.size >= 3 ? PolygonSize(corners_of(shadow)).twice_area : 0;
+    const double area = twice_lit_area(shadow);
     BasicDecalVertex<T>* out = area != 0 ? writer.add_polygon(shadow.size) : nullptr;
     for (std::size_t i = 0; out != nullptr && i < shadow.size; ++i) {
       const Point3 p = shadow.corners[area < 0 ? i : shadow.size - 1 - i].point();

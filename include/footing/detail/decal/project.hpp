@@ -1,11 +1,12 @@
 // Lays a decal on a receiver, by clipping its triangles to the decal's box (Lengyel, "Applying
 // Decals to Arbitrary Surfaces", 2001) and taking away what the light does not reach.
 //
-// With occlusion, each step is taken only if the one before has left a doubt:
+// The receiver lists its triangles, and a triangle in the decal's space is a face. With occlusion,
+// each of these steps is taken only if the one before has left a doubt:
 //
-//  1. Lay all faces, and see if they are one unbroken layer.     coverage.hpp
-//  2. Find the faces that another may hide, and lay the others.  face_tree.hpp
-//  3. Cut from those what is hidden, until the square is full.   occlusion.hpp
+//  1. See if the faces are one unbroken layer. If so, lay them all.         coverage.hpp
+//  2. Mark as contested those that another may hide, and lay the others.    face_tree.hpp
+//  3. Unless those fill the square, lay what is lit of the contested ones.  beam_tracer.hpp
 #pragma once
 
 #include "../base/validate.hpp"
@@ -33,9 +34,6 @@ class Projector {
     layer_.space.aim(search_);
   }
 
-  /// The search calls this when its list is full.
-  void operator()() noexcept { make_room(); }
-
   FOOTING_INLINE DecalRange run(BoxSource<T> receiver) noexcept {
     receiver(search_);
     layer_.list.pad();
@@ -50,6 +48,25 @@ class Projector {
       finish_many_batches();
     }
     return layer_.writer.range();
+  }
+
+  /// The search calls this when its list is full. Without occlusion, the list is laid and emptied.
+  /// With it, the list is sifted; and if it is still too long, all that is left is to speculate.
+  FOOTING_NOINLINE void operator()() noexcept {
+    layer_.list.pad();
+    if (scratch_ != nullptr && !overflowed_) {
+      sift(layer_.space, layer_.list, sifted_, Screens(), &scratch_->keys[0]);
+      sifted_ = layer_.list.size;
+      overflowed_ = sifted_ > scratch_->max_faces;
+      if (!overflowed_) return;
+    }
+    if (overflowed_) {
+      speculate();
+    } else {
+      layer_.clip(0);
+      layer_.lay();
+    }
+    layer_.list.size = 0;
   }
 
  private:
@@ -69,23 +86,6 @@ class Projector {
       layer_.lay();
     }
     return true;
-  }
-
-  FOOTING_NOINLINE void make_room() noexcept {
-    layer_.list.pad();
-    if (scratch_ == nullptr) {
-      layer_.clip(0);
-      layer_.lay();
-    } else {
-      if (!overflowed_) {
-        sift(layer_.space, layer_.list, sifted_, Screens(), &scratch_->keys[0]);
-        sifted_ = layer_.list.size;
-        overflowed_ = sifted_ > scratch_->max_faces;
-        if (!overflowed_) return;
-      }
-      speculate();
-    }
-    layer_.list.size = 0;
   }
 
   /// Without every face that could hide another, anything but one layer might leak.
@@ -111,9 +111,7 @@ class Projector {
     if (coverage_.is_one_layer()) return layer_.lay(top);
     const PreparedFaces<T> faces(layer_, *scratch_);
     const bool contested = mark(
-        faces, [this](std::size_t first) FOOTING_LAMBDA -> const auto& {
-          return layer_.faces_at(first);
-        });
+        faces, [this](std::size_t first) -> const auto& { return layer_.faces_at(first); });
     layer_.lay(uncontested(0));
     if (contested) trace(faces);
   }
@@ -145,7 +143,7 @@ class Projector {
     if (contested) trace(faces);
   }
 
-  /// Finds the contested faces, and returns whether there are any.
+  /// Marks the contested faces, and returns whether any of them receives.
   template <std::invocable<std::size_t> FacesAt>
   FOOTING_INLINE bool mark(const PreparedFaces<T>& faces, FacesAt faces_from) noexcept {
     const std::span rows(&scratch_->outlines[0], layer_.list.row_count());
@@ -165,7 +163,7 @@ class Projector {
   }
 
   void trace(const PreparedFaces<T>& faces) noexcept {
-    if (!fills_square(layer_.twice_area)) BeamTracer<T>(layer_, faces, *scratch_).run();
+    if (!fills_square(layer_.twice_area)) BeamTracer<T>::trace(layer_, faces, *scratch_);
   }
 
   DecalScratch<T>* scratch_;  ///< Null without occlusion, and in a buffer that has no room.

@@ -42,10 +42,9 @@ struct Affine2 {
 /// All that hidden surface removal needs to know of one face.
 struct PreparedFace {
   std::uint32_t position;  ///< In the list of triangles.
-
-  bool starts_early;   ///< Whether some of it lies before the start of the box.
-  bool meets_an_end;   ///< Whether some of it lies beyond either end.
-  std::uint64_t rank;  ///< Of two faces in one plane, the lower is lit.
+  bool starts_early;       ///< Whether some of it lies before the start of the box.
+  bool meets_an_end;       ///< Whether some of it lies beyond either end.
+  std::uint64_t rank;      ///< Of two faces in one plane, the lower is lit.
   Triple<Triple<double>> corners;
   Triple<Affine2> edges;  ///< Positive inside. The magnitudes of each one's slopes add up to 1.
   Affine2 depth;
@@ -73,13 +72,14 @@ struct Beam {
 /// The most beams that wait at once. If it is ever too few, the decal is truncated.
 inline constexpr std::size_t max_beams = 256;
 
-/// With room for F faces, the arrays take about 90 F bytes in float and 126 F in double:
+/// With room for F faces, the arrays take 91 F bytes in float and 127 F in double, and a little
+/// more:
 ///
 ///   array      elements      bytes each   holds
 ///   triangles  F / 8         352, 640     the faces, as they came and later in Morton order
 ///   outlines   F / 8         264          one for each row of those
 ///   nodes      F / 56        224          the `FaceTree`: F/64 + F/512 + ..., each rounded up
-///   keys       F             4            what the faces are sorted by
+///   keys       F             4            what the faces are sorted by, and later a table of edges
 ///   order      F             4            their positions: sorted, and later the beams' rivals
 ///   bins       F / 2         4            the counts of the counting sort
 ///   prepared   64 to 2,048   232          a cache, by position

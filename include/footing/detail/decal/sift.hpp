@@ -1,7 +1,7 @@
 // Thins out a long list of triangles, before the costlier steps of occlusion.
 #pragma once
 
-#include "outlines.hpp"
+#include "extents.hpp"
 #include "prepared.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {

@@ -16,12 +16,6 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// A triangle that is clipped to the box has at most 9 corners. The rest is room for more cuts.
 using DecalPolygon = Polygon<DecalCorner, 18>;
-/// The corners of a convex polygon, in order.
-using PolygonCorners = std::span<const DecalCorner>;
-
-FOOTING_INLINE PolygonCorners corners_of(const DecalPolygon& polygon) noexcept {
-  return {polygon.corners.data(), polygon.size};
-}
 
 /// `to_unit`, without its wait for a root and a division where the light is along an axis.
 template <Scalar Out = double>
@@ -67,12 +61,10 @@ struct DecalSpace {
         depth(min_of<double>(finite_limit(decal.depth), 8 * max_coordinate)),
         half_size{decal.half_size.x, decal.half_size.y} {
     const auto [u, v] = tangent_frame(direction, Point3(decal.tangent));
-    const auto times =
-        [](const Point3& p, double scale)
-            FOOTING_LAMBDA {  // The barriers keep GCC from making vectors of these through memory,
-                              // which stalls.
-              return Point3(rounded(p.x * scale), rounded(p.y * scale), rounded(p.z * scale));
-            };
+    // The barriers keep GCC from making vectors of these through memory, which stalls.
+    const auto times = [](const Point3& p, double scale) FOOTING_LAMBDA {
+      return Point3(rounded(p.x * scale), rounded(p.y * scale), rounded(p.z * scale));
+    };
     into[0] = times(u, 1.0 / decal.half_size.x);
     into[1] = times(v, 1.0 / decal.half_size.y);
     into[2] = axes[2] = direction;
@@ -136,23 +128,15 @@ FOOTING_INLINE V with_slack(const DecalSpace& space, V depth) noexcept {
   return mul_add(depth, V(1 + 0x1p-20), V(0x1p-40 * largest_magnitude(space.origin)));
 }
 
-/// The box of a polygon that has corners, and twice its area as the light sees it, which is
-/// positive if its front is lit.
-struct PolygonSize {
-  CornerBox box;
-  double twice_area = 0;
-
-  FOOTING_INLINE explicit PolygonSize(PolygonCorners corners) noexcept
-      : box{corners[0], corners[0]} {
-    DecalCorner p{};
-    for (const DecalCorner& corner : corners.subspan(1)) {
-      box.low = map_corners([](auto a, auto b) { return min_of(a, b); }, box.low, corner);
-      box.high = map_corners([](auto a, auto b) { return max_of(a, b); }, box.high, corner);
-      const DecalCorner q = corner - corners[0];
-      twice_area += rounded(p.y() * q.x()) - rounded(p.x() * q.y());
-      p = q;
-    }
+/// Twice the area of a polygon seen from the light; positive if its front is lit.
+FOOTING_INLINE double twice_lit_area(const DecalPolygon& polygon) noexcept {
+  double sum = 0;
+  for (std::size_t i = 2; i < polygon.size; ++i) {
+    const DecalCorner p = polygon.corners[i - 1] - polygon.corners[0];
+    const DecalCorner q = polygon.corners[i] - polygon.corners[0];
+    sum += rounded(p.y() * q.x()) - rounded(p.x() * q.y());
   }
-};
+  return sum;
+}
 
 }  // namespace footing::detail::inline FOOTING_ISA

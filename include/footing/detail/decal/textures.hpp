@@ -46,8 +46,9 @@ inline void fill_polygon(const Pixels& image, const DecalPolygon& polygon) noexc
     return std::array{static_cast<std::size_t>(std::ceil(in_pixels(low) - 0.5)),
                       min_of(static_cast<std::size_t>(std::floor(in_pixels(high) + 0.5)), size)};
   };
-  const CornerBox box = PolygonSize(corners_of(polygon)).box;
-  const auto rows = between(box.low.y(), box.high.y(), image.height);
+  const auto rows =
+      between(-polygon.highest([](const DecalCorner& p) { return -p.y(); }),
+              polygon.highest([](const DecalCorner& p) { return p.y(); }), image.height);
   for (std::size_t y = rows[0]; y < rows[1]; ++y) {
     const double scanline = static_cast<double>(2 * y + 1) / static_cast<double>(image.height) - 1;
     double left = 1;

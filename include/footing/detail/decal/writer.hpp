@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clip.hpp"
+#include "vertex_maker.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -90,6 +91,7 @@ class DecalWriter : public RangeWriter<T> {
         extras_(extras),
         is_plain_(fade_start_ >= space.depth && !extras.normals && !extras.note) {}
 
+  /// For a register of faces, or for one.
   template <class V, class E>
   FOOTING_INLINE void shade(const Faces<V>& faces, FlatShade<E>& out) const noexcept {
     const V length = sqrt_of(max_of(dot_of(faces.normal, faces.normal), V(1e-290)));
@@ -105,14 +107,14 @@ class DecalWriter : public RangeWriter<T> {
   /// Whether vertices need no more than their face's `FlatShade`.
   [[nodiscard]] bool is_plain() const noexcept { return is_plain_; }
 
-  /// Writes a face that `is_plain` and is not `too_deep`, straight from its slots.
+  /// Writes a face that `is_plain` and that no end of the box cuts, straight from its slots.
   FOOTING_INLINE void write_slots(const ClippedFaces& clipped, const FlatShade<double>& shade,
                                   std::size_t lane) noexcept {
     std::uint64_t slots = clipped.slots_of(lane);
     const auto size = static_cast<std::size_t>(std::popcount(slots));
     BasicDecalVertex<T>* out = size >= 3 ? this->add_polygon(size) : nullptr;
     if (out == nullptr) return;
-    const VertexMaker maker(*this, shade);
+    const VertexMaker<T> maker(space_, base_, shade);
     // A triangle's first corner is written twice, so that it and a quad take the same branch.
     const unsigned twice = size == 3 ? 1 : 0;
     maker.make(clipped.corner(lane, static_cast<std::size_t>(std::countr_zero(slots))), *out);
@@ -138,59 +140,6 @@ class DecalWriter : public RangeWriter<T> {
   }
 
  private:
-  /// A vertex's first eight numbers are affine in the corner, so they are made as two vectors:
-  ///
-  ///   | position.x position.y position.z normal.x | normal.y normal.z u v | opacity |
-  class VertexMaker {
-   public:
-    FOOTING_INLINE VertexMaker(const DecalWriter& writer, const FlatShade<double>& shade) noexcept
-        : opacity_(static_cast<T>(shade.opacity)) {
-      static constexpr std::array<double, 7> units{0, 0, 0, 1, 0, 0, 0};
-      static constexpr std::array<double, 4> middle{0, 0, 0.5, 0.5};
-      const auto normal = [&](std::size_t axis) { return V(shade.normal[axis]); };
-      FOOTING_UNROLL
-      for (std::size_t i = 0; i < 4; i += V::width) {
-        const auto unit = [i](std::size_t place) { return V::load(&units[3 - place + i]); };
-        Part& part = parts_[i / V::width];
-        FOOTING_UNROLL
-        for (std::size_t a = 0; a < 3; ++a)
-          part.axes[a] = V::load(&writer.space_.out_of[a].values[i]);
-        part.first = mul_add(unit(3), normal(0), V::load(&writer.base_.values[i]));
-        part.second = mul_add(unit(0), normal(1), mul_add(unit(1), normal(2), V::load(&middle[i])));
-      }
-    }
-
-    FOOTING_INLINE void make(const Point3& p, BasicDecalVertex<T>& out) const noexcept {
-      static constexpr std::array<double, 5> halves{0, 0, 0, 0.5, 0};
-      std::array<T, 8> numbers;
-      FOOTING_UNROLL
-      for (std::size_t i = 0; i < 4; i += V::width) {
-        const Part& part = parts_[i / V::width];
-        store_as(&numbers[i], part.first + dot_of(part.axes, splat<V>(p)));
-        store_as(&numbers[4 + i], mul_add(V::load(&halves[i]), V(p.y),
-                                          mul_add(V::load(&halves[i + 1]), V(p.x), part.second)));
-      }
-      if constexpr (sizeof(out) == 9 * sizeof(T)) {
-        std::memcpy(static_cast<void*>(&out), &numbers[0], 4 * sizeof(T));
-        std::memcpy(reinterpret_cast<char*>(&out) + 4 * sizeof(T), &numbers[4], 4 * sizeof(T));
-      } else {
-        const auto& [x, y, z, normal_x, normal_y, normal_z, u, v] = numbers;
-        out = {{x, y, z}, {normal_x, normal_y, normal_z}, {u, v}};
-      }
-      out.opacity = opacity_;
-    }
-
-   private:
-    using V = Doubles;
-    /// One register of the two vectors at the decal's origin, and of the axes.
-    struct Part {
-      V first, second;
-      Triple<V> axes;
-    };
-    std::array<Part, 4 / V::width> parts_;
-    T opacity_;
-  };
-
   /// From the cosine between the normal and the direction to the light.
   template <class V>
   [[nodiscard]] FOOTING_INLINE V slope_opacity(V cosine) const noexcept {
@@ -211,7 +160,7 @@ class DecalWriter : public RangeWriter<T> {
                                                   Corner corner) noexcept {
     BasicDecalVertex<T>* out = this->add_polygon(size);
     if (out == nullptr) return out;
-    const VertexMaker maker(*this, shade);
+    const VertexMaker<T> maker(space_, base_, shade);
     // A triangle's last corner is written twice, so that it and a quad take the same branch.
     FOOTING_UNROLL
     for (std::size_t i = 0; i < 4; ++i)
@@ -236,7 +185,8 @@ class DecalWriter : public RangeWriter<T> {
                                        [&](std::size_t i) { return part.corners[i].point(); })
                          : nullptr;
       if (out == nullptr) continue;
-      if (extras_.normals || extras_.note) add_extras(position, corners_of(part), out);
+      if (extras_.normals || extras_.note)
+        add_extras(position, {part.corners.data(), part.size}, out);
       for (std::size_t i = 0; side > 0 && fade_start_ < space_.depth && i < part.size; ++i) {
         out[i].opacity *= static_cast<T>(clamp_to(
             (space_.depth - part.corners[i].z()) / (space_.depth - fade_start_), 0.0, 1.0));
@@ -244,7 +194,7 @@ class DecalWriter : public RangeWriter<T> {
     }
   }
 
-  void add_extras(std::size_t position, PolygonCorners corners,
+  void add_extras(std::size_t position, std::span<const DecalCorner> corners,
                   BasicDecalVertex<T>* out) const noexcept {
     const Faces<double> face = faces_at<double>(space_, list_, position);
     const ListedTriangle<T> listed = list_[position];

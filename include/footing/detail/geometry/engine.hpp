@@ -1,8 +1,7 @@
 // Defines the entry points of `core`. The tests on single shapes have files of their own.
 #pragma once
 
-#include "box_search.hpp"
-#include "placement.hpp"
+#include "placed_search.hpp"
 #include "point_tests.hpp"
 #include "ray_queries.hpp"
 #include "ray_tests.hpp"

@@ -27,11 +27,7 @@ class GroundBoxSearch {
     const auto test = [&](const BvhNode<T>& node)
                           FOOTING_LAMBDA { return overlapping_children(node, wanted); };
     const auto prefetch_child = [&](std::uint32_t code) FOOTING_LAMBDA {
-      const auto node =
-          reinterpret_cast<std::uintptr_t>(store_.bvh.data()) + sizeof(BvhNode<T>) * code;
-      const auto leaf = reinterpret_cast<std::uintptr_t>(store_.pairs.data()) +
-                        sizeof(TrianglePair<T>) * LeafRange::of(code).first;
-      prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
+      prefetch_node_or_leaf(store_.bvh.data(), store_.pairs.data(), sizeof(TrianglePair<T>), code);
     };
     traverse_all(std::span(store_.bvh), test, prefetch_child,
                  [&](std::uint32_t code) FOOTING_LAMBDA {

@@ -6,6 +6,42 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// Tests registers of boxes and triangles against a slab.
+template <Scalar T>
+struct SlabTest {
+  using V = Lanes<T>;
+  Triple<T> normal;
+  T middle, half_width;
+
+  SlabTest() = default;
+
+  /// For coordinates within `magnitude`. Narrowing the normal, finding a box's centre or extent,
+  /// the dot product and the last sums take seven roundings on either side, and 16 are allowed.
+  SlabTest(const Slab& slab, double magnitude) noexcept
+      : normal(splat<T>(Vec3<T>(slab.normal))), middle(static_cast<T>(slab.middle)) {
+    const double size = 3 * largest_magnitude(slab.normal) * magnitude + abs_of(slab.middle);
+    half_width = static_cast<T>(slab.half_width + 16 * roundoff<T> * (size + slab.half_width)) +
+                 underflow_guard<T>;
+  }
+
+  [[nodiscard]] FOOTING_INLINE V place(const Triple<V>& p) const noexcept {
+    return mul_add(p[0], V(normal[0]),
+                   mul_add(p[1], V(normal[1]), mul_add(p[2], V(normal[2]), V(-middle))));
+  }
+
+  [[nodiscard]] FOOTING_INLINE LaneMask<T> meets_boxes(const Triple<V>& center,
+                                                       const Triple<V>& extent) const noexcept {
+    return abs_of(place(center)) <=
+           dot_of(extent, magnitudes_of<V>({normal[0], normal[1], normal[2]})) + half_width;
+  }
+
+  [[nodiscard]] FOOTING_INLINE LaneMask<T> meets_triangles(
+      const Triple<Triple<V>>& corners) const noexcept {
+    const Triple<V> places{place(corners[0]), place(corners[1]), place(corners[2])};
+    return both(min_component(places) <= half_width, max_component(places) >= -half_width);
+  }
+};
+
 /// Which of a register of a node's children have slabs that meet a box, and are wanted. The box is
 /// given by its centre and half sizes, which allow for the rounding here.
 template <Scalar T, class V = Lanes<T>>

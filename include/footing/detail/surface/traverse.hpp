@@ -5,14 +5,9 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Prefetches the first 256 bytes of a child: its node, or its triangles if it is a leaf.
 template <Scalar T>
 FOOTING_INLINE void prefetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
-  const auto node = reinterpret_cast<std::uintptr_t>(data.nodes.data()) + sizeof(BvhNode<T>) * code;
-  const auto leaf = reinterpret_cast<std::uintptr_t>(data.coordinates.data()) +
-                    9 * sizeof(T) * LeafRange::of(code).first;
-  // The address is selected by a mask, because a branch would often be mispredicted.
-  prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
+  prefetch_node_or_leaf(data.nodes.data(), data.coordinates.data(), 9 * sizeof(T), code);
 }
 
 /// Walks the BVH nearest first, and calls `visit(triangle, id, tag)` for each triangle that passes

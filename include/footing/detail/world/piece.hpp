@@ -5,7 +5,7 @@
 // placed triangles, and the local search only has to miss none of them.
 #pragma once
 
-#include "../geometry/placement.hpp"
+#include "../geometry/placed_search.hpp"
 #include "../ground/box_query.hpp"
 #include "../heightfield/box_query.hpp"
 #include "../heightfield/pyramid.hpp"
