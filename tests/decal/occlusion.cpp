@@ -95,6 +95,27 @@ TEMPLATE_TEST_CASE("among blocks that share planes and edges, each point is lit 
   CHECK(count.stopped > 200);
 }
 
+TEST_CASE("a wall that is almost edge on leaves no gap beside its neighbours") {
+  Random random(49);
+  BasicDecalBuffer<double> buffer(9999);
+  for (int trial = 0; trial < 60; ++trial) {
+    // The light sees the walls across z as slivers, which are thinner than any tolerance.
+    Triangles<double> level = blocks<double>(random, 10);
+    for (auto& [a, b, c] : level) {
+      for (glm::dvec3* p : {&a, &b, &c}) p->z += 1e-11 * p->x * p->y;
+    }
+    buffer.clear();
+    project_decal(level,
+                  {.origin = {-9, 9, 0},
+                   .direction = {1, -1, 0},
+                   .half_size = {3, 3},
+                   .depth = 60,
+                   .two_sided = true},
+                  buffer);
+    REQUIRE(close(covered_share(buffer), 1));
+  }
+}
+
 TEMPLATE_TEST_CASE("light passes a fine roof only round its rim and through its holes", "", float,
                    double) {
   FOOTING_TEST_TYPES;

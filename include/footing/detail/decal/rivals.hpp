@@ -144,14 +144,24 @@ class Rivals {
     beam.rivals = kept;
   }
 
-  /// A face that an end of the box may cut joins no sheet.
+  /// A sheet's rim must stay among the rivals of every beam that it crosses. A sliver may be
+  /// dropped
+  /// as too thin to matter, so it joins no sheet. Nor does a face that an end of the box may cut.
+  static bool may_join_a_sheet(const PreparedFace& face) noexcept {
+    const Triple<double> widths = each_axis([&](std::size_t i) {
+      const Triple<double>& opposite = face.corners[(i + 2) % 3];
+      return value_at(face.edges[i], opposite[0], opposite[1]);
+    });
+    return !face.meets_an_end && min_component(widths) > 0x1p-12;
+  }
+
   FOOTING_NOINLINE void find_rims(TwinFinder<T> twins) noexcept {
     const auto position_of = [this](std::uint32_t i) { return list_[i] & Rival::position_bits; };
     const auto close = [this](std::uint32_t i, std::size_t edge) {
       list_[i] &= ~(Rival::first_edge << edge);
     };
     for (std::uint32_t i = 0; i < size_; ++i) {
-      if (list_[i] < Rival::contested && !face_of(list_[i]).meets_an_end)
+      if (list_[i] < Rival::contested && may_join_a_sheet(face_of(list_[i])))
         twins.add(i, position_of, close);
     }
   }
