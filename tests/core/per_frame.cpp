@@ -206,6 +206,11 @@ struct Game {
     NOTE(box.max.x - box.min.x);
     NOTE(!conservative_bounds(skin, pose).empty());
     NOTE(bounding_sphere(skin, pose).radius);
+    BoundsHint hint;
+    for (int frame = 0; frame < 2; ++frame) {
+      NOTE(skinned_bounds(skin, pose, hint) == box);
+      NOTE(bounding_sphere(skin, pose, hint).radius);
+    }
     NOTE(!skinned_bounds(mesh, pose, options)->empty());
     NOTE(!skin.bounds().empty() && skin.palette_size() > 0 && skin.vertex_count() > 0);
 

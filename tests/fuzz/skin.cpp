@@ -36,6 +36,24 @@ BasicSkinnedMesh<T> make_mesh(Input<T>& input) {
   return mesh;
 }
 
+/// Any bytes, but mostly numbers small enough to name a block.
+template <class T>
+BoundsHint make_hint(Input<T>& input) {
+  BoundsHint hint;
+  const std::size_t spread = 1 + std::size_t{input.byte()};
+  for (std::uint32_t& number : hint.opaque) {
+    number = 1 + input.below(spread);
+    for (int i = input.rarely() ? 4 : 0; i > 0; --i) number = number << 8 | input.byte();
+  }
+  return hint;
+}
+
+template <class Shape>
+bool same_bits(const Shape& a, const Shape& b) {
+  using Bytes = std::array<std::byte, sizeof(Shape)>;
+  return std::bit_cast<Bytes>(a) == std::bit_cast<Bytes>(b);
+}
+
 template <class T>
 void queries(Input<T>& input) {
   const BasicSkinnedMesh<T> mesh = make_mesh(input);
@@ -51,10 +69,18 @@ void queries(Input<T>& input) {
   if (!worked(skin)) return;
   const BasicAabb<T> box = skinned_bounds(*skin, pose);
   const BasicAabb<T> loose = conservative_bounds(*skin, pose);
-  REQUIRE(worked(plain) && (box == *plain || (box.empty() && plain->empty())));
+  REQUIRE(worked(plain) && (same_bits(box, *plain) || (box.empty() && plain->empty())));
   REQUIRE(box.empty() ||
           (is_finite(box.min) && is_finite(box.max) && enclose(box, loose) == loose));
-  REQUIRE(is_finite(bounding_sphere(*skin, pose).center));
+  const BasicSphere<T> sphere = bounding_sphere(*skin, pose);
+  REQUIRE(is_finite(sphere.center));
+  BoundsHint hint = make_hint(input);
+  // Or one that is left from another pose, with every part shown.
+  if (input.flag()) std::ignore = skinned_bounds(*skin, {palette, {}, input.transform()}, hint);
+  for (int frame = 0; frame < 2; ++frame) {
+    REQUIRE(same_bits(skinned_bounds(*skin, pose, hint), box));
+    REQUIRE(same_bits(bounding_sphere(*skin, pose, hint), sphere));
+  }
   if (const auto triangle = triangle_at(posed(*skin, pose), input.byte()))
     input.remember(*triangle);
   for (int i = 0; i < 3; ++i) {

@@ -2,13 +2,27 @@
 
 namespace {
 
-/// The tight box, once the plain and built forms agree on it and the conservative one holds it.
+static_assert(sizeof(BoundsHint) <= 32 && std::is_trivially_copyable_v<BoundsHint>);
+
+BoundsHint passed_round;
+
+/// Unlike `==`, it tells -0 from +0.
+template <class Shape>
+bool same_bits(const Shape& a, const Shape& b) {
+  using Bytes = std::array<std::byte, sizeof(Shape)>;
+  return std::bit_cast<Bytes>(a) == std::bit_cast<Bytes>(b);
+}
+
+/// The tight box, once the plain, built and hinted forms agree on it and the conservative one holds
+/// it. The hint is whatever the last call left, from any skin and scalar.
 template <class T>
 BasicAabb<T> box_of(const BasicSkinnedMesh<T>& mesh, const BasicSkin<T>& skin,
                     const BasicPose<T>& pose, const SkinOptions& options) {
   const BasicAabb<T> box = skinned_bounds(skin, pose);
   const BasicAabb<T> loose = conservative_bounds(skin, pose);
-  REQUIRE(skinned_bounds(mesh, pose, options).value() == box);
+  REQUIRE(same_bits(skinned_bounds(mesh, pose, options).value(), box));
+  REQUIRE(same_bits(skinned_bounds(skin, pose, passed_round), box));
+  REQUIRE(same_bits(skinned_bounds(skin, pose, passed_round), box));
   REQUIRE((enclose(loose, box) == loose && loose.empty() == box.empty()));
   return box;
 }
@@ -17,6 +31,15 @@ template <class T>
 BasicAabb<T> box_of(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
                     const SkinOptions& options = {}) {
   return box_of(mesh, build_skin(mesh, options).value(), pose, options);
+}
+
+/// Random bytes, or small numbers that look like the real thing.
+BoundsHint random_hint(Random& random) {
+  const bool wild = random.one_in(3);
+  BoundsHint hint;
+  for (std::uint32_t& number : hint.opaque)
+    number = wild ? random.below(65536) << 16 | random.below(65536) : random.below(200);
+  return hint;
 }
 
 constexpr SkinOptions as_given{Weights::as_given};
@@ -202,6 +225,81 @@ TEMPLATE_TEST_CASE("boxes, spheres and vertices agree with skinning everything i
       }
     }
   }
+}
+
+TEMPLATE_TEST_CASE("no hint changes a bit of a box or a sphere", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(18);
+  BoundsHint other_skins;
+  for (const SkinOptions& options : every_blend) {
+    for (const auto& [vertices, joints] : {std::array{200U, 3U}, {1600U, 10U}, {1200U, 300U}}) {
+      const auto mesh =
+          random_rig<T>(random, vertices, joints, 3, options.weights == Weights::as_given);
+      const BasicSkin<T> skin = *build_skin(mesh, options);
+      BoundsHint kept = other_skins;
+      for (int clip = 0; clip < 3; ++clip) {
+        HeldPose<T> held(random, joints, options.blending);
+        for (int frame = 0; frame < 4; ++frame) {
+          for (M& matrix : held.palette) matrix = random.motion<T>(0.02, 0.02) * matrix;
+          held.to_world = turned<T>(3) * held.to_world;
+          // The kept hint now names blocks of hidden parts.
+          if (frame == 3) held.shown = {0, 1, 0};
+          const BasicAabb<T> box = *skinned_bounds(mesh, held.pose(), options);
+          const BasicSphere<T> sphere = bounding_sphere(skin, held.pose());
+          REQUIRE(!box.empty());
+          REQUIRE(same_bits(skinned_bounds(skin, held.pose()), box));
+          for (BoundsHint hint : {BoundsHint{}, kept, other_skins, random_hint(random)}) {
+            BoundsHint copy = hint;
+            REQUIRE(same_bits(skinned_bounds(skin, held.pose(), hint), box));
+            REQUIRE(same_bits(bounding_sphere(skin, held.pose(), copy), sphere));
+          }
+          REQUIRE(same_bits(bounding_sphere(skin, held.pose(), kept), sphere));
+        }
+      }
+      other_skins = kept;
+    }
+  }
+}
+
+TEST_CASE("a hint follows the outermost vertices, and rests when they do") {
+  Random random(19);
+  const Skin skin = *build_skin(random_rig<float>(random, 2000, 4, 2));
+  const std::vector palette(4, glm::mat4(1));
+  const auto after = [&](BoundsHint hint, float degrees) {
+    REQUIRE(!skinned_bounds(skin, {palette, {}, turned<float>(degrees)}, hint).empty());
+    return hint;
+  };
+  const BoundsHint first = after({}, 0);
+  CHECK(first.opaque != BoundsHint{}.opaque);
+  CHECK(after(first, 0).opaque == first.opaque);
+  CHECK(after(first, 70).opaque != first.opaque);
+}
+
+TEMPLATE_TEST_CASE("a face at zero has one sign, whichever vertex is found first", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Random random(20);
+  BasicSkinnedMesh<T> mesh = random_rig<T>(random, 900, 2, 1);
+  for (V& position : mesh.positions) position = random.point<T>(1);
+  const BasicSkin<T> skin = *build_skin(mesh);
+  const std::array palette{M(1), M(1)};
+  // It flattens y to a zero that is negative only if all three coordinates are.
+  M flat = scaled<T>(1, 0, 1);
+  flat[3].y = -T{0};
+  const BasicAabb<T> box = box_of<T>(mesh, skin, {palette, {}, flat}, {});
+  CHECK((box.min.y == 0 && !std::signbit(box.min.y) && !std::signbit(box.max.y)));
+  for (int trial = 0; trial < 20; ++trial) {
+    BoundsHint hint = random_hint(random);
+    REQUIRE(same_bits(skinned_bounds(skin, {palette, {}, flat}, hint), box));
+  }
+}
+
+TEMPLATE_TEST_CASE("a box is right where ties leave nothing to prune", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(21);
+  const auto mesh = random_rig<T>(random, 9000, 3, 2);
+  const std::vector palette(3, moved<T>(5) * scaled<T>(1e-9, 1e-9, 1e-9));
+  CHECK(close(box_of<T>(mesh, {palette}).max, {5, 0, 0}));
 }
 
 TEMPLATE_TEST_CASE("dual quaternions keep a twisted joint's volume, and normals stay upright", "",

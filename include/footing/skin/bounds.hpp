@@ -14,7 +14,18 @@ namespace footing::inline FOOTING_ISA {
 template <Scalar T>
 [[nodiscard]] BasicAabb<T> skinned_bounds(const BasicSkin<T>& skin,
                                           const BasicPose<T>& pose) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, bounds, T)(skin, pose);
+  return FOOTING_DISPATCH(SkinQueries, bounds, T)(skin, pose, nullptr);
+}
+
+/// The box of `skinned_bounds(skin, pose)`, to the bit, found sooner if `hint` comes from a pose
+/// like this one. It updates `hint` for the next frame, so two threads must not share one.
+///
+/// It is empty if nothing is shown or the pose is not finite. A palette shorter than
+/// `skin.palette_size()` is misuse.
+template <Scalar T>
+[[nodiscard]] BasicAabb<T> skinned_bounds(const BasicSkin<T>& skin, const BasicPose<T>& pose,
+                                          BoundsHint& hint) noexcept {
+  return FOOTING_DISPATCH(SkinQueries, bounds, T)(skin, pose, &hint);
 }
 
 /// A cheaper and looser box that always holds that of `skinned_bounds`, for culling. It skins no
@@ -36,7 +47,15 @@ template <Scalar T>
 template <Scalar T>
 [[nodiscard]] BasicSphere<T> bounding_sphere(const BasicSkin<T>& skin,
                                              const BasicPose<T>& pose) noexcept {
-  return FOOTING_DISPATCH(SkinQueries, bounding_sphere, T)(skin, pose);
+  return FOOTING_DISPATCH(SkinQueries, bounding_sphere, T)(skin, pose, nullptr);
+}
+
+/// The sphere of `bounding_sphere(skin, pose)`, to the bit, found sooner if `hint` comes from a
+/// pose like this one. It updates `hint`, which may be the one that `skinned_bounds` gets.
+template <Scalar T>
+[[nodiscard]] BasicSphere<T> bounding_sphere(const BasicSkin<T>& skin, const BasicPose<T>& pose,
+                                             BoundsHint& hint) noexcept {
+  return FOOTING_DISPATCH(SkinQueries, bounding_sphere, T)(skin, pose, &hint);
 }
 
 /// The tight box, in world space, of the posed vertices, straight from vertex buffers. It needs no

@@ -78,6 +78,15 @@ struct BasicPose {
   std::span<const std::uint8_t> shown{};
 };
 
+/// Where an instance's last box was decided, so that `skinned_bounds` can start there. Keep one for
+/// each instance, from frame to frame. It serves `float` and `double` alike.
+///
+/// It changes only how long a call takes. Any bytes will do, so it needs no reset when the instance
+/// changes its clip, its parts or its skin, and it need not be saved.
+struct BoundsHint {
+  std::array<std::uint32_t, 7> opaque{};  ///< Only the library gives these a meaning.
+};
+
 /// What a vertex's weights mean.
 enum class Weights {
   /// They are divided by their sum, as a shader that keeps the w coordinate does.
@@ -128,7 +137,8 @@ struct BasicInstance {
   const BasicSkin<T>* skin = nullptr;  ///< Null for one that is never picked.
   BasicPose<T> pose{};                 ///< Its pose.
   /// A box in world space that holds the pose. If it is empty or not finite, each query works out
-  /// `conservative_bounds`, which takes most of the query's time.
+  /// `conservative_bounds`, which takes most of the query's time. Give it the box that the frame
+  /// already has from `skinned_bounds`.
   BasicAabb<T> bounds{};
 };
 

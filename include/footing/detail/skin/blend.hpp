@@ -75,6 +75,17 @@ Vec3<T> transform_normal(const Triple<Triple<T>>& transform, const Vec3<T>& norm
   return Vec3<T>(unit_or_zero(to_vec3(transformed)));
 }
 
+/// Turns each -0 into +0. The two compare equal, so which one a face of a box gets would depend on
+/// the order in which its vertices came. It works on bits, which -ffast-math cannot fold.
+template <Scalar T>
+FOOTING_INLINE BasicAabb<T> with_positive_zeros(const BasicAabb<T>& box) noexcept {
+  const auto fix = [](T x) {
+    return bit_cast<T>(magnitude_bits(x) == 0 ? Bits<T>{0} : bit_cast<Bits<T>>(x));
+  };
+  return {{fix(box.min.x), fix(box.min.y), fix(box.min.z)},
+          {fix(box.max.x), fix(box.max.y), fix(box.max.z)}};
+}
+
 /// Whether a pose's spans are long enough. Reports misuse if not.
 template <Scalar T>
 bool has_room(const BasicPose<T>& pose, std::size_t morphs, std::size_t parts) noexcept {

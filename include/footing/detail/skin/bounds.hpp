@@ -5,69 +5,43 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Maximises x, y, z, -x, -y and -z.
-template <Scalar T>
-struct BoxObjective {
-  using V = Lanes<T>;
-  static constexpr std::size_t functions = 6;
+// A hint holds a lead for each face of the box, and then one for the sphere.
 
-  LaneBox<V> taken = LaneBox<V>::of(BasicAabb<T>{});
-  LaneBox<V> known = taken;  ///< Equal in every lane.
-
-  static FOOTING_INLINE V score(const LaneBox<V>& box, std::size_t face) noexcept {
-    return face < 3 ? box.high[face] : -box.low[face - 3];
-  }
-  [[nodiscard]] FOOTING_INLINE LaneMask<T> could_grow(const LaneBox<V>& box) const noexcept {
-    const auto out = [&](std::size_t a) {
-      return either(box.low[a] < known.low[a], known.high[a] < box.high[a]);
-    };
-    return either(either(out(0), out(1)), out(2));
-  }
-  FOOTING_INLINE void take(const Triple<V>& points) noexcept { taken.grow({points, points}); }
-  FOOTING_INLINE void update() noexcept { known = LaneBox<V>::of(union_of_lanes(taken)); }
-};
-
-/// Maximises the square of the distance from a centre. Boxes and vertices go through the same
-/// steps, which all keep order, so no vertex scores more than its box.
-template <Scalar T>
-struct SphereObjective {
-  using V = Lanes<T>;
-  static constexpr std::size_t functions = 1;
-
-  Triple<V> center;
-  V taken = T{0};
-  T known = 0;
-
-  [[nodiscard]] FOOTING_INLINE V score(const LaneBox<V>& box, std::size_t /*f*/) const noexcept {
-    const auto farthest = each_axis([&](std::size_t a) {
-      return clamp_to<V>(max_of(box.high[a] - center[a], center[a] - box.low[a]), T{0},
-                         static_cast<T>(4 * max_posed));
-    });
-    return dot_of(farthest, farthest);
-  }
-  [[nodiscard]] FOOTING_INLINE LaneMask<T> could_grow(const LaneBox<V>& box) const noexcept {
-    return score(box, 0) > known;
-  }
-  FOOTING_INLINE void take(const Triple<V>& p) noexcept { taken = max_of(taken, score({p, p}, 0)); }
-  FOOTING_INLINE void update() noexcept { known = highest(taken); }
-};
-
-/// The box of the vertices that are shown.
+/// The box of the vertices that are shown. `hint` may be null.
 template <Scalar T, Blending B>
-BasicAabb<T> tight_bounds(const Skinner<T, B>& skinner) noexcept {
-  BoxObjective<T> objective;
-  ExtremeSearch(skinner, objective).run();
-  return union_of_lanes(objective.taken);
+BasicAabb<T> tight_bounds(const Skinner<T, B>& skinner, BoundsHint* hint) noexcept {
+  using Faces = std::conditional_t<B == Blending::linear, LinearFaceObjective<T>,
+                                   PosedBoxObjective<T, B, BoxFaces<Lanes<T>>>>;
+  Faces objective{skinner};
+  const auto most =
+      ExtremeSearch(skinner, objective, hint != nullptr ? hint->opaque.data() : nullptr).run();
+  return {{-most[3], -most[4], -most[5]}, {most[0], most[1], most[2]}};
+}
+
+/// The square of the distance from `center` to the farthest vertex that is shown.
+template <Scalar T, Blending B>
+T farthest_squared(const Skinner<T, B>& skinner, const Vec3<T>& center, BoundsHint* hint) noexcept {
+  PosedBoxObjective<T, B, SquaredDistance<T>> objective{skinner, {splat<Lanes<T>>(center)}};
+  return ExtremeSearch(skinner, objective, hint != nullptr ? &hint->opaque[6] : nullptr).run()[0];
 }
 
 /// The box of the root boxes that are shown.
 template <Scalar T, Blending B>
 BasicAabb<T> root_bounds(const Skinner<T, B>& skinner) noexcept {
-  auto whole = LaneBox<Lanes<T>>::of(BasicAabb<T>{});
+  using V = Lanes<T>;
+  auto whole = LaneBox<V>::of(BasicAabb<T>{});
   for (const JointBoxRow<T>& row : skinner.data.root_boxes) {
-    PosedRow<T> boxes;
-    pose_roots(skinner, row, boxes);
-    for (const auto& box : boxes) whole.grow(box);
+    const unsigned shown = skinner.shown_lanes(row);
+    for (std::size_t lane = 0; shown != 0 && lane < row_size; lane += V::width) {
+      LaneBox<V> box = posed_boxes(skinner, row, lane);
+      if (shown != all_lanes) {
+        const auto keep = lanes_of_bits<T>(shown >> lane) > T{0};
+        box.low = each_axis([&](std::size_t a) { return select(keep, box.low[a], whole.low[a]); });
+        box.high =
+            each_axis([&](std::size_t a) { return select(keep, box.high[a], whole.high[a]); });
+      }
+      whole.grow(box);
+    }
   }
   return union_of_lanes(whole);
 }

@@ -21,8 +21,10 @@ class SkinBuilder {
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) add_vertices(part);
     data_.all_joints = add_used_joints({data_.used_joints.begin(), data_.used_joints.end()});
     for_each_run(std::span(roots_), row_size, [this](std::span<const Subtree<T>> run) {
-      data_.roots.push_back(joint_node(data_, data_.root_boxes, run));
+      data_.root_boxes.push_back(joint_box_row(data_, run, 0));
+      add_extreme_children(run);
     });
+    data_.root_count = end_of(roots_);
 
     std::vector<Subtree<T>> tops;
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) {
@@ -120,6 +122,7 @@ class SkinBuilder {
       for (JointBox<T>& box : joint_boxes_of(table_, distinct))
         leaves.push_back({end_of(data_.blocks) | leaf_flag, part, {std::move(box)}});
       add_block(data_, table_, distinct);
+      data_.block_parts.push_back(part);
     };
     by_joint(
         order, [&](std::uint32_t i) { return table_.heaviest_joint(welded[i][0]); }, row_size,
@@ -130,15 +133,31 @@ class SkinBuilder {
     add_extreme_trees(leaves);
   }
 
+  void add_extreme_children(std::span<const Subtree<T>> children) {
+    for (std::size_t lane = 0; lane < row_size; ++lane)
+      data_.extreme_children.push_back(lane_item(children, lane).code & ~leaf_flag);
+  }
+
+  std::uint32_t add_extreme_node(std::span<const Subtree<T>> children) {
+    ExtremeNode<T> node{joint_box_row(data_, children, 0).boxes, children[0].boxes[0].pair,
+                        end_of(roots_), 0, 0};
+    for (std::size_t lane = 0; lane < children.size(); ++lane) {
+      const bool is_block = (children[lane].code & leaf_flag) != 0;
+      (is_block ? node.block_lanes : node.node_lanes) |= static_cast<std::uint8_t>(1U << lane);
+    }
+    data_.extreme_nodes.push_back(node);
+    add_extreme_children(children);
+    return end_of(data_.extreme_nodes) - 1;
+  }
+
   void add_extreme_trees(std::vector<Subtree<T>>& leaves) {
-    const auto add_node = [this](std::span<const Subtree<T>> children) {
-      const BoxRow<T> boxes = joint_box_row(data_, children, 0).boxes;
-      data_.extreme_nodes.push_back(node_of<ExtremeNode<T>>(boxes, children));
-      return end_of(data_.extreme_nodes) - 1;
-    };
+    const auto add_node = [this](auto children) { return add_extreme_node(children); };
     const auto key = [](const Subtree<T>& leaf) { return leaf.boxes[0].pair.key(); };
     group_by(leaves, key, [&](std::span<Subtree<T>> group) {
-      roots_.push_back(pack_tree<T>({group.begin(), group.end()}, add_node));
+      Subtree<T> root = pack_tree<T>({group.begin(), group.end()}, add_node);
+      // A root is always a node, even over one block.
+      if ((root.code & leaf_flag) != 0) root.code = add_extreme_node({&root, 1});
+      roots_.push_back(std::move(root));
     });
   }
 
@@ -197,7 +216,7 @@ class SkinBuilder {
   std::uint32_t add_pick_node(std::span<Subtree<T>> children) {
     // `traverse` takes the highest lane first, so this has it visit the children in their order.
     std::reverse(children.begin(), children.end());
-    data_.pick_nodes.push_back(joint_node<T>(data_, data_.pick_boxes, children));
+    data_.pick_nodes.push_back(pick_node<T>(data_, children));
     return end_of(data_.pick_nodes) - 1;
   }
 

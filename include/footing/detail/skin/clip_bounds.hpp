@@ -166,7 +166,7 @@ class ClipBounder {
     double shift = motion->shift;
     BasicAabb<T> box;
     if (data_.options.blending == Blending::linear) {
-      box = tight_bounds(Skinner<T, Blending::linear>{data_, pose, limits});
+      box = tight_bounds(Skinner<T, Blending::linear>{data_, pose, limits}, &hint_);
       if (!box.empty()) box = {box.min - static_cast<T>(shift), box.max + static_cast<T>(shift)};
     } else {
       // A blend can jump where a sign flips, so it is the root boxes that are widened. A joint
@@ -198,6 +198,7 @@ class ClipBounder {
   std::vector<T> weights_ =
       std::vector<T>(clip_.morph_weights.empty() ? 0 : data_.morph_reach.size());
   std::vector<double> joint_reach_ = std::vector<double>(data_.palette_size);
+  BoundsHint hint_;
   BasicAabb<T> box_;
 };
 

@@ -81,10 +81,11 @@ void SkinQueries<T, Isa>::compute_palette(std::span<const BasicJoint<T>> joints,
 }
 
 template <Scalar T, class Isa>
-BasicAabb<T> SkinQueries<T, Isa>::bounds(const SkinHandle<T>& skin,
-                                         const BasicPose<T>& pose) noexcept {
-  return with_pose<BasicAabb<T>>(
-      skin, pose, [](const auto& skinner) { return skinner.to_world(tight_bounds(skinner)); });
+BasicAabb<T> SkinQueries<T, Isa>::bounds(const SkinHandle<T>& skin, const BasicPose<T>& pose,
+                                         BoundsHint* hint) noexcept {
+  return with_pose<BasicAabb<T>>(skin, pose, [&](const auto& skinner) {
+    return with_positive_zeros(skinner.to_world(tight_bounds(skinner, hint)));
+  });
 }
 
 template <Scalar T, class Isa>
@@ -96,19 +97,18 @@ BasicAabb<T> SkinQueries<T, Isa>::conservative_bounds(const SkinHandle<T>& skin,
 
 template <Scalar T, class Isa>
 BasicSphere<T> SkinQueries<T, Isa>::bounding_sphere(const SkinHandle<T>& skin,
-                                                    const BasicPose<T>& pose) noexcept {
+                                                    const BasicPose<T>& pose,
+                                                    BoundsHint* hint) noexcept {
   return with_pose<BasicSphere<T>>(skin, pose, [&](const auto& skinner) {
-    const BasicAabb<T> box = tight_bounds(skinner);
+    const BasicAabb<T> box = with_positive_zeros(tight_bounds(skinner, hint));
     if (box.empty()) return BasicSphere<T>{};
     const Vec3<T> middle = (box.min + box.max) / T{2};
-    SphereObjective<T> objective{splat<Lanes<T>>(middle)};
-    ExtremeSearch(skinner, objective).run();
     const Vec3<T> center = middle + Vec3<T>(pose.to_world[3]);
     // The square of the radius r has been through six roundings, counting that of a difference
     // twice, so its root is off by at most 4u r. With c the centre's largest coordinate, adding the
     // translation moves the centre by at most √3 u c, and a vertex by at most √3 u (c + r). The
     // last sum loses u r. In all that is less than 7u r + 3.5u c.
-    const T radius = sqrt_of(objective.known + underflow_guard<T>);
+    const T radius = sqrt_of(farthest_squared(skinner, middle, hint) + underflow_guard<T>);
     const T error_bound = roundoff<T> * (12 * radius + 4 * largest_magnitude(center));
     return BasicSphere<T>{center, radius + error_bound};
   });

@@ -158,11 +158,13 @@ struct SkinQueries {
                               std::span<const Mat4<T>> node_worlds,
                               std::span<Mat4<T>> out) noexcept;
 
-  static BasicAabb<T> bounds(const SkinHandle<T>& skin, const BasicPose<T>& pose) noexcept;
+  /// `hint` may be null, here and for the sphere.
+  static BasicAabb<T> bounds(const SkinHandle<T>& skin, const BasicPose<T>& pose,
+                             BoundsHint* hint) noexcept;
   static BasicAabb<T> conservative_bounds(const SkinHandle<T>& skin,
                                           const BasicPose<T>& pose) noexcept;
-  static BasicSphere<T> bounding_sphere(const SkinHandle<T>& skin,
-                                        const BasicPose<T>& pose) noexcept;
+  static BasicSphere<T> bounding_sphere(const SkinHandle<T>& skin, const BasicPose<T>& pose,
+                                        BoundsHint* hint) noexcept;
   static Result<BasicAabb<T>> clip_bounds(const SkinHandle<T>& skin,
                                           const Source<std::int64_t>& parents,
                                           const BasicClip<T>& clip);

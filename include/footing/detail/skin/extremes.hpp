@@ -1,175 +1,209 @@
 // Finds the outermost vertices of a pose by branch and bound, skinning only the blocks whose boxes
 // reach beyond the vertices that were found so far.
+//
+//  1. It starts from a block for each function: last frame's outermost, if a hint names them, and
+//     otherwise the end of a greedy dive from the most promising root.
+//  2. Each root that could still raise a function becomes a task.
+//  3. Tasks are taken from a stack in batches. A child that could raise the task's function becomes
+//     a task, or if it is a block, is skinned.
+//
+// It does not use `traverse`, where each node waits for the last one and a branch hangs on its
+// test. The nodes of a batch overlap in the processor, and its lists grow with no branch.
 #pragma once
 
-#include "../bvh/traverse.hpp"
-#include "joint_bounds.hpp"
+#include "known_extremes.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// The posed boxes of one row, a register at a time.
-template <Scalar T>
-using PosedRow = std::array<LaneBox<Lanes<T>>, row_size / Lanes<T>::width>;
-
-/// The root boxes of one row. Those of hidden parts are empty.
-template <Scalar T, Blending B>
-FOOTING_INLINE void pose_roots(const Skinner<T, B>& skinner, const JointBoxRow<T>& row,
-                               PosedRow<T>& out) noexcept {
-  using V = Lanes<T>;
-  const unsigned shown = skinner.shown_lanes(row);
-  for (std::size_t lane = 0; lane < row_size; lane += V::width) {
-    LaneBox<V> box = posed_boxes(skinner, row, lane);
-    if (shown != (1U << row_size) - 1) {
-      const auto keep = lanes_of_bits<T>(shown >> lane) > T{0};
-      const V huge = unlimited_v<T>;
-      box.low = each_axis([&](std::size_t a) { return select(keep, box.low[a], huge); });
-      box.high = each_axis([&](std::size_t a) { return select(keep, box.high[a], -huge); });
-    }
-    out[lane / V::width] = box;
-  }
-}
-
-/// Some convex functions of a posed vertex, and the most that each has been found to be.
-template <class O, class V>
-concept ConvexObjective = requires(O objective, LaneBox<V> box, Triple<V> points) {
-  objective.score(box, O::functions - 1);  // The most that one function can be in each box.
-  objective.could_grow(box);  // Whether any function can be more in each box than is known.
-  objective.take(points);
-  objective.update();  // The points that were taken are known only after this.
-};
-
-/// Maximises an objective over the vertices that are shown.
-template <Scalar T, Blending B, ConvexObjective<Lanes<T>> Objective>
+/// Maximises each function of an objective over the vertices that are shown.
+template <Scalar T, Blending B, Objective<T> O>
 class ExtremeSearch {
- public:
-  ExtremeSearch(const Skinner<T, B>& skinner, Objective& objective) noexcept
-      : skinner_(skinner), data_(skinner.data), objective_(objective) {}
+  using Functions = decltype(O::functions);
+  static constexpr std::size_t functions = Functions::count;
 
-  void run() noexcept {
-    if (data_.slot_starts.size() <= few_blocks * row_size) return skin_all();
-    for (std::size_t first = 0; first < data_.roots.size(); first += roots_at_once)
-      search_roots(first, min_of(roots_at_once, data_.roots.size() - first));
+ public:
+  /// `leads` are as `KnownExtremes` takes them.
+  ExtremeSearch(const Skinner<T, B>& skinner, O& objective, std::uint32_t* leads) noexcept
+      : skinner_(skinner),
+        data_(skinner.data),
+        objective_(objective),
+        known_(skinner, objective.functions, leads) {}
+
+  /// The maxima, which are the lowest `T` if nothing is shown.
+  std::array<T, functions> run() noexcept {
+    const bool led = known_.follow_leads();
+    if ((!led && data_.block_parts.size() <= few_blocks) ||
+        data_.extreme_children.size() > slot_mask) {
+      known_.take_all();
+    } else {
+      const std::size_t rows = data_.root_boxes.size();
+      for (std::size_t first = 0; first < rows; first += rows_at_once)
+        search_roots(first, min_of(first + rows_at_once, rows), led);
+    }
+    return known_.most();
   }
 
  private:
   using V = Lanes<T>;
-  /// Up to here, skinning everything is quicker than choosing.
+  /// Up to here, and with no hint, skinning everything is quicker than choosing.
   static constexpr std::size_t few_blocks = 64;
-  static constexpr std::size_t roots_at_once = 48;
-  static constexpr std::size_t remembered_blocks = 8192;
+  static constexpr std::size_t rows_at_once = roots_at_once<T> / row_size;
+  /// Larger batches overlap better, and smaller ones prune with fresher maxima.
+  static constexpr std::size_t batch = 32;
+  /// More blocks than this are skinned before the next batch.
+  static constexpr std::size_t waiting_blocks = 8;
+  /// Near this size the stack gives smaller batches, and beyond it one task at a time. That is a
+  /// depth-first search, which adds less than a row for each level of the tree.
+  static constexpr std::size_t crowded_stack = 512;
 
-  FOOTING_NOINLINE void skin_all() noexcept {
-    Objective objective = objective_;  // A copy can stay in registers.
-    for (std::size_t part = 0; part < data_.parts.size(); ++part) {
-      if (!is_shown(skinner_.pose, part)) continue;
-      for (const VertexBlock<T>& block : data_.parts[part].blocks.of(data_.blocks)) {
-        for (std::size_t lane = 0; lane < row_size; lane += V::width)
-          objective.take(skinner_.skinned(block, lane));
+  /// A task is | a function: 3 bits | a slot in `extreme_children`: 29 bits |.
+  using Task = std::uint32_t;
+  static constexpr unsigned slot_bits = 29;
+  static constexpr Task slot_mask = (Task{1} << slot_bits) - 1;
+
+  static constexpr Task task_of(std::size_t function, std::size_t slot) noexcept {
+    return static_cast<Task>(function << slot_bits | slot);
+  }
+  static constexpr std::size_t function_of(Task task) noexcept { return task >> slot_bits; }
+  [[nodiscard]] FOOTING_INLINE std::uint32_t child_of(Task task) const noexcept {
+    // Or GCC vectorises the loops round this, with gathers that are slower than the plain loads.
+    return *opaque(&data_.extreme_children[task & slot_mask]);
+  }
+
+  /// The scores of a row of roots. Those of hidden parts are the lowest `T`.
+  struct RootRow {
+    std::array<std::array<V, functions>, row_size / V::width> scores;
+    std::size_t first_slot;
+    unsigned lanes;  ///< A bit for each that is not a repeat.
+  };
+
+  void search_roots(std::size_t first_row, std::size_t end_row, bool led) noexcept {
+    std::array<RootRow, rows_at_once> room;
+    std::size_t count = 0;
+    for (std::size_t row = first_row; row < end_row; ++row) {
+      const unsigned shown = skinner_.shown_lanes(data_.root_boxes[row]);
+      if (shown != 0) score_roots(row, shown, room[count++]);
+    }
+    const std::span<const RootRow> rows(room.data(), count);
+    if (!led && count > 0) dive(rows);
+    Task* end = stack_.data();
+    for (const RootRow& row : rows) {
+      std::array<unsigned, functions> passed;
+      unsigned any = 0;
+      FOOTING_UNROLL
+      for (std::size_t f = 0; f < functions; ++f) {
+        any |= passed[f] = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+          return row.scores[lane / V::width][f] > known_.most()[f];
+        });
+      }
+      if (any == 0) continue;
+      FOOTING_UNROLL
+      for (std::size_t f = 0; f < functions; ++f)
+        end = append_lanes(end, task_of(f, row.first_slot), passed[f] & row.lanes);
+      if (end > stack_.data() + crowded_stack / 2) search(std::exchange(end, stack_.data()));
+    }
+    search(end);
+  }
+
+  FOOTING_INLINE void score_roots(std::size_t row, unsigned shown, RootRow& out) noexcept {
+    for (std::size_t lane = 0; lane < row_size; lane += V::width) {
+      const LaneBox<V> box = objective_.pose_roots(row * row_size + lane);
+      auto& scores = out.scores[lane / V::width];
+      FOOTING_UNROLL
+      for (std::size_t f = 0; f < functions; ++f) scores[f] = objective_.functions.score(box, f);
+      if (shown == all_lanes) continue;
+      const auto keep = lanes_of_bits<T>(shown >> lane) > T{0};
+      for (V& score : scores) score = select(keep, score, V(-unlimited_v<T>));
+    }
+    out.first_slot = (data_.extreme_nodes.size() + row) * row_size;
+    out.lanes = (1U << min_of(row_size, data_.root_count - row * row_size)) - 1;
+  }
+
+  /// The most promising root for one function.
+  [[nodiscard]] FOOTING_INLINE Task best_root(std::span<const RootRow> rows,
+                                              std::size_t f) const noexcept {
+    // Each lane's best promise, and the row that has it.
+    LaneRow<T> best;
+    LaneRow<T> best_rows;
+    best.fill(-unlimited_v<T>);
+    best_rows.fill(T{0});
+    V place = T{0};
+    for (const RootRow& row : rows) {
+      for (std::size_t i = 0; i < best.size(); ++i) {
+        const V promise = objective_.functions.promise(row.scores[i], f);
+        best_rows[i] = select(promise > best[i], place, best_rows[i]);
+        best[i] = max_of(best[i], promise);
+      }
+      place = place + T{1};
+    }
+    Row<T> places;
+    for (std::size_t i = 0; i < best.size(); ++i) best_rows[i].store(&places[i * V::width]);
+    const std::uint32_t lane = highest_lane<T>(best);
+    return task_of(f, rows[static_cast<std::uint32_t>(places[lane])].first_slot + lane);
+  }
+
+  /// For all functions in step, goes from the best root to the highest child until that is a block.
+  FOOTING_NOINLINE void dive(std::span<const RootRow> rows) noexcept {
+    std::array<Task, functions> tasks;
+    FOOTING_UNROLL
+    for (std::size_t f = 0; f < functions; ++f) tasks[f] = best_root(rows, f);
+    std::array<std::uint32_t, functions> blocks;
+    std::size_t reached = 0;
+    while (reached < functions) {
+      std::size_t left = 0;
+      for (const Task task : std::span(tasks).first(functions - reached)) {
+        const std::uint32_t index = child_of(task);
+        const ExtremeNode<T>& node = data_.extreme_nodes[index];
+        const std::uint32_t lane =
+            highest_lane<T>(objective_.child_scores(node, function_of(task)));
+        const unsigned is_node = unsigned{node.node_lanes} >> lane & 1;
+        tasks[left] = task_of(function_of(task), index * row_size + lane);
+        blocks[reached] = child_of(tasks[left]);
+        left += is_node;
+        reached += 1 - is_node;
       }
     }
-    objective.update();
-    objective_ = objective;
+    known_.take(blocks);
   }
 
-  void search_roots(std::size_t first, std::size_t count) noexcept {
-    const JointBoxRow<T>* rows = &data_.root_boxes[first];
-    const JointNode* roots = &data_.roots[first];
-    std::array<PosedRow<T>, roots_at_once> boxes;
-    for (std::size_t r = 0; r < count; ++r) pose_roots(skinner_, rows[r], boxes[r]);
-    // A greedy descent for each function first gives bounds that prune most of the search.
-    FOOTING_UNROLL
-    for (std::size_t function = 0; function < Objective::functions; ++function) {
-      const std::size_t best = best_lane({boxes.data(), count}, function);
-      const std::size_t r = best / row_size;
-      const std::size_t lane = best % row_size;
-      if ((skinner_.shown_lanes(rows[r]) >> lane & 1) != 0)
-        descend(rows[r].pairs[lane], roots[r].children[lane], function);
-    }
-    objective_.update();
-    for (std::size_t r = 0; r < count; ++r) {
-      unsigned lanes = roots[r].lanes & skinner_.shown_lanes(rows[r]);
-      while ((lanes &= promising(boxes[r])) != 0) {
-        const std::size_t lane = take_lowest(lanes);
-        search(JointBounds<T, B>(skinner_, rows[r].pairs[lane]), roots[r].children[lane]);
-        objective_.update();
+  /// Works off the stack, which ends at `end`.
+  FOOTING_NOINLINE void search(Task* end) noexcept {
+    std::array<Task, batch> first_children;
+    std::array<const ExtremeNode<T>*, batch> nodes;
+    std::array<unsigned, batch> passed;
+    std::array<Task, waiting_blocks + batch * row_size> blocks;
+    Task* blocks_end = blocks.data();
+    while (end != stack_.data()) {
+      const auto size = static_cast<std::size_t>(end - stack_.data());
+      const std::size_t room = crowded_stack - min_of(size, crowded_stack);
+      const std::size_t count = min_of(min_of(size, batch), room / row_size + 1);
+      end -= count;
+      // Three short loops overlap far better than one long one.
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::uint32_t index = child_of(end[i]);
+        nodes[i] = &data_.extreme_nodes[index];
+        first_children[i] = task_of(function_of(end[i]), index * row_size);
       }
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t f = function_of(first_children[i]);
+        passed[i] = lanes_above(objective_.child_scores(*nodes[i], f), known_.most()[f]);
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        end = append_lanes(end, first_children[i], passed[i] & nodes[i]->node_lanes);
+        blocks_end = append_lanes(blocks_end, first_children[i], passed[i] & nodes[i]->block_lanes);
+      }
+      if (end != stack_.data() && blocks_end <= blocks.data() + waiting_blocks) continue;
+      const std::span<Task> waiting(blocks.data(), std::exchange(blocks_end, blocks.data()));
+      for (Task& task : waiting) task = child_of(task);
+      known_.take(waiting);
     }
-  }
-
-  /// The lane, counted through `rows`, in which `function` can be highest.
-  [[nodiscard]] FOOTING_INLINE std::size_t best_lane(std::span<const PosedRow<T>> rows,
-                                                     std::size_t function) const noexcept {
-    V best = -unlimited_v<T>;
-    for (const PosedRow<T>& row : rows) {
-      for (const LaneBox<V>& box : row) best = max_of(best, objective_.score(box, function));
-    }
-    const V top = highest(best);
-    std::size_t found = 0;
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      const unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-        return objective_.score(rows[row][lane / V::width], function) >= top;
-      });
-      found = max_of(found, (row * row_size + static_cast<std::size_t>(std::countr_zero(lanes))) *
-                                (lanes != 0 ? 1 : 0));
-    }
-    return found;
-  }
-
-  /// A bit for each box that cannot be pruned yet.
-  [[nodiscard]] FOOTING_INLINE unsigned promising(const PosedRow<T>& boxes) const noexcept {
-    return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-      return objective_.could_grow(boxes[lane / V::width]);
-    });
-  }
-
-  [[nodiscard]] FOOTING_INLINE PosedRow<T> posed_row(const JointBounds<T, B>& bounds,
-                                                     const ExtremeNode<T>& node) const noexcept {
-    PosedRow<T> boxes;
-    FOOTING_UNROLL
-    for (std::size_t i = 0; i < boxes.size(); ++i)
-      boxes[i] = bounds.posed_box(skinner_.morphed(node.boxes, i * V::width));
-    return boxes;
-  }
-
-  FOOTING_INLINE void descend(JointPair pair, std::uint32_t code, std::size_t function) noexcept {
-    const JointBounds<T, B> bounds(skinner_, pair);
-    while ((code & leaf_flag) == 0) {
-      const ExtremeNode<T>& node = data_.extreme_nodes[code];
-      const PosedRow<T> boxes = posed_row(bounds, node);
-      code = node.children[best_lane({&boxes, 1}, function)];
-    }
-    skin_once(code);
-  }
-
-  void search(const JointBounds<T, B>& bounds, std::uint32_t root) noexcept {
-    const auto test = [&](const ExtremeNode<T>& node) FOOTING_LAMBDA {
-      objective_.update();
-      return promising(posed_row(bounds, node)) & node.lanes;
-    };
-    const auto visit = [&](std::uint32_t leaf) FOOTING_LAMBDA { return skin_once(leaf), true; };
-    traverse(data_.extreme_nodes, test, visit, root);
-  }
-
-  /// A block is a leaf in the tree of each of its joints, so it may be reached several times.
-  FOOTING_INLINE void skin_once(std::uint32_t code) noexcept {
-    const std::uint32_t block = code & ~leaf_flag;
-    if (block < remembered_blocks) {
-      const std::uint64_t bit = std::uint64_t{1} << (block % 64);
-      if ((skinned_[block / 64] & bit) != 0) return;
-      skinned_[block / 64] |= bit;
-    }
-    skin(block);
-  }
-
-  FOOTING_NOINLINE void skin(std::uint32_t block) noexcept {
-    for (std::size_t lane = 0; lane < row_size; lane += V::width)
-      objective_.take(skinner_.skinned(data_.blocks[block], lane));
   }
 
   const Skinner<T, B>& skinner_;
   const SkinData<T>& data_;
-  Objective& objective_;
-  std::array<std::uint64_t, remembered_blocks / 64> skinned_{};
+  O& objective_;
+  KnownExtremes<T, B, Functions> known_;
+  std::array<Task, crowded_stack + (max_tree_depth + 1) * row_size> stack_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

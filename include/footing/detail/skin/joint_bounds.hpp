@@ -5,12 +5,29 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// One relative coordinate of the images of rest boxes under a joint. A centre goes through the
+/// matrix, and a half size through the magnitudes of its entries, which is Arvo's method
+/// ("Transforming Axis-Aligned Bounding Boxes", 1990). `limits_of` derives the error bound.
+template <class V>
+struct JointCoordinate {
+  Triple<V> row;
+  V move;
+
+  [[nodiscard]] FOOTING_INLINE V center(const RestBox<V>& box) const noexcept {
+    return mul_add(move, box.center_w, dot_of(row, box.center));
+  }
+  [[nodiscard]] FOOTING_INLINE V extent(const RestBox<V>& box, V error_bound) const noexcept {
+    V sum = mul_add(abs_of(move), box.extent_w, error_bound);
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < 3; ++a) sum = mul_add(abs_of(row[a]), box.extent[a], sum);
+    return sum;
+  }
+};
+
 /// Poses rest boxes, into relative coordinates. It is made from a skinner and either a `JointPair`,
 /// for every lane, or a `JointBoxRow` and a lane, for a register of that row's pairs.
 ///
-/// Blending linearly, a vertex lies in the convex hull of its boxes' images. A centre goes through
-/// the matrix, and a half size through the magnitudes of its entries, which is Arvo's method
-/// ("Transforming Axis-Aligned Bounding Boxes", 1990). `limits_of` derives the error bound.
+/// Blending linearly, a vertex lies in the convex hull of its boxes' images.
 template <Scalar T, Blending B>
 class JointBounds {
  public:
@@ -18,27 +35,36 @@ class JointBounds {
 
   FOOTING_INLINE explicit JointBounds(const Skinner<T, B>& skinner, const auto&... pairs) noexcept
       : error_bound_(skinner.limits.error_bound) {
-    const Affine<V> joint = skinner.matrices(&JointPair::joint, pairs...);
-    const Triple<V> x = skinner.world.turn(joint.column(0));
-    const Triple<V> y = skinner.world.turn(joint.column(1));
-    const Triple<V> z = skinner.world.turn(joint.column(2));
-    matrix_ = {{{{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}}},
-               skinner.world.turn(joint.move)};
+    const auto matrices = skinner.matrices(&JointPair::joint, pairs...);
+    // A column at a time, so that they stay in registers.
+    FOOTING_UNROLL
+    for (std::size_t c = 0; c < 4; ++c) {
+      const Triple<V> column = skinner.world.turn(column_of(matrices, c));
+      FOOTING_UNROLL
+      for (std::size_t a = 0; a < 3; ++a) (c < 3 ? axes_[a].row[c] : axes_[a].move) = column[a];
+    }
   }
 
   [[nodiscard]] FOOTING_INLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
-    const auto center = each_axis([&](std::size_t a) {
-      return mul_add(matrix_.move[a], box.center_w, dot_of(matrix_.rows[a], box.center));
-    });
-    const auto extent = each_axis([&](std::size_t a) {
-      return mul_add(abs_of(matrix_.move[a]), box.extent_w, error_bound_) +
-             dot_of(magnitudes_of(matrix_.rows[a]), box.extent);
-    });
-    return LaneBox<V>::around(center, extent);
+    return LaneBox<V>::around(
+        {axes_[0].center(box), axes_[1].center(box), axes_[2].center(box)},
+        {axes_[0].extent(box, error_bound_), axes_[1].extent(box, error_bound_),
+         axes_[2].extent(box, error_bound_)});
   }
 
+  [[nodiscard]] const JointCoordinate<V>& axis(std::size_t a) const noexcept { return axes_[a]; }
+
  private:
-  Affine<V> matrix_;
+  static FOOTING_INLINE Triple<V> column_of(const T* matrix, std::size_t c) noexcept {
+    return {V(matrix[4 * c]), V(matrix[4 * c + 1]), V(matrix[4 * c + 2])};
+  }
+  static FOOTING_INLINE Triple<V> column_of(const std::array<const T*, V::width>& matrices,
+                                            std::size_t c) noexcept {
+    const auto numbers = V::transposed(matrices.data(), 4 * c);
+    return {numbers[0], numbers[1], numbers[2]};
+  }
+
+  Triple<JointCoordinate<V>> axes_;
   V error_bound_;
 };
 
@@ -67,8 +93,8 @@ class JointBounds<T, Blending::dual_quaternion> {
   FOOTING_NOINLINE explicit JointBounds(const Skinner<T, Blending::dual_quaternion>& skinner,
                                         const auto&... pairs) noexcept
       : skinner_(skinner) {
-    const Affine<V> pivot = skinner.matrices(&JointPair::joint, pairs...);
-    const Affine<V> other = skinner.matrices(&JointPair::other, pairs...);
+    const Affine<V> pivot = affine_of(skinner.matrices(&JointPair::joint, pairs...));
+    const Affine<V> other = affine_of(skinner.matrices(&JointPair::other, pairs...));
     scale_ = uniform_scale(pivot);
     const Quaternion<V> p = rotation_of(pivot, scale_);
     const Quaternion<V> q = rotation_of(other, uniform_scale(other));
@@ -109,7 +135,15 @@ class JointBounds<T, Blending::dual_quaternion> {
   const Skinner<T, Blending::dual_quaternion>& skinner_;
   V scale_;                  ///< The pivot's.
   Affine<V> pivot_, other_;  ///< Without their scales.
-  V chord_, cosine_;         ///< 2 |q_i - q_0| and c_i.
+  static Affine<V> affine_of(const T* matrix) noexcept {
+    std::array<const T*, V::width> all;
+    all.fill(matrix);
+    return affine_of(all);
+  }
+  static Affine<V> affine_of(const std::array<const T*, V::width>& matrices) noexcept {
+    return Affine<V>::gather(matrices.data());
+  }
+  V chord_, cosine_;  ///< 2 |q_i - q_0| and c_i.
 };
 
 /// One register of a row's boxes, in relative coordinates.

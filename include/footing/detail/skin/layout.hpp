@@ -7,9 +7,9 @@
 //
 //   For bounds, a tree for each joint of each part     For picks, a tree for each part
 //
-//   roots --> root_boxes                               pick_nodes (the last few are the tops)
+//   root_boxes                                         pick_nodes (the last few are the tops)
 //     |                                                  |    `--> pick_boxes
-//   extreme_nodes                                      pick_leaves
+//   extreme_nodes, extreme_children                    pick_leaves
 //     |                                                  |
 //   blocks: the part's distinct vertices               blocks: the leaf's own copies
 //     `--> influences, morph_rows                        `--> influences, morph_rows
@@ -36,6 +36,8 @@ inline constexpr std::uint32_t no_joint = ~0U;
 /// The slot of a corner whose triangle is in no part.
 inline constexpr std::uint32_t in_no_part = ~0U;
 inline constexpr std::size_t leaf_triangles = 16;
+/// A bit for each lane of a row.
+inline constexpr unsigned all_lanes = (1U << row_size) - 1;
 
 /// The joints that transform a box. Blending linearly, the two are the same. With dual quaternions,
 /// `joint` is the pivot, whose sign the others follow, and `other` is blended with it.
@@ -113,16 +115,18 @@ struct JointBoxRow {
   Row<std::uint32_t> parts;
 };
 
-/// A node of a tree of extremes. All its boxes have the joints of the root above it. A child's code
-/// is the index of a node, or that of a block with `leaf_flag`.
+/// A node of a tree of extremes. All its boxes have the joints of the root above it. Its children
+/// are the row of `extreme_children` that has the node's own index.
 ///
-///   |  boxes   | children[8] | lanes | padding |
-///   | 264, 520 |     32      |   4   |  0, 4   |  = 300, 560
+///   |  boxes   | pair | root | node_lanes | block_lanes | padding |
+///   | 264, 520 |  8   |  4   |     1      |      1      |   10    |  = 288, 544
 template <Scalar T>
-struct ExtremeNode {
+struct alignas(32) ExtremeNode {
   BoxRow<T> boxes;
-  Row<std::uint32_t> children;
-  std::uint32_t lanes;  ///< A bit for each child.
+  JointPair pair;
+  std::uint32_t root;        ///< Counted through the lanes of `root_boxes`.
+  std::uint8_t node_lanes;   ///< A bit for each child that is a node.
+  std::uint8_t block_lanes;  ///< A bit for each child that is a block.
 };
 
 /// A node whose children may each follow several joints. A child lies in the box round its lane of
@@ -149,7 +153,7 @@ struct PickLeaf {
 };
 
 static_assert(sizeof(VertexBlock<float>) == 112 && sizeof(InfluenceRow<float>) == 36);
-static_assert(sizeof(JointBoxRow<float>) == 360 && sizeof(ExtremeNode<float>) == 300);
+static_assert(sizeof(JointBoxRow<float>) == 360 && sizeof(ExtremeNode<float>) == 288);
 static_assert(sizeof(JointNode) == 44 && sizeof(PickLeaf) == 124);
 
 struct UsedJoint {
@@ -172,8 +176,9 @@ struct SkinData {
   T reach = 0;       ///< The largest magnitude of a rest coordinate.
   T weight_sum = 0;  ///< The largest sum of the magnitudes of a vertex's weights.
   BasicAabb<T> rest_bounds{};
-  Run all_joints{};             ///< In `used_joints`.
-  std::uint32_t first_top = 0;  ///< From here on, pick nodes have whole parts as their children.
+  Run all_joints{};              ///< In `used_joints`.
+  std::uint32_t root_count = 0;  ///< The lanes of `root_boxes` that are not repeats.
+  std::uint32_t first_top = 0;   ///< From here on, pick nodes have whole parts as their children.
 
   Array<BasicJoint<T>> joints{memory};
   Array<T> morph_reach{memory};  ///< The largest magnitude in each morph's offsets.
@@ -182,13 +187,15 @@ struct SkinData {
 
   /// First each part's distinct vertices, then those of the pick leaves.
   Array<VertexBlock<T>> blocks{memory};
+  Array<std::uint32_t> block_parts{memory};  ///< For each block of distinct vertices.
   Array<InfluenceRow<T>> influences{memory};
   Array<MorphRow<T>> morph_rows{memory};
   Array<MorphBoxRow<T>> morph_boxes{memory};
 
   Array<JointBoxRow<T>> root_boxes{memory};  ///< A box for each pair of joints of each part.
-  Array<JointNode> roots{memory};            ///< One for each row of `root_boxes`.
   Array<ExtremeNode<T>> extreme_nodes{memory};
+  /// Eight nodes or blocks for each of `extreme_nodes`, and then a node for each root box.
+  Array<std::uint32_t> extreme_children{memory};
 
   Array<JointBoxRow<T>> pick_boxes{memory};
   Array<JointNode> pick_nodes{memory};
@@ -202,9 +209,9 @@ struct SkinData {
   Array<std::uint32_t> corner_slots{memory};  ///< For each index of the mesh.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(joints, morph_reach, parts, used_joints, blocks, influences, morph_rows,
-                    morph_boxes, root_boxes, roots, extreme_nodes, pick_boxes, pick_nodes,
-                    pick_leaves, slot_starts, slot_vertices, corner_slots);
+    return bytes_of(joints, morph_reach, parts, used_joints, blocks, block_parts, influences,
+                    morph_rows, morph_boxes, root_boxes, extreme_nodes, extreme_children,
+                    pick_boxes, pick_nodes, pick_leaves, slot_starts, slot_vertices, corner_slots);
   }
 };
 

@@ -48,7 +48,7 @@ class PlainSkinner {
         box = enclose(box, *point);
       }
     }
-    return usable_ ? box : BasicAabb<T>{};
+    return usable_ ? with_positive_zeros(box) : BasicAabb<T>{};
   }
 
   Result<std::optional<BasicRayHit<T>>> raycast(const BasicRay<T>& ray,

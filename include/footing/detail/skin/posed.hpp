@@ -18,6 +18,7 @@ bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
                   std::array<Lanes<T>, 16 / Lanes<T>::width>& largest,
                   PoseLimits<T>& limits) noexcept {
   using V = Lanes<T>;
+  auto most = largest;  // A copy can stay in registers.
   for (const UsedJoint used : joints.of(data.used_joints)) {
     const T* numbers = &palette[used.joint][0].x;
     auto beyond = is_beyond(V::load(numbers), static_cast<T>(max_coordinate));
@@ -27,8 +28,9 @@ bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
     if (beyond.bits() != 0) return false;
     FOOTING_UNROLL
     for (std::size_t i = 0; i < largest.size(); ++i)
-      largest[i] = max_of(largest[i], abs_of(V::load(numbers + i * V::width)));
+      most[i] = max_of(most[i], abs_of(V::load(numbers + i * V::width)));
   }
+  largest = most;
   if (data.options.blending == Blending::linear) return true;
   for (const UsedJoint used : joints.of(data.used_joints)) {
     const auto matrix = Affine<T>::of(palette[used.joint]);
@@ -43,7 +45,7 @@ bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
 /// The largest sum of magnitudes along a row, without the translation. It is the most by which the
 /// matrix can multiply a vector's largest coordinate.
 template <Scalar T>
-double infinity_norm(const Mat4<T>& m) noexcept {
+FOOTING_INLINE double infinity_norm(const Mat4<T>& m) noexcept {
   return largest_magnitude(to_vec3(Affine<T>::of(m).transform_extent({1, 1, 1})));
 }
 
@@ -193,16 +195,15 @@ struct Skinner {
   }
 
   /// The matrix of one joint of a pair, in every lane.
-  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(std::uint32_t JointPair::*side,
-                                                  JointPair pair) const noexcept {
-    return Affine<V>::of(pair.*side != no_joint ? pose.palette[pair.*side] : identity);
+  [[nodiscard]] FOOTING_INLINE const T* matrices(std::uint32_t JointPair::*side,
+                                                 JointPair pair) const noexcept {
+    return &(pair.*side != no_joint ? pose.palette[pair.*side] : identity)[0].x;
   }
 
   /// The matrix of one joint of each lane's pair. Those of hidden parts were not checked, so the
   /// identity stands in for them.
-  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(std::uint32_t JointPair::*side,
-                                                  const JointBoxRow<T>& row,
-                                                  std::size_t lane) const noexcept {
+  [[nodiscard]] FOOTING_INLINE std::array<const T*, V::width> matrices(
+      std::uint32_t JointPair::*side, const JointBoxRow<T>& row, std::size_t lane) const noexcept {
     std::array<const T*, V::width> numbers;
     if (pose.shown.empty() && data.options.weights == Weights::normalize) {
       FOOTING_UNROLL
@@ -215,12 +216,12 @@ struct Skinner {
         numbers[i] = &(checked ? pose.palette[joint] : identity)[0].x;
       }
     }
-    return Affine<V>::gather(numbers.data());
+    return numbers;
   }
 
   /// A bit for each lane of a row whose part is shown.
   [[nodiscard]] FOOTING_INLINE unsigned shown_lanes(const JointBoxRow<T>& row) const noexcept {
-    if (pose.shown.empty()) return (1U << row_size) - 1;
+    if (pose.shown.empty()) return all_lanes;
     unsigned lanes = 0;
     for (std::size_t lane = 0; lane < row_size; ++lane)
       lanes |= (pose.shown[row.parts[lane]] != 0 ? 1U : 0U) << lane;

@@ -97,24 +97,18 @@ JointBoxRow<T> joint_box_row(SkinData<T>& data, std::span<const Subtree<T>> subt
   return row;
 }
 
-/// A node over one to eight subtrees, whose boxes are `boxes`.
-template <class Node, Scalar T>
-Node node_of(const decltype(Node::boxes)& boxes, std::span<const Subtree<T>> subtrees) noexcept {
-  Node node{boxes, {}, (1U << subtrees.size()) - 1};
+/// A node over one to eight subtrees. It adds as many rows of boxes as any of them has boxes.
+template <Scalar T>
+JointNode pick_node(SkinData<T>& data, std::span<const Subtree<T>> subtrees) {
+  std::size_t count = 0;
+  for (const Subtree<T>& subtree : subtrees) count = max_of(count, subtree.boxes.size());
+  const std::uint32_t first = end_of(data.pick_boxes);
+  for (std::size_t k = 0; k < count; ++k)
+    data.pick_boxes.push_back(joint_box_row(data, subtrees, k));
+  JointNode node{run_since(first, data.pick_boxes), {}, (1U << subtrees.size()) - 1};
   for (std::size_t lane = 0; lane < row_size; ++lane)
     node.children[lane] = lane_item(subtrees, lane).code;
   return node;
-}
-
-/// A node over one to eight subtrees. It adds as many rows to `rows` as any of them has boxes.
-template <Scalar T>
-JointNode joint_node(SkinData<T>& data, Array<JointBoxRow<T>>& rows,
-                     std::span<const Subtree<T>> subtrees) {
-  std::size_t count = 0;
-  for (const Subtree<T>& subtree : subtrees) count = max_of(count, subtree.boxes.size());
-  const std::uint32_t first = end_of(rows);
-  for (std::size_t k = 0; k < count; ++k) rows.push_back(joint_box_row(data, subtrees, k));
-  return node_of<JointNode>(run_since(first, rows), subtrees);
 }
 
 /// Packs one or more subtrees into a tree, bottom up: each level is put in k-d order, and each run
