@@ -56,13 +56,23 @@ bool same_bits(const Shape& a, const Shape& b) {
 
 template <class T>
 void queries(Input<T>& input) {
-  const BasicSkinnedMesh<T> mesh = make_mesh(input);
+  BasicSkinnedMesh<T> mesh = make_mesh(input);
+  // Enough small morphs that the skin keeps them sparse.
+  if (!mesh.morphs.empty() && input.below(4) == 3) {
+    const std::size_t step = 1 + input.below(9);
+    for (std::size_t m = 0; m < 70 && !mesh.positions.empty(); ++m) {
+      const auto vertex = static_cast<std::uint32_t>(m / 2 * step % mesh.positions.size());
+      mesh.morphs.push_back({"", {mesh.morphs[m].offsets[0]}, {vertex}});
+    }
+  }
   const SkinOptions options{static_cast<Weights>(input.below(2)),
                             static_cast<Blending>(input.below(2))};
   const auto skin = build_skin(mesh, options);
   std::array<Mat4<T>, joint_count> palette;
   for (Mat4<T>& matrix : palette) matrix = input.transform();
-  const std::array morph_weights{input.number(), input.number()};
+  std::vector morph_weights{input.number(), input.number()};
+  morph_weights.resize(72, input.number());
+  morph_weights[input.below(72)] = input.number();
   const std::array<std::uint8_t, 2> shown{!input.rarely(), input.flag()};
   const BasicPose<T> pose{palette, morph_weights, input.transform(), shown};
   const auto plain = skinned_bounds(mesh, pose, options);

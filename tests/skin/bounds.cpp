@@ -330,6 +330,62 @@ TEST_CASE("fifty small morphs cost less than one more mesh") {
   CHECK(build_skin(face)->memory_bytes() < 2 * bare);
 }
 
+TEST_CASE("4,096 small morphs make a skin only a few times their own size") {
+  Random random(22);
+  for (const bool scattered : {true, false}) {
+    SkinnedMesh face = random_rig<float>(random, 3000, 4, 2);
+    face.morphs.clear();
+    add_small_morphs(random, face, max_morphs, 16, scattered);
+    constexpr std::size_t given = max_morphs * 16 * (sizeof(glm::vec3) + sizeof(std::uint32_t));
+    CHECK(build_skin(face)->memory_bytes() < 3 * given);
+  }
+}
+
+TEMPLATE_TEST_CASE("many small morphs, beside large ones, move vertices, boxes and picks", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(23);
+  for (const SkinOptions& options : every_blend) {
+    auto mesh = random_rig<T>(random, 800, 5, 2, options.weights == Weights::as_given);
+    add_small_morphs(random, mesh, 150, 6, true);
+    add_small_morphs(random, mesh, 50, 60, false);
+    mesh.morphs.push_back(mesh.morphs[0]);
+    const BasicSkin<T> skin = *build_skin(mesh, options);
+    // From one morph with much weight to all of them with a little.
+    for (const std::size_t active : {1U, 1U, 3U, 30U, 900U}) {
+      HeldPose<T> held(random, 5, options.blending);
+      held.shown.clear();
+      held.weights.assign(mesh.morphs.size(), 0);
+      const double most = active < 9 ? 12 : 1;
+      for (std::size_t i = 0; i < active; ++i)
+        held.weights[3 + random.below(201)] = random.between<T>(-most, most);
+      const auto expected = skin_everything(mesh, held.pose(), options);
+      std::vector<V> points(expected.size());
+      REQUIRE(posed_vertices(skin, held.pose(), points));
+      BasicAabb<T> around;
+      double worst = 0;
+      for (std::size_t v = 0; v < points.size(); ++v) {
+        worst = std::max(worst, glm::distance(glm::dvec3(points[v]), expected[v]));
+        around = enclose(around, points[v]);
+      }
+      REQUIRE(worst <= skin_tolerance<T>);
+      REQUIRE(box_of(mesh, skin, held.pose(), options) == around);
+
+      // Every triangle that has a vertex is found at that vertex, wherever its morphs take it.
+      for (std::size_t i = 0; i < 40; ++i) {
+        const std::uint32_t corner = random.below(mesh.indices.size());
+        const V point = points[mesh.indices[corner]];
+        bool found = false;
+        for_each_near(posed(skin, held.pose()), BasicAabb<T>{point, point},
+                      [&](const auto& /*triangle*/, std::uint32_t id, std::uint32_t /*tag*/) {
+                        found = found || id == corner / 3;
+                      });
+        REQUIRE(found);
+      }
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE("a palette is each node's world matrix times its inverse bind", "", float,
                    double) {
   FOOTING_TEST_TYPES;

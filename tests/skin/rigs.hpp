@@ -106,6 +106,21 @@ BasicSkinnedMesh<T> random_rig(Random& random, std::size_t vertices, std::uint32
   return mesh;
 }
 
+/// Adds morphs that each move about `size` vertices: scattered ones, or a run of neighbours.
+template <class T>
+void add_small_morphs(Random& random, BasicSkinnedMesh<T>& mesh, std::size_t count,
+                      std::size_t size, bool scattered) {
+  const std::size_t step = scattered ? mesh.positions.size() / size : 1;
+  for (std::size_t m = 0; m < count; ++m) {
+    BasicMorph<T>& morph = mesh.morphs.emplace_back();
+    const std::size_t first = random.below(mesh.positions.size() - size * step + 1);
+    for (std::size_t k = 0; k < size; ++k) {
+      morph.vertices.push_back(static_cast<std::uint32_t>(first + k * step + random.below(step)));
+      morph.offsets.push_back(random.point<T>(0.4));
+    }
+  }
+}
+
 /// A pose and what it borrows.
 template <class T>
 struct HeldPose {

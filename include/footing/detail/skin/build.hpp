@@ -19,6 +19,7 @@ class SkinBuilder {
     data_.slot_starts.push_back(0);
     data_.corner_slots.assign(mesh_.indices.size(), in_no_part);
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) add_vertices(part);
+    data_.distinct_blocks = end_of(data_.blocks);
     data_.all_joints = add_used_joints({data_.used_joints.begin(), data_.used_joints.end()});
     for_each_run(std::span(roots_), row_size, [this](std::span<const Subtree<T>> run) {
       data_.root_boxes.push_back(joint_box_row(data_, run, 0));
@@ -40,6 +41,7 @@ class SkinBuilder {
  private:
   void measure() {
     data_.vertex_count = mesh_.positions.size();
+    data_.is_sparse.assign(table_.sparse_flags().begin(), table_.sparse_flags().end());
     data_.morph_reach.resize(mesh_.morphs.size());
     for (std::size_t v = 0; v < mesh_.positions.size(); ++v) {
       data_.rest_bounds = enclose(data_.rest_bounds, table_.position(v));
@@ -121,8 +123,7 @@ class SkinBuilder {
       }
       for (JointBox<T>& box : joint_boxes_of(table_, distinct))
         leaves.push_back({end_of(data_.blocks) | leaf_flag, part, {std::move(box)}});
-      add_block(data_, table_, distinct);
-      data_.block_parts.push_back(part);
+      blocks_.add(distinct, part);
     };
     by_joint(
         order, [&](std::uint32_t i) { return table_.heaviest_joint(welded[i][0]); }, row_size,
@@ -207,7 +208,7 @@ class SkinBuilder {
     }
     const std::uint32_t first_block = end_of(data_.blocks);
     for_each_run(std::span<const std::uint32_t>(vertices), row_size,
-                 [this](auto run) { add_block(data_, table_, run); });
+                 [this, part](auto run) { blocks_.add(run, part); });
     leaf.blocks = run_since(first_block, data_.blocks);
     data_.pick_leaves.push_back(leaf);
     return {(end_of(data_.pick_leaves) - 1) | leaf_flag, part, joint_boxes_of(table_, vertices)};
@@ -223,6 +224,7 @@ class SkinBuilder {
   const BasicSkinnedMesh<T>& mesh_;
   const VertexTable<T>& table_;
   SkinData<T>& data_;
+  BlockWriter<T> blocks_{table_, data_};
   /// For each vertex, one that stands for all that it is welded to.
   std::vector<std::uint32_t> representatives_;
   std::vector<Subtree<T>> roots_;

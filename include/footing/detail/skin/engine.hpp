@@ -260,11 +260,7 @@ std::optional<BasicTriangle<T>> SkinQueries<T, Isa>::triangle_at(const PosedSkin
                                                                  std::uint32_t id) noexcept {
   const auto slots = slots_of(skin.data, id);
   if (!slots) return std::nullopt;
-  const auto& parts = skin.data->parts;
-  const auto part = std::partition_point(parts.begin(), parts.end(), [&](const PartData& p) {
-    return p.blocks.first + p.blocks.count <= (*slots)[0] / row_size;
-  });
-  if (!is_shown(skin.pose, static_cast<std::size_t>(part - parts.begin()))) return std::nullopt;
+  if (!is_shown(skin.pose, skin.data->blocks[(*slots)[0] / row_size].part)) return std::nullopt;
   return with_limits<BasicTriangle<T>>(skin.data, skin.pose, skin.limits, [&](const auto& skinner) {
     const auto corner = [&](std::uint32_t slot) {
       const std::size_t lane = slot % Lanes<T>::width;

@@ -112,6 +112,17 @@ struct Crowd {
         handle_of([](const BasicSkin<T>& skin) -> const SkinHandle<T>& { return skin; }) {}
 };
 
+/// How far a pose's sparse morphs can move a vertex along an axis, with no look at which they are.
+///
+/// No weight's magnitude is above `weight`. So the move is at most `weight` times the least of the
+/// sum of the magnitudes of the vertex's offsets, `count` times the largest of those, and `reach`.
+template <Scalar T>
+struct SparseWeights {
+  T weight = 0;
+  T count = 0;  ///< The sum of the weights' magnitudes, over `weight`.
+  T reach = 0;  ///< The sum of each one times its morph's largest offset, over `weight`.
+};
+
 /// What a pose's numbers allow. `limits_of` derives it.
 template <Scalar T>
 struct PoseLimits {
@@ -119,6 +130,7 @@ struct PoseLimits {
   double reach = 0;           ///< Bounds every relative coordinate, blending linearly.
   T error_bound = 0;          ///< How far rounding can take a vertex out of its box.
   T skinned_error_bound = 0;  ///< How far it can before `to_world`.
+  SparseWeights<T> sparse{};
   // With dual quaternions: the scales of joints that blend, and how much the cosine of half the
   // angle between two joints may be less than it seems.
   T low_scale = unlimited_v<T>;

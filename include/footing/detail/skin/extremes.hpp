@@ -32,7 +32,7 @@ class ExtremeSearch {
   /// The maxima, which are the lowest `T` if nothing is shown.
   std::array<T, functions> run() noexcept {
     const bool led = known_.follow_leads();
-    if ((!led && data_.block_parts.size() <= few_blocks) ||
+    if ((!led && data_.distinct_blocks <= few_blocks) ||
         data_.extreme_children.size() > slot_mask) {
       known_.take_all();
     } else {

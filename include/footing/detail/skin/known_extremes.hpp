@@ -18,7 +18,8 @@ class KnownExtremes {
                 std::uint32_t* leads) noexcept
       : skinner_(skinner), functions_(functions), leads_(leads) {
     most_.fill(-unlimited_v<T>);
-    std::fill_n(skinned_.begin(), min_of(skinner.data.block_parts.size() / 64 + 1, skinned_.size()),
+    std::fill_n(skinned_.begin(),
+                min_of(std::size_t{skinner.data.distinct_blocks} / 64 + 1, skinned_.size()),
                 std::uint64_t{0});
   }
 
@@ -28,11 +29,13 @@ class KnownExtremes {
   /// named one that is shown, and skins none if not.
   bool follow_leads() noexcept {
     if (leads_ == nullptr) return false;
-    const auto& parts = skinner_.data.block_parts;
+    const SkinData<T>& data = skinner_.data;
     std::array<std::uint32_t, Functions::count> blocks;
     for (std::size_t f = 0; f < blocks.size(); ++f) {
       blocks[f] = leads_[f] - 1;
-      if (blocks[f] >= parts.size() || !is_shown(skinner_.pose, parts[blocks[f]])) return false;
+      if (blocks[f] >= data.distinct_blocks ||
+          !is_shown(skinner_.pose, data.blocks[blocks[f]].part))
+        return false;
     }
     skin_run(without_repeats(blocks), false);
     return true;

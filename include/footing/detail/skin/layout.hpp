@@ -14,6 +14,10 @@
 //   blocks: the part's distinct vertices               blocks: the leaf's own copies
 //     `--> influences, morph_rows                        `--> influences, morph_rows
 //
+// A morph has a row in each block and each row of boxes that it moves. For thousands of small ones
+// those rows would be mostly zeros, so there they are "sparse": a vertex lists its offsets once, in
+// `listed_offsets`, and a row of boxes has one bound for them all, in `sparse_boxes`.
+//
 // Vertices and boxes are stored as structures of arrays, in rows of eight. A lane that is not
 // needed repeats the last one that is. Sizes below are in bytes, for float and then for double.
 #pragma once
@@ -35,6 +39,8 @@ struct Run {
 inline constexpr std::uint32_t no_joint = ~0U;
 /// The slot of a corner whose triangle is in no part.
 inline constexpr std::uint32_t in_no_part = ~0U;
+/// In the place of an index, where sparse morphs move nothing.
+inline constexpr std::uint32_t not_sparse = ~0U;
 inline constexpr std::size_t leaf_triangles = 16;
 /// A bit for each lane of a row.
 inline constexpr unsigned all_lanes = (1U << row_size) - 1;
@@ -50,13 +56,15 @@ struct JointPair {
 
 /// Eight vertices in the rest pose.
 ///
-///   | x[8] y[8] z[8] | influences | morphs |
-///   |    96, 192     |     8      |   8    |  = 112, 208
+///   | x[8] y[8] z[8] | influences | morphs | lists | part | padding |
+///   |    96, 192     |     8      |   8    |   4   |  4   |    8    |  = 128, 224
 template <Scalar T>
-struct VertexBlock {
+struct alignas(32) VertexBlock {
   std::array<Row<T>, 3> positions;
-  Run influences;  ///< A row for each joint that has weight on any of them, by rising joint.
-  Run morphs;      ///< A row for each morph that moves any of them, by rising morph.
+  Run influences;       ///< A row for each joint that has weight on any of them, by rising joint.
+  Run morphs;           ///< A row for each morph that moves any of them, by rising morph.
+  std::uint32_t lists;  ///< In `offset_lists`, if it has those in the place of rows of morphs.
+  std::uint32_t part;
 };
 
 /// One joint's weights on a block. All lanes share the joint, so skinning needs no gather.
@@ -80,18 +88,26 @@ struct MorphRow {
   std::uint32_t morph;
 };
 
+/// One morph's offset of one vertex.
+template <Scalar T>
+struct ListedOffset {
+  std::array<T, 3> offset;
+  std::uint32_t morph;
+};
+
 /// Eight boxes of rest vertices, as centres and half sizes.
 ///
 /// Blending linearly, the fourth coordinate is the homogeneous one, which covers weights that do
 /// not sum to one. With dual quaternions, it is the weight of the pivot.
 ///
-///   | center xyz[8] | extent xyz[8] | center_w[8] | extent_w[8] | morphs |
-///   |    96, 192    |    96, 192    |   32, 64    |   32, 64    |   8    |  = 264, 520
+///   | center xyz[8] | extent xyz[8] | center_w[8] | extent_w[8] | morphs | sparse |
+///   |    96, 192    |    96, 192    |   32, 64    |   32, 64    |   8    |  4, 8  |  = 268, 528
 template <Scalar T>
 struct BoxRow {
   std::array<Row<T>, 3> center, extent;
   Row<T> center_w, extent_w;
-  Run morphs;  ///< In `morph_boxes`.
+  Run morphs;            ///< In `morph_boxes`.
+  std::uint32_t sparse;  ///< In `sparse_boxes`.
 };
 
 /// How far one morph, at weight 1, moves and widens a row of boxes.
@@ -104,10 +120,17 @@ struct MorphBoxRow {
   std::uint32_t morph;
 };
 
+/// The magnitudes of the offsets that sparse morphs give the vertices of a row of boxes, by axis.
+template <Scalar T>
+struct SparseBoxRow {
+  std::array<Row<T>, 3> sums;     ///< The most that one vertex's add up to.
+  std::array<Row<T>, 3> largest;  ///< The largest of any.
+};
+
 /// Eight boxes that each have their own joints and part.
 ///
 ///   |  boxes   | pairs[8] | parts[8] |
-///   | 264, 520 |    64    |    32    |  = 360, 616
+///   | 268, 528 |    64    |    32    |  = 364, 624
 template <Scalar T>
 struct JointBoxRow {
   BoxRow<T> boxes;
@@ -119,7 +142,7 @@ struct JointBoxRow {
 /// are the row of `extreme_children` that has the node's own index.
 ///
 ///   |  boxes   | pair | root | node_lanes | block_lanes | padding |
-///   | 264, 520 |  8   |  4   |     1      |      1      |   10    |  = 288, 544
+///   | 268, 528 |  8   |  4   |     1      |      1      |  6, 2   |  = 288, 544
 template <Scalar T>
 struct alignas(32) ExtremeNode {
   BoxRow<T> boxes;
@@ -152,8 +175,8 @@ struct PickLeaf {
   std::array<std::array<std::uint8_t, leaf_triangles>, 3> corners;
 };
 
-static_assert(sizeof(VertexBlock<float>) == 112 && sizeof(InfluenceRow<float>) == 36);
-static_assert(sizeof(JointBoxRow<float>) == 360 && sizeof(ExtremeNode<float>) == 288);
+static_assert(sizeof(VertexBlock<float>) == 128 && sizeof(InfluenceRow<float>) == 36);
+static_assert(sizeof(JointBoxRow<float>) == 364 && sizeof(ExtremeNode<float>) == 288);
 static_assert(sizeof(JointNode) == 44 && sizeof(PickLeaf) == 124);
 
 struct UsedJoint {
@@ -176,21 +199,25 @@ struct SkinData {
   T reach = 0;       ///< The largest magnitude of a rest coordinate.
   T weight_sum = 0;  ///< The largest sum of the magnitudes of a vertex's weights.
   BasicAabb<T> rest_bounds{};
-  Run all_joints{};              ///< In `used_joints`.
-  std::uint32_t root_count = 0;  ///< The lanes of `root_boxes` that are not repeats.
-  std::uint32_t first_top = 0;   ///< From here on, pick nodes have whole parts as their children.
+  Run all_joints{};                   ///< In `used_joints`.
+  std::uint32_t distinct_blocks = 0;  ///< How many of `blocks` are not those of pick leaves.
+  std::uint32_t root_count = 0;       ///< The lanes of `root_boxes` that are not repeats.
+  std::uint32_t first_top = 0;  ///< From here on, pick nodes have whole parts as their children.
 
   Array<BasicJoint<T>> joints{memory};
-  Array<T> morph_reach{memory};  ///< The largest magnitude in each morph's offsets.
+  Array<T> morph_reach{memory};           ///< The largest magnitude in each morph's offsets.
+  Array<std::uint8_t> is_sparse{memory};  ///< For each morph, or empty if none is.
   Array<PartData> parts{memory};
   Array<UsedJoint> used_joints{memory};
 
   /// First each part's distinct vertices, then those of the pick leaves.
   Array<VertexBlock<T>> blocks{memory};
-  Array<std::uint32_t> block_parts{memory};  ///< For each block of distinct vertices.
   Array<InfluenceRow<T>> influences{memory};
   Array<MorphRow<T>> morph_rows{memory};
   Array<MorphBoxRow<T>> morph_boxes{memory};
+  Array<Row<Run>> offset_lists{memory};  ///< For each lane of a block, in `listed_offsets`.
+  Array<ListedOffset<T>> listed_offsets{memory};  ///< A vertex's are by rising morph.
+  Array<SparseBoxRow<T>> sparse_boxes{memory};
 
   Array<JointBoxRow<T>> root_boxes{memory};  ///< A box for each pair of joints of each part.
   Array<ExtremeNode<T>> extreme_nodes{memory};
@@ -209,9 +236,10 @@ struct SkinData {
   Array<std::uint32_t> corner_slots{memory};  ///< For each index of the mesh.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(joints, morph_reach, parts, used_joints, blocks, block_parts, influences,
-                    morph_rows, morph_boxes, root_boxes, extreme_nodes, extreme_children,
-                    pick_boxes, pick_nodes, pick_leaves, slot_starts, slot_vertices, corner_slots);
+    return bytes_of(joints, morph_reach, is_sparse, parts, used_joints, blocks, offset_lists,
+                    listed_offsets, sparse_boxes, influences, morph_rows, morph_boxes, root_boxes,
+                    extreme_nodes, extreme_children, pick_boxes, pick_nodes, pick_leaves,
+                    slot_starts, slot_vertices, corner_slots);
   }
 };
 

@@ -49,6 +49,44 @@ FOOTING_INLINE double infinity_norm(const Mat4<T>& m) noexcept {
   return largest_magnitude(to_vec3(Affine<T>::of(m).transform_extent({1, 1, 1})));
 }
 
+/// Sums over the magnitudes of a pose's morph weights.
+struct MorphSums {
+  std::size_t count = 0;  ///< Of those that are not zero.
+  double reach = 0;       ///< Of each times its morph's largest offset.
+  double sparse_sum = 0, sparse_reach = 0, sparse_largest = 0;  ///< Over the sparse morphs alone.
+};
+
+/// False if a weight is out of range.
+template <Scalar T>
+bool scan_morphs(const SkinData<T>& data, const T* weights, MorphSums& out) noexcept {
+  MorphSums sums;
+  for (std::size_t m = 0; m < data.morph_reach.size(); ++m) {
+    if (magnitude_bits(weights[m]) == 0) continue;
+    if (!in_range(weights[m])) return false;
+    const double weight = abs_of(weights[m]);
+    ++sums.count;
+    sums.reach += weight * data.morph_reach[m];
+    if (data.is_sparse.empty() || data.is_sparse[m] == 0) continue;
+    sums.sparse_sum += weight;
+    sums.sparse_reach += weight * data.morph_reach[m];
+    sums.sparse_largest = max_of(sums.sparse_largest, weight);
+  }
+  out = sums;
+  return true;
+}
+
+/// A box's offsets are scaled by the sum of their vertex's weights, and so is `reach`. That third
+/// bound keeps a box within what `limits_of` counts on.
+///
+/// The sums here and in a `SparseBoxRow` have at most 4,096 terms, so each is off by less than
+/// 2^-12 of itself. One part in a thousand covers that and the few products after it.
+template <Scalar T>
+SparseWeights<T> sparse_weights(const MorphSums& sums, T weight_sum) noexcept {
+  const double weight = max_of(sums.sparse_largest, 1e-30);
+  return {static_cast<T>(1.001 * weight), static_cast<T>(sums.sparse_sum / weight),
+          static_cast<T>(sums.sparse_reach / weight * weight_sum)};
+}
+
 /// Checks a pose, and finds by how much a posed box must be widened to hold its vertices as they
 /// are computed. In exact arithmetic it needs no widening.
 ///
@@ -99,14 +137,13 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   for (std::size_t i = 0; i < entries.size(); ++i)
     entries[i].store(&largest[0].x + i * Lanes<T>::width);
 
-  std::size_t roundings =
-      2 * data.most_influences + (data.options.blending == Blending::linear ? 24 : 128);
-  double morphed = data.reach;
-  for (std::size_t m = 0; !pose.morph_weights.empty() && m < data.morph_reach.size(); ++m) {
-    if (!in_range(pose.morph_weights[m])) return limits;
-    morphed += double{abs_of(pose.morph_weights[m])} * data.morph_reach[m];
-    roundings += pose.morph_weights[m] != 0 ? 2U : 0U;
-  }
+  MorphSums morphs;
+  if (!pose.morph_weights.empty() && !scan_morphs(data, pose.morph_weights.data(), morphs))
+    return limits;
+  if (morphs.sparse_sum > 0) limits.sparse = sparse_weights(morphs, data.weight_sum);
+  const std::size_t roundings = 2 * (data.most_influences + morphs.count) +
+                                (data.options.blending == Blending::linear ? 24 : 128);
+  const double morphed = data.reach + morphs.reach;
   const double skinned =
       (infinity_norm(largest) * morphed + largest_magnitude(Vec3<T>(largest[3]))) * data.weight_sum;
   limits.reach = infinity_norm(pose.to_world) * skinned;
@@ -142,12 +179,33 @@ struct Skinner {
                                                  std::size_t lane) const noexcept {
     Triple<V> points = load_triple(block.positions, lane);
     if (pose.morph_weights.empty()) return points;
+    if (block.lists != not_sparse) {
+      const auto rows = morphed_by_lists(block, lane);
+      return {V::load(rows[0].data()), V::load(rows[1].data()), V::load(rows[2].data())};
+    }
     for (const MorphRow<T>& row : block.morphs.of(data.morph_rows)) {
       const V weight = pose.morph_weights[row.morph];
       const Triple<V> offsets = load_triple(row.offsets, lane);
       points = each_axis([&](std::size_t a) { return mul_add(weight, offsets[a], points[a]); });
     }
     return points;
+  }
+
+  /// A vertex goes through the steps that rows of morphs would take it through.
+  [[nodiscard]] FOOTING_NOINLINE Triple<std::array<T, V::width>> morphed_by_lists(
+      const VertexBlock<T>& block, std::size_t lane) const noexcept {
+    Triple<std::array<T, V::width>> rows;
+    for (std::size_t i = 0; i < V::width; ++i) {
+      Triple<T> point = each_axis([&](std::size_t a) { return block.positions[a][lane + i]; });
+      const Run list = data.offset_lists[block.lists][lane + i];
+      for (const ListedOffset<T>& listed : list.of(data.listed_offsets)) {
+        const T weight = pose.morph_weights[listed.morph];
+        FOOTING_UNROLL
+        for (std::size_t a = 0; a < 3; ++a) point[a] = mul_add(weight, listed.offset[a], point[a]);
+      }
+      for (std::size_t a = 0; a < 3; ++a) rows[a][i] = point[a];
+    }
+    return rows;
   }
 
   /// The transforms of a block's vertices.
@@ -190,6 +248,15 @@ struct Skinner {
         box.center[a] = mul_add(V(weight), V::load(&morph.center[a][lane]), box.center[a]);
         box.extent[a] = mul_add(V(abs_of(weight)), V::load(&morph.extent[a][lane]), box.extent[a]);
       }
+    }
+    if (row.sparse == not_sparse) return box;
+    const SparseBoxRow<T>& sparse = data.sparse_boxes[row.sparse];
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < 3; ++a) {
+      const V most = min_of(V::load(&sparse.sums[a][lane]),
+                            V::load(&sparse.largest[a][lane]) * limits.sparse.count);
+      box.extent[a] =
+          mul_add(min_of(most, V(limits.sparse.reach)), V(limits.sparse.weight), box.extent[a]);
     }
     return box;
   }

@@ -32,6 +32,17 @@ struct MorphBox {
   BasicAabb<T> box;
 };
 
+/// One lane of a `SparseBoxRow`.
+template <Scalar T>
+struct SparseBox {
+  Vec3<T> sums{0}, largest{0};
+
+  void grow(const SparseBox& other, T scale = 1) noexcept {
+    sums = (glm::max)(sums, other.sums * scale);
+    largest = (glm::max)(largest, other.largest * scale);
+  }
+};
+
 /// One lane of a `JointBoxRow`.
 template <Scalar T>
 struct JointBox {
@@ -40,40 +51,81 @@ struct JointBox {
   T low_w = 0;
   T high_w = 0;
   std::vector<MorphBox<T>> morphs{};
+  SparseBox<T> sparse{};
 };
 
-/// Boxes that between them hold some vertices in every pose.
+/// Boxes that between them hold some vertices in every pose, by rising pair.
 template <Scalar T>
 using JointBoxes = std::vector<JointBox<T>>;
 
-/// Leaves one box for each pair of joints, and in it one for each morph.
+/// Grows the box of `pair` round `box` and the weights from `low_w` to `high_w`, and returns it. If
+/// there is none, it adds one.
 template <Scalar T>
-void merge_duplicates(JointBoxes<T>& boxes) {
-  const auto absorb = [](JointBox<T>& b, const JointBox<T>& other) {
-    b.box = enclose(b.box, other.box);
-    b.low_w = min_of(b.low_w, other.low_w);
-    b.high_w = max_of(b.high_w, other.high_w);
-    b.morphs.insert(b.morphs.end(), other.morphs.begin(), other.morphs.end());
-  };
-  fold_equal(
-      boxes, [](const JointBox<T>& b) { return b.pair.key(); }, absorb);
+JointBox<T>& grow_box(JointBoxes<T>& boxes, JointPair pair, const BasicAabb<T>& box, T low_w,
+                      T high_w) {
+  const auto found = std::partition_point(boxes.begin(), boxes.end(), [pair](const JointBox<T>& b) {
+    return b.pair.key() < pair.key();
+  });
+  if (found == boxes.end() || found->pair.key() != pair.key())
+    return *boxes.insert(found, {pair, box, low_w, high_w});
+  found->box = enclose(found->box, box);
+  found->low_w = min_of(found->low_w, low_w);
+  found->high_w = max_of(found->high_w, high_w);
+  return *found;
+}
+
+/// Leaves one box for each morph in each of `boxes`.
+template <Scalar T>
+void merge_morphs(JointBoxes<T>& boxes) {
   for (JointBox<T>& box : boxes) {
+    if (box.morphs.size() < 2) continue;
     fold_equal(
         box.morphs, [](const MorphBox<T>& m) { return m.morph; },
         [](MorphBox<T>& m, const MorphBox<T>& other) { m.box = enclose(m.box, other.box); });
   }
 }
 
+/// Leaves one box for each pair of joints, and in it one for each morph.
+template <Scalar T>
+void merge_duplicates(JointBoxes<T>& boxes) {
+  JointBoxes<T> merged;
+  // In this order each new box goes to the end.
+  std::sort(boxes.begin(), boxes.end(),
+            [](const JointBox<T>& a, const JointBox<T>& b) { return a.pair.key() < b.pair.key(); });
+  for (const JointBox<T>& box : boxes) {
+    JointBox<T>& whole = grow_box(merged, box.pair, box.box, box.low_w, box.high_w);
+    whole.morphs.insert(whole.morphs.end(), box.morphs.begin(), box.morphs.end());
+    whole.sparse.grow(box.sparse);
+  }
+  merge_morphs(merged);
+  boxes = std::move(merged);
+}
+
+template <Scalar T>
+SparseBox<T> sparse_box_of(const VertexTable<T>& table, std::uint32_t vertex) noexcept {
+  SparseBox<T> box;
+  for (const auto& [morph, offset] : table.offsets(vertex)) {
+    if (!table.is_sparse(morph)) continue;
+    box.sums += magnitudes(offset);
+    box.largest = (glm::max)(box.largest, magnitudes(offset));
+  }
+  return box;
+}
+
 template <Scalar T>
 JointBoxes<T> joint_boxes_of(const VertexTable<T>& table, std::span<const std::uint32_t> vertices) {
   JointBoxes<T> boxes;
   for (const std::uint32_t v : vertices) {
+    const SparseBox<T> sparse = sparse_box_of(table, v);
     const auto add = [&](JointPair pair, T scale, T w) {
       const Vec3<T> point = table.position(v) * scale;
-      boxes.push_back({pair, {point, point}, w, w});
-      for (const auto& [morph, offset] : table.offsets(v))
-        boxes.back().morphs.push_back(
+      JointBox<T>& box = grow_box<T>(boxes, pair, {point, point}, w, w);
+      box.sparse.grow(sparse, abs_of(scale));
+      for (const auto& [morph, offset] : table.offsets(v)) {
+        if (table.is_sparse(morph)) continue;
+        box.morphs.push_back(
             {morph, enclose(BasicAabb<T>{Vec3<T>(0), Vec3<T>(0)}, offset * scale)});
+      }
     };
     const auto influences = table.influences(v);
     if (influences.empty()) add({no_joint, no_joint}, 0, 0);
@@ -90,7 +142,7 @@ JointBoxes<T> joint_boxes_of(const VertexTable<T>& table, std::span<const std::u
       }
     }
   }
-  merge_duplicates(boxes);
+  merge_morphs(boxes);
   return boxes;
 }
 

@@ -38,32 +38,84 @@ E& row_for(Array<E>& rows, std::uint32_t first, Key E::*field, std::uint32_t key
   return *rows.insert(found, row);
 }
 
-/// Adds a block of one to eight vertices.
+/// Adds blocks of vertices to a skin.
 template <Scalar T>
-void add_block(SkinData<T>& data, const VertexTable<T>& table,
-               std::span<const std::uint32_t> vertices) {
-  VertexBlock<T> block{};
-  const std::uint32_t first_influence = end_of(data.influences);
-  const std::uint32_t first_morph = end_of(data.morph_rows);
-  for (std::size_t lane = 0; lane < row_size; ++lane) {
-    const std::uint32_t v = lane_item(vertices, lane);
-    set_lane(block.positions, lane, table.position(v));
-    for (const auto& [joint, weight] : table.influences(v)) {
-      InfluenceRow<T>& influence =
-          row_for(data.influences, first_influence, &InfluenceRow<T>::joint, joint);
-      influence.weights[lane] = weight;
-      if (table.dual() && joint == table.pivot(v))
-        influence.pivots |= static_cast<std::uint8_t>(1U << lane);
+class BlockWriter {
+ public:
+  BlockWriter(const VertexTable<T>& table, SkinData<T>& data) : table_(table), data_(data) {}
+
+  /// Adds a block of one to eight vertices.
+  void add(std::span<const std::uint32_t> vertices, std::uint32_t part) {
+    VertexBlock<T> block{{}, {}, {}, not_sparse, part};
+    const std::uint32_t first = end_of(data_.influences);
+    for (std::size_t lane = 0; lane < row_size; ++lane) {
+      const std::uint32_t v = lane_item(vertices, lane);
+      set_lane(block.positions, lane, table_.position(v));
+      for (const auto& [joint, weight] : table_.influences(v)) {
+        InfluenceRow<T>& row = row_for(data_.influences, first, &InfluenceRow<T>::joint, joint);
+        row.weights[lane] = weight;
+        if (table_.dual() && joint == table_.pivot(v))
+          row.pivots |= static_cast<std::uint8_t>(1U << lane);
+      }
     }
-    for (const auto& [morph, offset] : table.offsets(v)) {
-      set_lane(row_for(data.morph_rows, first_morph, &MorphRow<T>::morph, morph).offsets, lane,
-               offset);
+    block.influences = run_since(first, data_.influences);
+    if (suits_lists(vertices)) {
+      block.lists = add_lists(vertices);
+    } else {
+      block.morphs = add_morph_rows(vertices);
     }
+    data_.blocks.push_back(block);
   }
-  block.influences = run_since(first_influence, data.influences);
-  block.morphs = run_since(first_morph, data.morph_rows);
-  data.blocks.push_back(block);
-}
+
+ private:
+  /// Whether a sparse morph moves the block, and its rows would use fewer than five lanes each.
+  [[nodiscard]] bool suits_lists(std::span<const std::uint32_t> vertices) const {
+    if (table_.sparse_flags().empty()) return false;
+    std::array<bool, max_morphs> seen{};
+    std::size_t rows = 0;
+    std::size_t offsets = 0;
+    bool sparse = false;
+    for (const std::uint32_t v : vertices) {
+      for (const MorphOffset<T>& offset : table_.offsets(v)) {
+        rows += std::exchange(seen[offset.morph], true) ? 0U : 1U;
+        sparse = sparse || table_.is_sparse(offset.morph);
+      }
+      offsets += table_.offsets(v).size();
+    }
+    return sparse && offsets < 5 * rows;
+  }
+
+  Run add_morph_rows(std::span<const std::uint32_t> vertices) {
+    const std::uint32_t first = end_of(data_.morph_rows);
+    for (std::size_t lane = 0; lane < row_size; ++lane) {
+      for (const auto& [morph, offset] : table_.offsets(lane_item(vertices, lane)))
+        set_lane(row_for(data_.morph_rows, first, &MorphRow<T>::morph, morph).offsets, lane,
+                 offset);
+    }
+    return run_since(first, data_.morph_rows);
+  }
+
+  /// All the blocks that have a vertex share its list.
+  std::uint32_t add_lists(std::span<const std::uint32_t> vertices) {
+    lists_.resize(data_.vertex_count);
+    Row<Run> row;
+    for (std::size_t lane = 0; lane < row_size; ++lane) {
+      const std::uint32_t v = lane_item(vertices, lane);
+      if (lists_[v].count == 0) {
+        lists_[v] = {end_of(data_.listed_offsets), end_of(table_.offsets(v))};
+        for (const auto& [morph, offset] : table_.offsets(v))
+          data_.listed_offsets.push_back({splat<T>(offset), morph});
+      }
+      row[lane] = lists_[v];
+    }
+    data_.offset_lists.push_back(row);
+    return end_of(data_.offset_lists) - 1;
+  }
+
+  const VertexTable<T>& table_;
+  SkinData<T>& data_;
+  std::vector<Run> lists_;  ///< For each vertex, once it has one.
+};
 
 /// A node or a leaf that waits for its parent.
 template <Scalar T>
@@ -82,6 +134,7 @@ JointBoxRow<T> joint_box_row(SkinData<T>& data, std::span<const Subtree<T>> subt
     set_lane(row.extent, lane, (box.max - box.min) / T{2});
   };
   JointBoxRow<T> row{};
+  row.boxes.sparse = not_sparse;
   const std::uint32_t first = end_of(data.morph_boxes);
   for (std::size_t lane = 0; lane < row_size; ++lane) {
     const JointBox<T>& box = lane_item(std::span(lane_item(subtrees, lane).boxes), k);
@@ -90,6 +143,12 @@ JointBoxRow<T> joint_box_row(SkinData<T>& data, std::span<const Subtree<T>> subt
     row.boxes.extent_w[lane] = (box.high_w - box.low_w) / 2;
     for (const auto& [morph, offsets] : box.morphs)
       set_box(row_for(data.morph_boxes, first, &MorphBoxRow<T>::morph, morph), lane, offsets);
+    if (box.sparse.largest != Vec3<T>(0)) {
+      if (row.boxes.sparse == not_sparse) data.sparse_boxes.emplace_back();
+      row.boxes.sparse = end_of(data.sparse_boxes) - 1;
+      set_lane(data.sparse_boxes.back().sums, lane, box.sparse.sums);
+      set_lane(data.sparse_boxes.back().largest, lane, box.sparse.largest);
+    }
     row.pairs[lane] = box.pair;
     row.parts[lane] = lane_item(subtrees, lane).part;
   }

@@ -32,6 +32,7 @@ class VertexTable {
       pivots_.push_back(dual_ ? vertex.pivot : 0);
     }
     read_morphs();
+    choose_sparse();
     return std::nullopt;
   }
 
@@ -49,6 +50,12 @@ class VertexTable {
   /// The offsets that are not zero, by rising morph.
   [[nodiscard]] std::span<const MorphOffset<T>> offsets(std::size_t v) const noexcept {
     return {offsets_.data() + offset_starts_[v], offsets_.data() + offset_starts_[v + 1]};
+  }
+
+  /// For each morph, whether it is sparse, as layout.hpp has it; or empty if none is.
+  [[nodiscard]] std::span<const std::uint8_t> sparse_flags() const noexcept { return sparse_; }
+  [[nodiscard]] bool is_sparse(std::uint32_t morph) const noexcept {
+    return !sparse_.empty() && sparse_[morph] != 0;
   }
 
   [[nodiscard]] std::uint32_t heaviest_joint(std::size_t v) const noexcept {
@@ -112,6 +119,21 @@ class VertexTable {
     });
   }
 
+  /// A morph is small if it moves less than a quarter of the vertices. Rows of its own prune best,
+  /// so a few dozen small ones, as on most faces, get them. With more, all are sparse.
+  void choose_sparse() {
+    constexpr std::size_t most_with_rows = 64;
+    if (mesh_->morphs.size() <= most_with_rows) return;
+    std::vector<std::size_t> moved(mesh_->morphs.size());
+    for (const MorphOffset<T>& offset : offsets_) ++moved[offset.morph];
+    std::size_t count = 0;
+    for (const std::size_t vertices : moved) {
+      sparse_.push_back(vertices > 0 && 4 * vertices < mesh_->positions.size() ? 1 : 0);
+      count += sparse_.back();
+    }
+    if (count <= most_with_rows) sparse_.clear();
+  }
+
   const BasicSkinnedMesh<T>* mesh_ = nullptr;
   bool dual_ = false;
   std::vector<BasicInfluence<T>> influences_;
@@ -119,6 +141,7 @@ class VertexTable {
   std::vector<std::uint32_t> pivots_;
   std::vector<MorphOffset<T>> offsets_;
   std::vector<std::size_t> offset_starts_;
+  std::vector<std::uint8_t> sparse_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA
