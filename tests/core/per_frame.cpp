@@ -56,7 +56,8 @@ struct Game {
   PlacementId spare = *world.add(surface, moved<float>(99));
 
   SkinnedMesh mesh = random_rig<float>(setup, 300, 6, 3);
-  std::array<Skin, 2> skins{*build_skin(mesh), *build_skin(mesh, every_blend[2])};
+  std::array<Skin, 3> skins{*build_skin(mesh), *build_skin(mesh, every_blend[2]),
+                            *build_skin(mesh, every_blend[3])};
   HeldPose<float> held{setup, 6, Blending::dual_quaternion};
   Hierarchy hierarchy = *build_hierarchy(std::array{-1, 0, 1, 2, 3, 4});
   Outputs own;
@@ -198,6 +199,7 @@ struct Game {
     std::array palette{Mat4<T>(0)};
     compute_palette(std::array{BasicJoint<T>{5}}, nodes, palette);
     NOTE(palette[0][3].x);
+    NOTE(decompose_joint(palette[0]).has_value());
   }
 
   void character(Calls& calls, const Skin& skin, const SkinOptions& options, Outputs& out) const {
@@ -264,6 +266,7 @@ struct Game {
     animate<double>(calls);
     character(calls, skins[0], every_blend[0], out);
     character(calls, skins[1], every_blend[2], out);
+    character(calls, skins[2], every_blend[3], out);
     return calls;
   }
 

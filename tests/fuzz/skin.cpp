@@ -66,7 +66,7 @@ void queries(Input<T>& input) {
     }
   }
   const SkinOptions options{static_cast<Weights>(input.below(2)),
-                            static_cast<Blending>(input.below(2))};
+                            static_cast<Blending>(input.below(3))};
   const auto skin = build_skin(mesh, options);
   std::array<Mat4<T>, joint_count> palette;
   for (Mat4<T>& matrix : palette) matrix = input.transform();

@@ -44,6 +44,7 @@ BoundsHint random_hint(Random& random) {
 
 constexpr SkinOptions as_given{Weights::as_given};
 constexpr SkinOptions dual{Weights::normalize, Blending::dual_quaternion};
+constexpr SkinOptions scaled_dual{Weights::normalize, Blending::scaled_dual_quaternion};
 
 }  // namespace
 
@@ -318,6 +319,57 @@ TEMPLATE_TEST_CASE("dual quaternions keep a twisted joint's volume, and normals 
   CHECK((close(position[0], {0, 0, 3}) && close(normal[0], {0, 0.6, 0.8})));
 }
 
+TEMPLATE_TEST_CASE("scaled dual quaternions take a joint that is stretched, flat or mirrored", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  const BasicSkinnedMesh<T> mesh = small_mesh<T>({{2, 1, 0}}, {{0, 1}}, {{0.5, 0.5}});
+  const auto vertex = [&](const M& first, const M& second) {
+    return box_of<T>(mesh, {std::array{first, second}}, scaled_dual).max;
+  };
+  // The two twists cancel, and leave the mean of the stretches.
+  const M left = turned<T>(-80);
+  const M right = turned<T>(80);
+  CHECK(close(vertex(left, right * scaled<T>(1.5, 1, 1)), {2.5, 1, 0}));
+  CHECK(close(vertex(left, right * scaled<T>(0, 1, 1)), {1, 1, 0}));
+  CHECK(close(vertex(left * scaled<T>(-1, 1, 1), right * scaled<T>(-1, 1, 1)), {-2, 1, 0}));
+  // A joint with no size has no rotation, so this is half of the other's turn.
+  CHECK(close(vertex(turned<T>(120), scaled<T>(0, 0, 0)), placed(turned<T>(60), V(1, 0.5, 0))));
+  CHECK(vertex(moved<T>(3) * scaled<T>(0, 0, 0), moved<T>(3) * scaled<T>(0, 0, 0)) == V(3, 0, 0));
+  CHECK(box_of<T>(mesh, {std::array{left, M(not_a_number<T>)}}, scaled_dual).empty());
+  CHECK(fails(build_skin(mesh, {Weights::as_given, Blending::scaled_dual_quaternion}),
+              ErrorCode::bad_options, 0));
+
+  std::array<V, 1> position;
+  std::array<V, 1> normal;
+  const std::array palette{left * scaled<T>(2, 4, 1), right * scaled<T>(4, 4, 1)};
+  REQUIRE(posed_vertices(*build_skin(mesh, scaled_dual), {palette}, position,
+                         std::array{V(1, 1, 0)}, normal));
+  CHECK((close(position[0], {6, 4, 0}) && close(normal[0], {0.8, 0.6, 0})));
+}
+
+TEMPLATE_TEST_CASE("a joint splits into the nearest rotation and the rest, at any size", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Random random(24);
+  const std::array factors{1.0, 1.001, 1.5, -1.0, 0.02, -0.3, 0.0};
+  const auto apart = [](const L33& a, const L33& b) {
+    return glm::length(a[0] - b[0]) + glm::length(a[1] - b[1]) + glm::length(a[2] - b[2]);
+  };
+  for (int trial = 0; trial < 500; ++trial) {
+    const double size = std::pow(10.0, random.between<double>(-20, 11));
+    const auto factor = [&] { return size * factors[random.below(factors.size())]; };
+    const V scale{factor(), factor(), factor()};
+    const M m = random.motion<T>(5) * scaled<T>(scale.x, scale.y, scale.z) * random.motion<T>(0);
+    const L33 linear{LMatrix(m)};
+    const BasicDecomposedJoint<T> joint = decompose_joint(m).value();
+    const L33 rotation = glm::mat3_cast(LQuat(joint.rotation));
+    REQUIRE(joint.translation == V(m[3]));
+    REQUIRE(apart(rotation * L33(joint.stretch), linear) <= 40 * epsilon<T> * size);
+    REQUIRE(apart(rotation, polar_rotation(linear)) <= 400 * epsilon<T>);
+  }
+  CHECK(!decompose_joint(M(infinite<T>)));
+}
+
 TEST_CASE("fifty small morphs cost less than one more mesh") {
   Random random(16);
   SkinnedMesh face = random_rig<float>(random, 6000, 4, 2);
@@ -404,13 +456,15 @@ TEMPLATE_TEST_CASE("a clip's box holds between its keys, and is not much larger"
   Random random(17);
   const std::array parents{-1, 0, 1, 2};
   for (const SkinOptions& options : every_blend) {
+    CAPTURE(options.blending);
     const auto mesh = random_rig<T>(random, 200, 4, 2, options.weights == Weights::as_given);
     const BasicSkin<T> skin = *build_skin(mesh, options);
     std::vector<BasicNodePose<T>> keys;
     std::vector<T> weights;
     for (int i = 0; i < 12; ++i) {
-      const V scale = options.blending == Blending::linear ? V(1) + random.point<T>(0.2)
-                                                           : V(random.between<T>(0.9, 1.1));
+      const V scale = options.blending != Blending::dual_quaternion
+                          ? V(1) + random.point<T>(0.2)
+                          : V(random.between<T>(0.9, 1.1));
       keys.push_back({V(2.5, 0, 0) + random.point<T>(0.3),
                       glm::quat_cast(random.motion<T>(0, 0.8)) * (random.one_in(2) ? T{-2} : T{1}),
                       scale});
@@ -451,6 +505,35 @@ TEMPLATE_TEST_CASE("a clip's box holds between its keys, and is not much larger"
         fails(clip_bounds(skin, parents, {std::span(keys).first(7)}), ErrorCode::size_mismatch, 0));
     keys[6].translation.y = not_a_number<T>;
     CHECK(fails(clip_bounds(skin, parents, {keys}), ErrorCode::not_finite, 2));
+  }
+}
+
+TEST_CASE("a clip's box holds scaled dual quaternions through shear, zero and mirrors") {
+  Random random(25);
+  const std::array parents{-1, 0};
+  for (int trial = 0; trial < 12; ++trial) {
+    const SkinnedMesh mesh = random_rig<float>(random, 9, 2, 2);
+    const Skin skin = *build_skin(mesh, scaled_dual);
+    std::array<NodePose, 4> keys;
+    for (NodePose& key : keys) {
+      key = {random.point(1), glm::quat_cast(random.motion<float>(0, 0.3)),
+             1.0F + random.point(trial < 6 ? 0.6 : 2)};
+    }
+    const Aabb box = clip_bounds(skin, parents, {keys}).value();
+    for (int step = 0; step <= 50; ++step) {
+      const float t = static_cast<float>(step) / 50;
+      const auto local = [&](std::size_t node) {
+        const NodePose& from = keys[node];
+        const NodePose& to = keys[2 + node];
+        return glm::scale(
+            glm::translate(glm::mat4(1), glm::mix(from.translation, to.translation, t)) *
+                glm::mat4_cast(glm::slerp(from.rotation, to.rotation, t)),
+            glm::mix(from.scale, to.scale, t));
+      };
+      std::array<glm::mat4, 2> palette;
+      compute_palette(mesh.joints, std::array{local(0), local(0) * local(1)}, palette);
+      REQUIRE(enclose(box, skinned_bounds(skin, {palette})) == box);
+    }
   }
 }
 

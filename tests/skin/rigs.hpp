@@ -10,28 +10,59 @@ using L4 = glm::vec<4, long double>;
 using LMatrix = glm::mat<4, 4, long double>;
 using LQuat = glm::qua<long double>;
 
+using L33 = glm::mat<3, 3, long double>;
+
+/// The rotation of a matrix's polar decomposition, by a singular value decomposition: Jacobi
+/// rotations turn its columns until they are at right angles.
+inline L33 polar_rotation(L33 a) {
+  L33 v(1);
+  for (int turn = 0; turn < 24; ++turn) {
+    const int i = turn % 3;
+    const int j = (turn + 1) % 3;
+    const long double across = 2 * glm::dot(a[i], a[j]);
+    if (across == 0) continue;
+    const long double angle = std::atan(across / (glm::dot(a[i], a[i]) - glm::dot(a[j], a[j]))) / 2;
+    const long double c = std::cos(angle);
+    const long double s = std::sin(angle);
+    for (L33* m : {&a, &v})
+      std::tie((*m)[i], (*m)[j]) = std::pair((*m)[i] * c + (*m)[j] * s, (*m)[j] * c - (*m)[i] * s);
+  }
+  std::array order{0, 1, 2};
+  std::sort(order.begin(), order.end(),
+            [&a](int i, int j) { return glm::length(a[i]) > glm::length(a[j]); });
+  const auto [large, middle, small] = order;
+  if (glm::length(a[middle]) <= 1e-3L * glm::length(a[large])) return L33(1);
+  const bool mirrors =
+      glm::determinant(a) < 0 && glm::length(a[small]) > 1e-5L * glm::length(a[large]);
+  L33 u;
+  u[large] = glm::normalize(mirrors ? -a[large] : a[large]);
+  u[middle] = glm::normalize(mirrors ? -a[middle] : a[middle]);
+  u[small] = glm::cross(u[(small + 1) % 3], u[(small + 2) % 3]);
+  return u * glm::transpose(v);
+}
+
+/// `rotations` has one for each palette entry.
 template <class T>
 L3 blend_dual_quaternions(std::span<const BasicInfluence<T>> influences, const BasicPose<T>& pose,
-                          L3 p) {
+                          const std::vector<L33>& rotations, L3 p) {
   LQuat real(0, L3(0));
   LQuat dual(0, L3(0));
   std::optional<LQuat> first;
-  long double scale = 0;
+  L3 stretched(0);
   long double sum = 0;
   for (const auto& [joint, weight] : influences) {
     if (weight == 0) continue;
     const LMatrix m(pose.palette[joint]);
-    const long double size = glm::length(L3(m[0]));
-    LQuat q = glm::normalize(glm::quat_cast(m / size));
+    LQuat q = glm::normalize(glm::quat_cast(rotations[joint]));
     first = first.value_or(q);
     if (glm::dot(q, *first) < 0) q = -q;
     real += q * static_cast<long double>(weight);
     dual += LQuat(0, L3(m[3])) * q * (0.5L * weight);
-    scale += size * weight;
+    stretched += glm::transpose(rotations[joint]) * (L33(m) * p) * static_cast<long double>(weight);
     sum += weight;
   }
   const LQuat move = dual * glm::conjugate(real) * (2 / glm::dot(real, real));
-  return glm::normalize(real) * (p * scale / sum) + L3(move.x, move.y, move.z);
+  return glm::normalize(real) * (stretched / sum) + L3(move.x, move.y, move.z);
 }
 
 template <class T>
@@ -45,6 +76,9 @@ std::vector<glm::dvec3> skin_everything(const BasicSkinnedMesh<T>& mesh, const B
           L3(morph.offsets[k]) * static_cast<long double>(pose.morph_weights[m]);
     }
   }
+  std::vector<L33> rotations;
+  for (std::size_t j = 0; options.blending != Blending::linear && j < pose.palette.size(); ++j)
+    rotations.push_back(polar_rotation(L33(LMatrix(pose.palette[j]))));
   std::vector<glm::dvec3> out;
   for (std::size_t v = 0; v < points.size(); ++v) {
     const auto influences =
@@ -56,8 +90,8 @@ std::vector<glm::dvec3> skin_everything(const BasicSkinnedMesh<T>& mesh, const B
         sum += LMatrix(pose.palette[joint]) * L4(points[v], 1) * static_cast<long double>(weight);
     }
     L3 skinned = options.weights == Weights::normalize ? L3(sum) / sum.w : L3(sum);
-    if (options.blending == Blending::dual_quaternion)
-      skinned = blend_dual_quaternions(influences, pose, points[v]);
+    if (options.blending != Blending::linear)
+      skinned = blend_dual_quaternions(influences, pose, rotations, points[v]);
     out.emplace_back(LMatrix(pose.to_world) * L4(skinned, 1));
   }
   return out;
@@ -129,15 +163,16 @@ struct HeldPose {
   std::vector<std::uint8_t> shown;
   Mat4<T> to_world;
 
-  /// Blending linearly, some joints also shear, mirror or vanish.
+  /// Where the blending allows it, some joints also shear, mirror or flatten.
   HeldPose(Random& random, std::size_t joints, Blending blending)
       : to_world(random.motion<T>(5) * scaled<T>(random.one_in(3) ? -1.5 : 1, 1, 0.75)) {
     const double wildness = random.one_in(2) ? 0.2 : 3;
     for (std::size_t j = 0; j < joints; ++j) {
       const double size = random.one_in(3) ? random.between<double>(0.5, 1.5) : 1;
       Mat4<T> m = random.motion<T>(wildness, wildness) * scaled<T>(size, size, size);
-      if (blending == Blending::linear && random.one_in(4)) m[1] += m[0] * random.between<T>(-1, 1);
-      if (blending == Blending::linear && random.one_in(4))
+      if (blending != Blending::dual_quaternion && random.one_in(4))
+        m[1] += m[0] * random.between<T>(-1, 1);
+      if (blending != Blending::dual_quaternion && random.one_in(4))
         m = m * scaled<T>(-1, random.one_in(3) ? 0 : 1, 1);
       palette.push_back(m);
     }
@@ -150,8 +185,10 @@ struct HeldPose {
   [[nodiscard]] bool shows(std::size_t part) const { return shown.empty() || shown[part] != 0; }
 };
 
-inline constexpr std::array every_blend{SkinOptions{}, SkinOptions{Weights::as_given},
-                                        SkinOptions{Weights::normalize, Blending::dual_quaternion}};
+inline constexpr std::array every_blend{
+    SkinOptions{}, SkinOptions{Weights::as_given},
+    SkinOptions{Weights::normalize, Blending::dual_quaternion},
+    SkinOptions{Weights::normalize, Blending::scaled_dual_quaternion}};
 
 /// How far a posed coordinate of a random rig may be from the oracle's.
 template <class T>

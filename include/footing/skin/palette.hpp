@@ -23,4 +23,16 @@ inline void compute_palette(std::span<const BasicJoint<double>> joints,
   FOOTING_DISPATCH(SkinQueries, compute_palette, double)(joints, node_worlds, out);
 }
 
+/// Splits a palette entry as `Blending::scaled_dual_quaternion` does, for a shader that is to
+/// match.
+///
+/// It is the polar decomposition: `rotation` is the one nearest to the matrix, or to its negative
+/// if it mirrors, and `stretch` is the rest. A matrix that flattens space to a line or a point, to
+/// within 0.1%, is all stretch. Gives no value if the matrix is not finite.
+template <Scalar T>
+[[nodiscard]] std::optional<BasicDecomposedJoint<T>> decompose_joint(
+    const Mat4<T>& matrix) noexcept {
+  return FOOTING_DISPATCH(SkinQueries, decompose_joint, T)(matrix);
+}
+
 }  // namespace footing::inline FOOTING_ISA

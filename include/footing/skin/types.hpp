@@ -103,6 +103,18 @@ enum class Blending {
   /// influence that has weight. Each matrix must be a rotation, a move and a positive uniform
   /// scale, to within 0.1%; scales are blended linearly and applied first.
   dual_quaternion,
+  /// Dual quaternions for matrices with any scale, shear or mirror. Each is split by
+  /// `decompose_joint`. The stretches are blended linearly and applied first, and the rigid motions
+  /// are blended as for `dual_quaternion`.
+  scaled_dual_quaternion,
+};
+
+/// A palette entry that takes x to `rotation * (stretch * x) + translation`.
+template <Scalar T>
+struct BasicDecomposedJoint {
+  glm::mat<3, 3, T> stretch{1};                          ///< Its scale, shear and mirror.
+  glm::qua<T> rotation = glm::qua<T>(T{1}, Vec3<T>(0));  ///< Of unit length.
+  Vec3<T> translation{0};                                ///< The matrix's own.
 };
 
 /// How the user's shader skins.
@@ -148,14 +160,15 @@ struct BasicInstanceHit : BasicRayHit<T> {
   std::size_t instance = 0;  ///< Its place among the instances.
 };
 
-using Joint = BasicJoint<float>;              ///< In `float`.
-using Influence = BasicInfluence<float>;      ///< In `float`.
-using Morph = BasicMorph<float>;              ///< In `float`.
-using SkinnedMesh = BasicSkinnedMesh<float>;  ///< In `float`.
-using Pose = BasicPose<float>;                ///< In `float`.
-using NodePose = BasicNodePose<float>;        ///< In `float`.
-using Clip = BasicClip<float>;                ///< In `float`.
-using Instance = BasicInstance<float>;        ///< In `float`.
-using InstanceHit = BasicInstanceHit<float>;  ///< In `float`.
+using Joint = BasicJoint<float>;                      ///< In `float`.
+using Influence = BasicInfluence<float>;              ///< In `float`.
+using Morph = BasicMorph<float>;                      ///< In `float`.
+using SkinnedMesh = BasicSkinnedMesh<float>;          ///< In `float`.
+using Pose = BasicPose<float>;                        ///< In `float`.
+using NodePose = BasicNodePose<float>;                ///< In `float`.
+using DecomposedJoint = BasicDecomposedJoint<float>;  ///< In `float`.
+using Clip = BasicClip<float>;                        ///< In `float`.
+using Instance = BasicInstance<float>;                ///< In `float`.
+using InstanceHit = BasicInstanceHit<float>;          ///< In `float`.
 
 }  // namespace footing

@@ -3,12 +3,11 @@
 // One vertex and a register of them go through the same steps, and get the same bits.
 #pragma once
 
-#include "../../skin/types.hpp"
-#include "dual_quaternion.hpp"
+#include "dual_palette.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Skinner coordinates beyond this give an empty box or a miss, before any square can overflow.
+/// Posed coordinates beyond this give an empty box or a miss, before any square can overflow.
 inline constexpr double max_posed = 1e17;
 
 /// What one joint does to a vertex, or to a register of them. The blends below take stored
@@ -22,8 +21,11 @@ struct LaneInfluence {
 /// Dual quaternion linear blending (Kavan, Collins, Žára and O'Sullivan, "Geometric Skinning with
 /// Approximate Dual Quaternion Blending", 2008). Both q and -q stand for one rotation, so each
 /// joint takes the sign that brings it nearer to the vertex's pivot.
+///
+/// The joints' stretches are blended linearly and applied first, which is that paper's two-phase
+/// skinning.
 template <class V, Scalar T, class E, std::invocable<E> Load>
-FOOTING_NOINLINE Affine<V> blend_dual(const Mat4<T>* palette, std::span<const E> influences,
+FOOTING_NOINLINE Affine<V> blend_dual(const DualPalette<T>& palette, std::span<const E> influences,
                                       Load load) noexcept {
   const Quaternion<V> zero{{V(0), V(0), V(0)}, V(0)};
   Quaternion<V> pivot = zero;
@@ -32,12 +34,29 @@ FOOTING_NOINLINE Affine<V> blend_dual(const Mat4<T>* palette, std::span<const E>
     if (pivots == 0) continue;
     V share = T{1};
     if constexpr (!Scalar<V>) share = lanes_of_bits<T>(pivots);
-    pivot.add(DualQuaternion<V>::of(palette[influence.joint]).real, share);
+    pivot.add(palette.template joint<V>(influence.joint).motion.real, share);
   }
-  DualQuaternion<V> sum{zero, zero, V(0)};
-  for (const E& influence : influences)
-    sum.add(DualQuaternion<V>::of(palette[influence.joint]), load(influence).weight, pivot);
-  return sum.transform();
+  DualQuaternion<V> sum{zero, zero};
+  V scale = T{0};
+  for (const E& influence : influences) {
+    DualJoint<V> joint = palette.template joint<V>(influence.joint);
+    sum.add(joint.motion, load(influence).weight, pivot);
+    scale = mul_add(load(influence).weight, joint.stretch[0][0], scale);
+  }
+  if (!palette.stretches()) return sum.transform(scale);
+
+  Affine<V> stretch{{zero.axis, zero.axis, zero.axis}, zero.axis};
+  for (const E& influence : influences) {
+    DualJoint<V> joint = palette.template joint<V>(influence.joint);
+    const V weight = load(influence).weight;
+    stretch.rows = each_entry([&](std::size_t r, std::size_t c) FOOTING_LAMBDA {
+      return mul_add(weight, joint.stretch[r][c], stretch.rows[r][c]);
+    });
+  }
+  Affine<V> rigid = sum.transform(T{1});
+  return {each_entry([&](std::size_t r, std::size_t c)
+                         FOOTING_LAMBDA { return dot_of(rigid.rows[r], stretch.column(c)); }),
+          rigid.move};
 }
 
 /// Linear blend skinning: the weighted sum of the matrices.
@@ -67,8 +86,7 @@ template <Scalar T>
 Vec3<T> transform_normal(const Triple<Triple<T>>& transform, const Vec3<T>& normal) noexcept {
   if (!is_finite(normal)) return Vec3<T>(0);
   const auto rows = each_axis([&](std::size_t r) { return splat<double>(to_vec3(transform[r])); });
-  const auto cofactors =
-      each_axis([&](std::size_t r) { return cross_of(rows[(r + 1) % 3], rows[(r + 2) % 3]); });
+  const auto cofactors = cofactors_of(rows);
   const double sign = dot_of(rows[0], cofactors[0]) < 0 ? -1 : 1;
   const auto transformed =
       each_axis([&](std::size_t r) { return sign * dot_of(cofactors[r], splat<double>(normal)); });

@@ -55,10 +55,9 @@ class SkinBuilder {
     }
   }
 
-  Run add_used_joints(std::vector<UsedJoint> used) {
-    fold_equal(
-        used, [](UsedJoint u) { return u.joint; },
-        [](UsedJoint& u, UsedJoint other) { u.blended |= other.blended; });
+  Run add_used_joints(std::vector<std::uint32_t> used) {
+    std::sort(used.begin(), used.end());
+    used.erase(std::unique(used.begin(), used.end()), used.end());
     const std::uint32_t first = end_of(data_.used_joints);
     data_.used_joints.insert(data_.used_joints.end(), used.begin(), used.end());
     return run_since(first, data_.used_joints);
@@ -94,12 +93,10 @@ class SkinBuilder {
   void add_vertices(std::uint32_t part) {
     const SkinPart range = part_of(mesh_, part);
     std::vector<std::uint32_t> vertices(range.vertex_count);
-    std::vector<UsedJoint> used;
+    std::vector<std::uint32_t> used;
     for (std::size_t i = 0; i < vertices.size(); ++i) {
       vertices[i] = static_cast<std::uint32_t>(range.first_vertex + i);
-      const auto influences = table_.influences(vertices[i]);
-      for (const auto& influence : influences)
-        used.push_back({influence.joint, influences.size() > 1});
+      for (const auto& influence : table_.influences(vertices[i])) used.push_back(influence.joint);
     }
     const auto welded = weld(vertices);
     std::vector<CenteredItem<T>> order;

@@ -74,9 +74,10 @@ class ClipBounder {
                             clip_.keys[to_ * order_.size() + node]);
       }
       if (!cover(0.5, 0.5)) {
-        return Error{ErrorCode::over_limit, key, 0, 0,
-                     "a pose after key {index} is not finite, is beyond 1e12, or is one that dual "
-                     "quaternions cannot take (check its scales)"};
+        return Error{
+            ErrorCode::over_limit, key, 0, 0,
+            "a pose after key {index} is not finite, is beyond 1e12, or is one that dual "
+            "quaternions cannot take (check its scales, or use Blending::scaled_dual_quaternion)"};
       }
     }
     return box_;
@@ -84,6 +85,8 @@ class ClipBounder {
 
  private:
   static constexpr double shortest_interval = 1.0 / 512;
+  /// What the game's own product of a few dozen matrices may lose.
+  static constexpr double rounding = 64 * roundoff<T>;
   static constexpr double slack = 0.01;  ///< Of the pose's largest side.
 
   /// Finds how far from its node each joint's vertices are.
@@ -109,13 +112,18 @@ class ClipBounder {
     }
   }
 
-  /// Sets the pose at `t`, and bounds its motion within `half` of that. In the result, `shift` is
-  /// how far any joint can take a vertex, and `offset` how far a morphed vertex is from the mesh's
-  /// origin.
+  /// What can happen to the vertices within an interval.
+  struct Travel {
+    double shift = 0;     ///< How far any one joint can take one.
+    double offset = 0;    ///< How far a morphed one is from the mesh's origin.
+    double morphing = 0;  ///< How far the morphs can take one.
+  };
+
+  /// Sets the pose at `t`, and bounds its motion within `half` of that.
   ///
   /// A vertex that is at x in its node's space moves by (A' - A) x + (b' - b) + A (x' - x), where
   /// x' differs from x by the morphs. Those are the first three terms of `shift` below.
-  std::optional<MotionBound> set_pose(double t, double half) {
+  std::optional<Travel> set_pose(double t, double half) {
     for (const auto [node, parent] : order_) {
       worlds_[node] = pairs_[node].at(t);
       motions_[node] = pairs_[node].motion(t, half);
@@ -133,49 +141,76 @@ class ClipBounder {
       morphed += max_of(abs_of(from), abs_of(to)) * data_.morph_reach[m];
       morph_motion += abs_of(to - from) * half * data_.morph_reach[m];
     }
-    // What the game's own product of a few dozen matrices may lose.
-    constexpr double rounding = 64 * roundoff<T>;
-    MotionBound most{0};
-    for (const UsedJoint used : data_.all_joints.of(data_.used_joints)) {
-      const BasicJoint<T>& joint = data_.joints[used.joint];
+    Travel most{0, std::numbers::sqrt3 * (data_.reach + morphed),
+                std::numbers::sqrt3 * morph_motion};
+    for (const std::uint32_t used : data_.all_joints.of(data_.used_joints)) {
+      const BasicJoint<T>& joint = data_.joints[used];
       const Mat4<double> matrix = worlds_[joint.node] * Mat4<double>(joint.inverse_bind);
       if (!in_range(matrix)) return std::nullopt;
-      palette_[used.joint] = Mat4<T>(matrix);
+      palette_[used] = Mat4<T>(matrix);
       const MotionBound& node = motions_[joint.node];
       // An image is at most √3 times as long as its largest coordinate, and 2 is above that.
       const double bind_norm = 2 * infinity_norm(joint.inverse_bind) * data_.weight_sum;
-      const double reach = joint_reach_[used.joint] + bind_norm * morphed;
+      const double reach = joint_reach_[used] + bind_norm * morphed;
       const double shift = node.linear * reach + node.shift * data_.weight_sum +
                            node.norm * bind_norm * morph_motion +
                            rounding * (node.offset * data_.weight_sum +
                                        node.norm * (reach + bind_norm * data_.reach));
-      most = {max_of(most.norm, uniform_scale(Affine<double>::of(matrix))), 0,
-              max_of(most.shift, shift), max_of(most.angle, node.angle),
-              max_of(most.scale_ratio, node.scale_ratio)};
+      most.shift = max_of(most.shift, shift);
+      if (data_.options.blending == Blending::linear) continue;
+      drifts_[used] = polar_drift(Affine<double>::of(matrix).rows, node.angle,
+                                  (node.distortion + rounding * node.norm) *
+                                      norm_bound(Affine<double>::of(joint.inverse_bind).rows));
     }
-    most.offset = std::numbers::sqrt3 * (data_.reach + morphed);
     return most.shift <= max_posed ? std::optional(most) : std::nullopt;
+  }
+
+  /// Widens `limits` so that the root boxes of dual quaternions hold for the whole interval, and
+  /// returns by how much. A blend can jump where a sign flips, so its own box would not do.
+  ///
+  /// In the terms of `JointBounds`, let x_i be joint i's image of the vertex p, and v = (S_0 - S_i)
+  /// p. Then y_0 is x_0, and a_i is |x_i - x_0 + R_i v| + |v|. So y_0 moves by at most `shift`, and
+  /// a_i grows by at most twice `shift`, twice the change in v, and |v| times the change in R_i.
+  /// The error bound counts three times there, so it needs a third of all that. Each quaternion
+  /// turns by half of its joint's angle, so c_i falls by at most the larger angle.
+  double widen_for_duals(const Travel& travel, PoseLimits<T>& limits) const noexcept {
+    const DualPalette<T> duals(palette_, data_.options.blending);
+    double angle = 0;
+    double growth = 0;
+    for (const JointBoxRow<T>& row : data_.root_boxes) {
+      for (std::size_t lane = 0; lane < row_size; ++lane) {
+        const auto [pivot, other] = row.pairs[lane];
+        if (pivot == other || (!clip_.shown.empty() && clip_.shown[row.parts[lane]] == 0)) continue;
+        const Matrix3<double> from = duals.template joint<double>(pivot).stretch;
+        const Matrix3<double> to = duals.template joint<double>(other).stretch;
+        const double gap = norm_bound(
+            each_entry([&](std::size_t r, std::size_t c) { return to[r][c] - from[r][c]; }));
+        const double change = (drifts_[pivot].stretch + drifts_[other].stretch) * travel.offset +
+                              gap * travel.morphing;
+        growth =
+            max_of(growth, 2 * change + gap * travel.offset * min_of(drifts_[other].angle, 2.0));
+        angle = max_of(angle, max_of(drifts_[pivot].angle, drifts_[other].angle));
+      }
+    }
+    const double shift = travel.shift + growth / 3;
+    limits.skinned_error_bound += static_cast<T>(min_of(shift, max_posed));
+    limits.cosine_error_bound += static_cast<T>(angle);
+    return shift;
   }
 
   /// Grows the box over the interval from `t - half` to `t + half`. False if a pose cannot be used.
   bool cover(double t, double half) {
-    const std::optional<MotionBound> motion = set_pose(t, half);
+    const std::optional<Travel> travel = set_pose(t, half);
     const BasicPose<T> pose{palette_, weights_, Mat4<T>(1), clip_.shown};
-    PoseLimits<T> limits = motion ? limits_of(data_, pose) : PoseLimits<T>{};
+    PoseLimits<T> limits = travel ? limits_of(data_, pose) : PoseLimits<T>{};
     if (!limits.usable) return false;
-    double shift = motion->shift;
+    double shift = travel->shift;
     BasicAabb<T> box;
     if (data_.options.blending == Blending::linear) {
       box = tight_bounds(Skinner<T, Blending::linear>{data_, pose, limits}, &hint_);
       if (!box.empty()) box = {box.min - static_cast<T>(shift), box.max + static_cast<T>(shift)};
     } else {
-      // A blend can jump where a sign flips, so it is the root boxes that are widened. A joint
-      // scales the vertex by the blended scale, not its own, which adds the second term.
-      const double growth = 2 * motion->norm * (motion->scale_ratio - 1);
-      shift += ((limits.high_scale - limits.low_scale + growth) * motion->angle + growth) *
-               motion->offset;
-      limits.skinned_error_bound += static_cast<T>(min_of(shift, max_posed));
-      limits.cosine_error_bound += static_cast<T>(motion->angle);
+      shift = widen_for_duals(*travel, limits);
       box = root_bounds(Skinner<T, Blending::dual_quaternion>{data_, pose, limits});
     }
     if (box.empty()) return true;
@@ -198,6 +233,7 @@ class ClipBounder {
   std::vector<T> weights_ =
       std::vector<T>(clip_.morph_weights.empty() ? 0 : data_.morph_reach.size());
   std::vector<double> joint_reach_ = std::vector<double>(data_.palette_size);
+  std::vector<PolarDrift> drifts_ = std::vector<PolarDrift>(data_.palette_size);
   BoundsHint hint_;
   BasicAabb<T> box_;
 };

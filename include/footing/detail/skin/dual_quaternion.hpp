@@ -1,9 +1,22 @@
-// Rigid motions with a uniform scale, as dual quaternions.
+// Rotations as quaternions, and rigid motions as dual quaternions.
 #pragma once
 
 #include "../simd/lane_geometry.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
+
+/// By rows.
+template <class V>
+using Matrix3 = Triple<Triple<V>>;
+
+/// The matrix of `f(row, column)`.
+template <std::invocable<std::size_t, std::size_t> F>
+FOOTING_INLINE auto each_entry(F f) noexcept {
+  const auto row = [&f](std::size_t r) FOOTING_LAMBDA {
+    return std::array{f(r, 0), f(r, 1), f(r, 2)};
+  };
+  return std::array{row(0), row(1), row(2)};
+}
 
 template <class V>
 struct Quaternion {
@@ -20,7 +33,7 @@ struct Quaternion {
   }
 
   /// The rotation, times `scale` and the square of the quaternion's length.
-  [[nodiscard]] FOOTING_INLINE Triple<Triple<V>> matrix(V scale) const noexcept {
+  [[nodiscard]] FOOTING_INLINE Matrix3<V> matrix(V scale) const noexcept {
     const auto& [x, y, z] = axis;
     const V diagonal = mul_add(w, w, -dot_of(axis, axis));
     const auto on = [&](V a) { return rounded(mul_add(a + a, a, diagonal) * scale); };
@@ -33,35 +46,32 @@ struct Quaternion {
 
 /// The scale of a matrix that is a rotation times a uniform scale.
 template <class V>
-FOOTING_INLINE V uniform_scale(const Affine<V>& m) noexcept {
-  return sqrt_of(
-      (dot_of(m.rows[0], m.rows[0]) + dot_of(m.rows[1], m.rows[1]) + dot_of(m.rows[2], m.rows[2])) /
-      V(3));
+FOOTING_INLINE V uniform_scale(const Matrix3<V>& m) noexcept {
+  return sqrt_of((dot_of(m[0], m[0]) + dot_of(m[1], m[1]) + dot_of(m[2], m[2])) / V(3));
 }
 
 /// Whether a matrix is a rotation, a translation and a positive uniform scale, to within 0.1%. The
 /// test is on squares of lengths, which are off by twice as much.
 template <Scalar T>
 bool is_similarity(const Affine<T>& m) noexcept {
-  const T scale = uniform_scale(m);
-  if (scale < static_cast<T>(1e-12)) return false;
-  const auto rows = each_axis([&](std::size_t r) {
-    return each_axis([&](std::size_t c) { return m.rows[r][c] / scale; });
-  });
+  const Matrix3<T>& rows = m.rows;
+  const Triple<T> squares = each_axis([&](std::size_t r) { return dot_of(rows[r], rows[r]); });
+  const T mean = (squares[0] + squares[1] + squares[2]) / 3;
   T worst = 0;
+  FOOTING_UNROLL
   for (std::size_t r = 0; r < 3; ++r) {
-    worst = max_of(worst, max_of(abs_of(dot_of(rows[r], rows[r]) - 1),
-                                 abs_of(dot_of(rows[r], rows[(r + 1) % 3]))));
+    worst = max_of(worst,
+                   max_of(abs_of(squares[r] - mean), abs_of(dot_of(rows[r], rows[(r + 1) % 3]))));
   }
-  return worst <= static_cast<T>(2e-3) && dot_of(rows[0], cross_of(rows[1], rows[2])) > 0;
+  return mean >= static_cast<T>(1e-24) && worst <= static_cast<T>(2e-3) * mean &&
+         dot_of(rows[0], cross_of(rows[1], rows[2])) > 0;
 }
 
 /// The unit quaternion of a matrix that `is_similarity`, by Shepperd's method ("Quaternion from
 /// Rotation Matrix", 1978). The matrix gives the quaternion times any one of its components, and
 /// the largest of those loses least to cancellation.
 template <class V>
-FOOTING_INLINE Quaternion<V> rotation_of(const Affine<V>& m, V scale) noexcept {
-  const auto& r = m.rows;
+FOOTING_INLINE Quaternion<V> rotation_of(const Matrix3<V>& r, V scale) noexcept {
   // Four times the scale times each product of two components.
   const V xx = scale + r[0][0] - r[1][1] - r[2][2];
   const V yy = scale - r[0][0] + r[1][1] - r[2][2];
@@ -79,27 +89,22 @@ FOOTING_INLINE Quaternion<V> rotation_of(const Affine<V>& m, V scale) noexcept {
   };
   const Quaternion<V> q{{pick(xx, xy, xz, xw), pick(xy, yy, yz, yw), pick(xz, yz, zz, zw)},
                         pick(xw, yw, zw, ww)};
-  const V length = sqrt_of(q.dot(q));
+  // Only a matrix of next to nothing reaches the floor.
+  const V length = sqrt_of(max_of(q.dot(q), V(1e-36F)));
   return {{q.axis[0] / length, q.axis[1] / length, q.axis[2] / length}, q.w / length};
 }
 
-/// A rigid motion, and a uniform scale that comes before it.
+/// A rigid motion.
 template <class V>
 struct DualQuaternion {
   Quaternion<V> real;
   Quaternion<V> dual;  ///< Twice the usual: the translation times `real`.
-  V scale;
 
-  template <Scalar T>
-  static FOOTING_INLINE DualQuaternion of(const Mat4<T>& matrix) noexcept {
-    const auto m = Affine<V>::of(matrix);
-    const V scale = uniform_scale(m);
-    const Quaternion<V> q = rotation_of(m, scale);
-    const Triple<V> cross = cross_of(m.move, q.axis);
+  static FOOTING_INLINE DualQuaternion of(const Quaternion<V>& q, const Triple<V>& move) noexcept {
+    const Triple<V> cross = cross_of(move, q.axis);
     return {q,
-            {each_axis([&](std::size_t a) { return mul_add(q.w, m.move[a], cross[a]); }),
-             -dot_of(m.move, q.axis)},
-            scale};
+            {each_axis([&](std::size_t a) { return mul_add(q.w, move[a], cross[a]); }),
+             -dot_of(move, q.axis)}};
   }
 
   FOOTING_INLINE void add(const DualQuaternion& other, V weight,
@@ -107,11 +112,10 @@ struct DualQuaternion {
     const V signed_weight = select(other.real.dot(pivot) < V(0), -weight, weight);
     real.add(other.real, signed_weight);
     dual.add(other.dual, signed_weight);
-    scale = mul_add(weight, other.scale, scale);
   }
 
-  /// The transform of a sum of them, normalised.
-  [[nodiscard]] FOOTING_INLINE Affine<V> transform() const noexcept {
+  /// The transform of a sum of them, normalised, after a uniform scale.
+  [[nodiscard]] FOOTING_INLINE Affine<V> transform(V scale) const noexcept {
     const V inverse = V(1) / max_of(real.dot(real), V(0x1p-48F));
     const Triple<V> cross = cross_of(real.axis, dual.axis);
     return {

@@ -81,6 +81,19 @@ void SkinQueries<T, Isa>::compute_palette(std::span<const BasicJoint<T>> joints,
 }
 
 template <Scalar T, class Isa>
+std::optional<BasicDecomposedJoint<T>> SkinQueries<T, Isa>::decompose_joint(
+    const Mat4<T>& matrix) noexcept {
+  if (!in_range(matrix)) return std::nullopt;
+  const DualPalette<T> palette({&matrix, 1}, Blending::scaled_dual_quaternion);
+  const auto [stretch, move, motion] = palette.template joint<T>(0);
+  const Affine<T> rows{stretch, move};
+  return BasicDecomposedJoint<T>{
+      {to_vec3(rows.column(0)), to_vec3(rows.column(1)), to_vec3(rows.column(2))},
+      glm::qua<T>(motion.real.w, to_vec3(motion.real.axis)),
+      to_vec3(move)};
+}
+
+template <Scalar T, class Isa>
 BasicAabb<T> SkinQueries<T, Isa>::bounds(const SkinHandle<T>& skin, const BasicPose<T>& pose,
                                          BoundsHint* hint) noexcept {
   return with_pose<BasicAabb<T>>(skin, pose, [&](const auto& skinner) {

@@ -131,10 +131,8 @@ struct PoseLimits {
   T error_bound = 0;          ///< How far rounding can take a vertex out of its box.
   T skinned_error_bound = 0;  ///< How far it can before `to_world`.
   SparseWeights<T> sparse{};
-  // With dual quaternions: the scales of joints that blend, and how much the cosine of half the
-  // angle between two joints may be less than it seems.
-  T low_scale = unlimited_v<T>;
-  T high_scale = 0;
+  /// With dual quaternions: how much the cosine of half the angle between two joints may be less
+  /// than it seems.
   T cosine_error_bound = 16 * std::numeric_limits<T>::epsilon();
 };
 
@@ -169,6 +167,7 @@ struct SkinQueries {
   static void compute_palette(std::span<const BasicJoint<T>> joints,
                               std::span<const Mat4<T>> node_worlds,
                               std::span<Mat4<T>> out) noexcept;
+  static std::optional<BasicDecomposedJoint<T>> decompose_joint(const Mat4<T>& matrix) noexcept;
 
   /// `hint` may be null, here and for the sphere.
   static BasicAabb<T> bounds(const SkinHandle<T>& skin, const BasicPose<T>& pose,

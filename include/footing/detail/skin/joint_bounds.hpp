@@ -35,7 +35,7 @@ class JointBounds {
 
   FOOTING_INLINE explicit JointBounds(const Skinner<T, B>& skinner, const auto&... pairs) noexcept
       : error_bound_(skinner.limits.error_bound) {
-    const auto matrices = skinner.matrices(&JointPair::joint, pairs...);
+    const auto matrices = matrices_of(skinner, pairs...);
     // A column at a time, so that they stay in registers.
     FOOTING_UNROLL
     for (std::size_t c = 0; c < 4; ++c) {
@@ -55,6 +55,31 @@ class JointBounds {
   [[nodiscard]] const JointCoordinate<V>& axis(std::size_t a) const noexcept { return axes_[a]; }
 
  private:
+  static FOOTING_INLINE const T* matrices_of(const Skinner<T, B>& skinner,
+                                             JointPair pair) noexcept {
+    return &(pair.joint != no_joint ? skinner.pose.palette[pair.joint] : skinner.identity)[0].x;
+  }
+
+  /// Those of hidden parts were not checked, so the identity stands in for them.
+  static FOOTING_INLINE std::array<const T*, V::width> matrices_of(const Skinner<T, B>& skinner,
+                                                                   const JointBoxRow<T>& row,
+                                                                   std::size_t lane) noexcept {
+    const BasicPose<T>& pose = skinner.pose;
+    std::array<const T*, V::width> numbers;
+    if (pose.shown.empty() && skinner.data.options.weights == Weights::normalize) {
+      FOOTING_UNROLL
+      for (std::size_t i = 0; i < V::width; ++i)
+        numbers[i] = &pose.palette[row.pairs[lane + i].joint][0].x;
+    } else {
+      for (std::size_t i = 0; i < V::width; ++i) {
+        const std::uint32_t joint = row.pairs[lane + i].joint;
+        const bool checked = joint != no_joint && is_shown(pose, row.parts[lane + i]);
+        numbers[i] = &(checked ? pose.palette[joint] : skinner.identity)[0].x;
+      }
+    }
+    return numbers;
+  }
+
   static FOOTING_INLINE Triple<V> column_of(const T* matrix, std::size_t c) noexcept {
     return {V(matrix[4 * c]), V(matrix[4 * c + 1]), V(matrix[4 * c + 2])};
   }
@@ -71,19 +96,23 @@ class JointBounds {
 /// With dual quaternions, a vertex can leave that convex hull. It has a box for each joint that is
 /// blended with its pivot, and lies in the widened image of at least one of them.
 ///
-///  1. Let joint i have weight w_i and unit quaternion q_i, and alone take the scaled vertex to
-///  y_i.
-///     The pivot is joint 0, with weight w. Signs follow it, so each c_i = q_i · q_0 is at least 0.
-///  2. With Q the sum of the w_i q_i, the blend takes the vertex to y_0 plus the vector part of the
-///     sum of w_i (y_i - y_0) q_i / Q. That is no longer than the sum of w_i |y_i - y_0|, over |Q|.
-///  3. |Q| is at least Q · q_0, which is the sum over the other joints of w_i (w / (1 - w) + c_i).
-///  4. A ratio of two such sums is at most the largest ratio of their terms. So for some i the
-///     vertex is within (1 - w) |y_i - y_0| / (w + (1 - w) c_i) of y_0.
-///  5. Over a box, |y_i - y_0| is at most its value at the centre, plus the half diagonal times how
-///     far apart the two rotations take a unit vector. That is at most 2 |q_i - q_0|.
+///  1. Let joint i have weight w_i, stretch S_i and unit quaternion q_i. The pivot is joint 0, with
+///     weight w. Signs follow it, so each c_i = q_i · q_0 is at least 0. For a vertex p, let joint
+///     i's rigid motion alone take S_0 p to y_i.
+///  2. With Q the sum of the w_i q_i, the blended motion takes S_0 p to y_0 plus the vector part of
+///     the sum of w_i (y_i - y_0) q_i / Q. That is no longer than the sum of w_i |y_i - y_0|, over
+///     |Q|.
+///  3. What it really moves is the sum of the w_i S_i p, which is within the sum of
+///     w_i |(S_i - S_0) p| of S_0 p. The motion is rigid and |Q| is at most 1, so in all the vertex
+///     is within the sum of w_i a_i, over |Q|, of y_0. Here a_i = |y_i - y_0| + |(S_i - S_0) p|.
+///  4. |Q| is at least Q · q_0, which is the sum over the other joints of w_i (w / (1 - w) + c_i).
+///  5. A ratio of two such sums is at most the largest ratio of their terms. So for some i the
+///     vertex is within (1 - w) a_i / (w + (1 - w) c_i) of y_0.
+///  6. Over a box, |y_i - y_0| is at most its value at the centre, plus the stretched half diagonal
+///     times how far apart the two rotations take a unit vector. That is at most 2 |q_i - q_0|.
 ///
 /// Normalising Q magnifies rounding by 1 / |Q|, so the error bound goes into the numerator of step
-/// 4. It is taken three times, since lengths are up to √3 times the coordinates that it is made
+/// 5. It is taken three times, since lengths are up to √3 times the coordinates that it is made
 /// for, and a rotation moves twice as far as its quaternion. Both w and c_i are rounded down.
 template <Scalar T>
 class JointBounds<T, Blending::dual_quaternion> {
@@ -93,57 +122,76 @@ class JointBounds<T, Blending::dual_quaternion> {
   FOOTING_NOINLINE explicit JointBounds(const Skinner<T, Blending::dual_quaternion>& skinner,
                                         const auto&... pairs) noexcept
       : skinner_(skinner) {
-    const Affine<V> pivot = affine_of(skinner.matrices(&JointPair::joint, pairs...));
-    const Affine<V> other = affine_of(skinner.matrices(&JointPair::other, pairs...));
-    scale_ = uniform_scale(pivot);
-    const Quaternion<V> p = rotation_of(pivot, scale_);
-    const Quaternion<V> q = rotation_of(other, uniform_scale(other));
+    DualJoint<V> pivot = joints_of(&JointPair::joint, pairs...);
+    DualJoint<V> other = joints_of(&JointPair::other, pairs...);
+    const Quaternion<V>& p = pivot.motion.real;
+    const Quaternion<V>& q = other.motion.real;
+    stretch_.rows = pivot.stretch;
+    stretch_gap_.rows = each_entry([&](std::size_t r, std::size_t c) FOOTING_LAMBDA {
+      return other.stretch[r][c] - pivot.stretch[r][c];
+    });
     pivot_ = {p.matrix(1), pivot.move};
     other_ = {q.matrix(1), other.move};
     Quaternion<V> difference = p;
     difference.add(q, select(p.dot(q) < T{0}, V(1), V(-1)));
-    chord_ = sqrt_of(difference.dot(difference)) * T{2};
+    chord_ = length_of(difference) * T{2};
     cosine_ = max_of(abs_of(p.dot(q)) - skinner.limits.cosine_error_bound, V(0));
   }
 
   [[nodiscard]] FOOTING_NOINLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
-    const PoseLimits<T>& limits = skinner_.limits;
     const V weight = clamp_to<V>(box.center_w - box.extent_w - 4 * roundoff<T>, T{0}, T{1});
-    // Other joints can change the scale by no more than their share of the weight allows.
     const V others = V(1) - weight;
-    const V low = mul_add(others, min_of(V(limits.low_scale) - scale_, V(0)), scale_);
-    const V high = mul_add(others, max_of(V(limits.high_scale) - scale_, V(0)), scale_);
-    const auto center =
-        each_axis([&](std::size_t a) { return box.center[a] * (high + low) * T{0.5}; });
-    const auto extent = each_axis([&](std::size_t a) {
-      return mul_add(abs_of(box.center[a]), (high - low) * T{0.5}, box.extent[a] * high);
-    });
+    Triple<V> center = stretch_.turn(box.center);
+    Triple<V> extent = stretch_.transform_extent(box.extent);
 
-    const Triple<V> here = pivot_.apply(center);
-    const Triple<V> there = other_.apply(center);
-    const auto gap = each_axis([&](std::size_t a) { return there[a] - here[a]; });
-    const V apart = mul_add(chord_, sqrt_of(dot_of(extent, extent)), sqrt_of(dot_of(gap, gap)));
-    const V widening = mul_add(others, apart, V(3 * limits.skinned_error_bound)) /
+    Triple<V> here = pivot_.apply(center);
+    Triple<V> there = other_.apply(center);
+    auto gap = each_axis([&](std::size_t a) { return there[a] - here[a]; });
+    Triple<V> gap_center = stretch_gap_.turn(box.center);
+    Triple<V> gap_extent = stretch_gap_.transform_extent(box.extent);
+    auto stretch_gap =
+        each_axis([&](std::size_t a) { return abs_of(gap_center[a]) + gap_extent[a]; });
+    const V apart = mul_add(chord_, length_of(extent), length_of(gap) + length_of(stretch_gap));
+    const V widening = mul_add(others, apart, V(3 * skinner_.limits.skinned_error_bound)) /
                        max_of(mul_add(others, cosine_, weight), V(0x1p-24F));
-    const Triple<V> rotated = pivot_.transform_extent(extent);
+    Triple<V> rotated = pivot_.transform_extent(extent);
     return LaneBox<V>::around(skinner_.world.turn(here),
                               skinner_.world.transform_extent(
                                   each_axis([&](std::size_t a) { return rotated[a] + widening; })));
   }
 
  private:
+  static FOOTING_INLINE V length_of(const Triple<V>& p) noexcept { return sqrt_of(dot_of(p, p)); }
+  static FOOTING_INLINE V length_of(const Quaternion<V>& q) noexcept { return sqrt_of(q.dot(q)); }
+
+  [[nodiscard]] FOOTING_INLINE DualJoint<V> joints_of(std::uint32_t JointPair::*side,
+                                                      JointPair pair) const noexcept {
+    return skinner_.duals.template joint<V>(pair.*side);
+  }
+
+  /// Those of hidden parts were not checked, so the identity stands in for them.
+  [[nodiscard]] FOOTING_INLINE DualJoint<V> joints_of(std::uint32_t JointPair::*side,
+                                                      const JointBoxRow<T>& row,
+                                                      std::size_t lane) const noexcept {
+    std::array<std::array<T, 16>, V::width> copies;
+    std::array<const T*, V::width> numbers;
+    for (std::size_t i = 0; i < V::width; ++i) {
+      const auto& joint = is_shown(skinner_.pose, row.parts[lane + i])
+                              ? skinner_.duals.numbers(row.pairs[lane + i].*side)
+                              : DualPalette<T>::identity;
+      std::memcpy(copies[i].data(), joint.data(), sizeof(copies[i]));
+      numbers[i] = copies[i].data();
+    }
+    std::array fours{V::transposed(numbers.data(), 0), V::transposed(numbers.data(), 4),
+                     V::transposed(numbers.data(), 8), V::transposed(numbers.data(), 12)};
+    return DualPalette<T>::template unpack<V>(
+        [&fours](std::size_t k) FOOTING_LAMBDA { return k < 16 ? fours[k / 4][k % 4] : V(0); });
+  }
+
   const Skinner<T, Blending::dual_quaternion>& skinner_;
-  V scale_;                  ///< The pivot's.
-  Affine<V> pivot_, other_;  ///< Without their scales.
-  static Affine<V> affine_of(const T* matrix) noexcept {
-    std::array<const T*, V::width> all;
-    all.fill(matrix);
-    return affine_of(all);
-  }
-  static Affine<V> affine_of(const std::array<const T*, V::width>& matrices) noexcept {
-    return Affine<V>::gather(matrices.data());
-  }
-  V chord_, cosine_;  ///< 2 |q_i - q_0| and c_i.
+  Affine<V> stretch_, stretch_gap_;  ///< S_0 and S_i - S_0. Their translations are not used.
+  Affine<V> pivot_, other_;          ///< The rigid motions.
+  V chord_, cosine_;                 ///< 2 |q_i - q_0| and c_i.
 };
 
 /// One register of a row's boxes, in relative coordinates.

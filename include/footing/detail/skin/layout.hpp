@@ -179,11 +179,6 @@ static_assert(sizeof(VertexBlock<float>) == 128 && sizeof(InfluenceRow<float>) =
 static_assert(sizeof(JointBoxRow<float>) == 364 && sizeof(ExtremeNode<float>) == 288);
 static_assert(sizeof(JointNode) == 44 && sizeof(PickLeaf) == 124);
 
-struct UsedJoint {
-  std::uint32_t joint;
-  bool blended;  ///< Whether any vertex has it together with another.
-};
-
 struct PartData {
   Run joints;  ///< In `used_joints`.
   Run blocks;  ///< Its distinct vertices.
@@ -208,7 +203,7 @@ struct SkinData {
   Array<T> morph_reach{memory};           ///< The largest magnitude in each morph's offsets.
   Array<std::uint8_t> is_sparse{memory};  ///< For each morph, or empty if none is.
   Array<PartData> parts{memory};
-  Array<UsedJoint> used_joints{memory};
+  Array<std::uint32_t> used_joints{memory};
 
   /// First each part's distinct vertices, then those of the pick leaves.
   Array<VertexBlock<T>> blocks{memory};

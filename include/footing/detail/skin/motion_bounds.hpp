@@ -2,31 +2,69 @@
 #pragma once
 
 #include "../../skin/types.hpp"
-#include "dual_quaternion.hpp"
+#include "polar.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
 /// Bounds on a transform x -> A x + b over an interval of time. A' and b' are any of its values
 /// there, A and b are those in the middle, and |A| is the most by which A can lengthen a vector.
 struct MotionBound {
-  double norm = 1;         ///< Bounds |A'|.
-  double linear = 0;       ///< Bounds |A' - A|.
-  double shift = 0;        ///< Bounds |b' - b|.
-  double angle = 0;        ///< Bounds the angle between their rotations, in radians.
-  double scale_ratio = 1;  ///< Bounds the ratio of their uniform scales.
-  double offset = 0;       ///< Bounds |b'|.
+  double norm = 1;        ///< Bounds |A'|.
+  double linear = 0;      ///< Bounds |A' - A|.
+  double shift = 0;       ///< Bounds |b' - b|.
+  double angle = 0;       ///< Bounds the angle of U, the turn that the nodes' rotations make.
+  double distortion = 0;  ///< Bounds |A' - U A|.
+  double anisotropy = 0;  ///< Bounds |A - B|, for some B that keeps angles and has |B| <= `norm`.
+  double offset = 0;      ///< Bounds |b'|.
 
   /// The bound for this transform after a child x -> C x + d, which is x -> A C x + A d + b. It
   /// comes from A' C' - A C = (A' - A) C' + A (C' - C), and likewise with d in the place of C.
+  ///
+  /// For the distortion, the child's turn W must be moved out past A = B + N. That is exact for B,
+  /// which only changes its axis, and for N it is off by at most 2 |N| |W - I|.
   [[nodiscard]] MotionBound after(const MotionBound& child) const noexcept {
     return {norm * child.norm,
             linear * child.norm + norm * child.linear,
             shift + linear * child.offset + norm * child.shift,
             angle + child.angle,
-            scale_ratio * child.scale_ratio,
+            distortion * child.norm + norm * child.distortion +
+                2 * anisotropy * child.angle * child.norm,
+            anisotropy * child.norm + norm * child.anisotropy,
             offset + norm * child.offset};
   }
 };
+
+/// Bounds |A|, and is exact if A keeps angles. The square of |A| is the largest eigenvalue of A
+/// times its transpose, which is at most that product's largest sum of magnitudes along a row.
+inline double norm_bound(const Matrix3<double>& a) noexcept {
+  return sqrt_of(max_component(each_axis([&a](std::size_t r) {
+    return abs_of(dot_of(a[r], a[0])) + abs_of(dot_of(a[r], a[1])) + abs_of(dot_of(a[r], a[2]));
+  })));
+}
+
+/// How far a joint's rotation and stretch can get from those in the middle of an interval.
+struct PolarDrift {
+  double angle = 0;    ///< In radians.
+  double stretch = 0;  ///< Bounds |S' - S|.
+};
+
+/// For a joint A = R S that becomes U A + E, where U turns by at most `angle` and |E| is at most
+/// `distortion`.
+///
+/// U alone turns R and leaves S. E moves R by at most 2 |E| over the sum of the smallest singular
+/// values before and after (Li, "New Perturbation Bounds for the Unitary Polar Factor", 1995), and
+/// a chord c spans an angle of at most c π / 2. Near the limits of polar.hpp, R can jump anywhere.
+/// S is the transpose of R times A, so it moves by at most |E| plus |A| times as far as R did.
+inline PolarDrift polar_drift(const Matrix3<double>& matrix, double angle,
+                              double distortion) noexcept {
+  const double norm = norm_bound(matrix);
+  const Matrix3<double> cofactors = cofactors_of(matrix);
+  const double smallest =
+      abs_of(dot_of(matrix[0], cofactors[0])) / max_of(norm_bound(cofactors), 1e-100);
+  const bool steady = smallest - distortion > 4 * line_limit * (norm + distortion) + 1e-29;
+  const double chord = steady ? min_of(2 * distortion / (2 * smallest - distortion), 2.0) : 2;
+  return {angle + chord * std::numbers::pi / 2, distortion + norm * chord};
+}
 
 inline double length_of(const Vec3<double>& p) noexcept { return sqrt_of(lockstep_dot(p, p)); }
 
@@ -77,8 +115,8 @@ class KeyPair {
     const double size = largest_magnitude(mix(from_scale_, to_scale_, t));
     const double shift = length_of(to_position_ - from_position_) * half;
     const double offset = length_of(mix(from_position_, to_position_, t)) + shift;
-    const double scale_ratio = growth > 0 ? 1 + growth / size : 1;
-    return {size + growth, size * angle + growth, shift, angle, scale_ratio, offset};
+    const double least = min_component(splat<double>(magnitudes(mix(from_scale_, to_scale_, t))));
+    return {size + growth, size * angle + growth, shift, angle, growth, (size - least) / 2, offset};
   }
 
  private:

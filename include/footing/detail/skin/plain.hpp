@@ -78,10 +78,10 @@ class PlainSkinner {
                                   : read_vertex(*input_.vertices, i, joints, vertex))
       return *fault;
     if (const Fault fault = standardize(vertex, options_.weights, i)) return *fault;
-    const bool dual = options_.blending == Blending::dual_quaternion;
+    const bool rigid = options_.blending == Blending::dual_quaternion;
     for (const BasicInfluence<T>& influence : vertex.influences()) {
       const Mat4<T>& matrix = pose_.palette[influence.joint];
-      usable_ = usable_ && in_range(matrix) && (!dual || is_similarity(Affine<T>::of(matrix)));
+      usable_ = usable_ && in_range(matrix) && (!rigid || is_similarity(Affine<T>::of(matrix)));
     }
     if (!usable_) return Vec3<T>(0);
     Triple<T> point = splat<T>(vertex.position);
@@ -94,8 +94,9 @@ class PlainSkinner {
     const auto load = [pivot = vertex.pivot](const BasicInfluence<T>& influence) {
       return LaneInfluence<T>{influence.weight, influence.joint == pivot ? 1U : 0U};
     };
-    const Affine<T> blend = dual ? blend_dual<T>(pose_.palette.data(), vertex.influences(), load)
-                                 : blend_linear<T>(pose_.palette.data(), vertex.influences(), load);
+    const Affine<T> blend = options_.blending == Blending::linear
+                                ? blend_linear<T>(pose_.palette.data(), vertex.influences(), load)
+                                : blend_dual<T>(duals_, vertex.influences(), load);
     const Vec3<T> world = to_vec3(Affine<T>::of(pose_.to_world).apply(blend.apply(point)));
     usable_ = is_within(world, static_cast<T>(max_posed));
     return usable_ ? world : Vec3<T>(0);
@@ -108,6 +109,7 @@ class PlainSkinner {
   std::span<const BasicMorph<T>> morphs_;
   const BasicPose<T>& pose_;
   SkinOptions options_;
+  DualPalette<T> duals_{pose_.palette, options_.blending};
   bool usable_ = true;
 };
 

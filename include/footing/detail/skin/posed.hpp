@@ -11,16 +11,15 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Raises each entry of `largest` to its magnitude in the matrices of `joints`, and widens the
-/// limits' range of scales. False if a matrix is out of range, or does not suit dual quaternions.
+/// Raises each entry of `largest` to its magnitude in the matrices of `joints`. False if a matrix
+/// is out of range, or does not suit the skin's blending.
 template <Scalar T>
 bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
-                  std::array<Lanes<T>, 16 / Lanes<T>::width>& largest,
-                  PoseLimits<T>& limits) noexcept {
+                  std::array<Lanes<T>, 16 / Lanes<T>::width>& largest) noexcept {
   using V = Lanes<T>;
   auto most = largest;  // A copy can stay in registers.
-  for (const UsedJoint used : joints.of(data.used_joints)) {
-    const T* numbers = &palette[used.joint][0].x;
+  for (const std::uint32_t joint : joints.of(data.used_joints)) {
+    const T* numbers = &palette[joint][0].x;
     auto beyond = is_beyond(V::load(numbers), static_cast<T>(max_coordinate));
     FOOTING_UNROLL
     for (std::size_t i = V::width; i < 16; i += V::width)
@@ -31,15 +30,11 @@ bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
       most[i] = max_of(most[i], abs_of(V::load(numbers + i * V::width)));
   }
   largest = most;
-  if (data.options.blending == Blending::linear) return true;
-  for (const UsedJoint used : joints.of(data.used_joints)) {
-    const auto matrix = Affine<T>::of(palette[used.joint]);
-    if (!is_similarity(matrix)) return false;
-    if (!used.blended) continue;
-    limits.low_scale = min_of(limits.low_scale, uniform_scale(matrix));
-    limits.high_scale = max_of(limits.high_scale, uniform_scale(matrix));
-  }
-  return true;
+  if (data.options.blending != Blending::dual_quaternion) return true;
+  const auto used = joints.of(data.used_joints);
+  return std::all_of(used.begin(), used.end(), [palette](std::uint32_t joint) {
+    return is_similarity(Affine<T>::of(palette[joint]));
+  });
 }
 
 /// The largest sum of magnitudes along a row, without the translation. It is the most by which the
@@ -117,7 +112,9 @@ SparseWeights<T> sparse_weights(const MorphSums& sums, T weight_sum) noexcept {
 /// the bound itself. `underflow_guard` covers products that underflow.
 ///
 /// With dual quaternions, 128 takes the place of 24. That is an allowance for the longer way from
-/// quaternions to a matrix, and not a count. `JointBounds` says how it is used.
+/// quaternions to a matrix, and not a count. A stretch has its matrix's columns turned, so it can
+/// make coordinates up to three times as large; there the whole is tripled. `JointBounds` says how
+/// the bound is used.
 template <Scalar T>
 PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexcept {
   PoseLimits<T> limits;
@@ -127,7 +124,7 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
     return limits;
   std::array<Lanes<T>, 16 / Lanes<T>::width> entries{};
   const auto scan = [&](Run joints) {
-    return scan_palette(data, pose.palette.data(), joints, entries, limits);
+    return scan_palette(data, pose.palette.data(), joints, entries);
   };
   if (pose.shown.empty() && !scan(data.all_joints)) return limits;
   for (std::size_t part = 0; !pose.shown.empty() && part < data.parts.size(); ++part) {
@@ -141,8 +138,9 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   if (!pose.morph_weights.empty() && !scan_morphs(data, pose.morph_weights.data(), morphs))
     return limits;
   if (morphs.sparse_sum > 0) limits.sparse = sparse_weights(morphs, data.weight_sum);
-  const std::size_t roundings = 2 * (data.most_influences + morphs.count) +
-                                (data.options.blending == Blending::linear ? 24 : 128);
+  std::size_t roundings = 2 * (data.most_influences + morphs.count) +
+                          (data.options.blending == Blending::linear ? 24 : 128);
+  if (data.options.blending == Blending::scaled_dual_quaternion) roundings *= 3;
   const double morphed = data.reach + morphs.reach;
   const double skinned =
       (infinity_norm(largest) * morphed + largest_magnitude(Vec3<T>(largest[3]))) * data.weight_sum;
@@ -152,7 +150,6 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   const double share = static_cast<double>(roundings) * roundoff<T>;
   limits.skinned_error_bound = static_cast<T>(share * skinned) + underflow_guard<T>;
   limits.error_bound = static_cast<T>(share * limits.reach) + underflow_guard<T>;
-  limits.low_scale = min_of(limits.low_scale, limits.high_scale);
   return limits;
 }
 
@@ -163,7 +160,14 @@ struct RestBox {
   V center_w, extent_w;
 };
 
+/// Takes the place of a `DualPalette` under linear blending.
+struct NoDualPalette {
+  NoDualPalette(const auto& /*palette*/, Blending /*blending*/) noexcept {}
+};
+
 /// Poses a skin's rows, one register at a time, from `lane` on. The limits must be `usable`.
+///
+/// `B` is `linear` or `dual_quaternion`. The second serves the scaled kind too.
 template <Scalar T, Blending B>
 struct Skinner {
   using V = Lanes<T>;
@@ -173,6 +177,8 @@ struct Skinner {
   PoseLimits<T> limits;
   Affine<V> world = Affine<V>::of(pose.to_world);
   Mat4<T> identity{1};
+  std::conditional_t<B == Blending::linear, NoDualPalette, DualPalette<T>> duals{
+      pose.palette, data.options.blending};
 
   /// A block's vertices, morphed but not yet skinned.
   [[nodiscard]] FOOTING_INLINE Triple<V> morphed(const VertexBlock<T>& block,
@@ -215,8 +221,11 @@ struct Skinner {
     const auto load = [lane](const InfluenceRow<T>& row) FOOTING_LAMBDA {
       return LaneInfluence<V>{V::load(&row.weights[lane]), unsigned{row.pivots} >> lane};
     };
-    return B == Blending::linear ? blend_linear<V>(pose.palette.data(), rows, load)
-                                 : blend_dual<V>(pose.palette.data(), rows, load);
+    if constexpr (B == Blending::linear) {
+      return blend_linear<V>(pose.palette.data(), rows, load);
+    } else {
+      return blend_dual<V>(duals, rows, load);
+    }
   }
 
   /// A block's vertices, in relative coordinates.
@@ -259,31 +268,6 @@ struct Skinner {
           mul_add(min_of(most, V(limits.sparse.reach)), V(limits.sparse.weight), box.extent[a]);
     }
     return box;
-  }
-
-  /// The matrix of one joint of a pair, in every lane.
-  [[nodiscard]] FOOTING_INLINE const T* matrices(std::uint32_t JointPair::*side,
-                                                 JointPair pair) const noexcept {
-    return &(pair.*side != no_joint ? pose.palette[pair.*side] : identity)[0].x;
-  }
-
-  /// The matrix of one joint of each lane's pair. Those of hidden parts were not checked, so the
-  /// identity stands in for them.
-  [[nodiscard]] FOOTING_INLINE std::array<const T*, V::width> matrices(
-      std::uint32_t JointPair::*side, const JointBoxRow<T>& row, std::size_t lane) const noexcept {
-    std::array<const T*, V::width> numbers;
-    if (pose.shown.empty() && data.options.weights == Weights::normalize) {
-      FOOTING_UNROLL
-      for (std::size_t i = 0; i < V::width; ++i)
-        numbers[i] = &pose.palette[row.pairs[lane + i].*side][0].x;
-    } else {
-      for (std::size_t i = 0; i < V::width; ++i) {
-        const std::uint32_t joint = row.pairs[lane + i].*side;
-        const bool checked = joint != no_joint && is_shown(pose, row.parts[lane + i]);
-        numbers[i] = &(checked ? pose.palette[joint] : identity)[0].x;
-      }
-    }
-    return numbers;
   }
 
   /// A bit for each lane of a row whose part is shown.

@@ -20,7 +20,7 @@ class VertexTable {
   /// Checks the vertices of a mesh that has no `mesh_fault`.
   Fault read(const BasicSkinnedMesh<T>& mesh, const SkinOptions& options) {
     mesh_ = &mesh;
-    dual_ = options.blending == Blending::dual_quaternion;
+    dual_ = options.blending != Blending::linear;
     const MeshVertices<T> source{mesh};
     SkinVertex<T> vertex;
     for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
