@@ -43,7 +43,9 @@ glm::vec3 direction_of(const Unit& unit) {
 Crowd::Crowd(const SceneOptions& options)
     : stage(options),
       character(options.character.empty() ? made_character() : load_character(options.character)),
-      skin(value_or_throw(footing::build_skin(character.merged.mesh), options.character)) {
+      blending(options.blending),
+      skin(value_or_throw(footing::build_skin(character.merged.mesh, {.blending = blending}),
+                          options.character)) {
   scatter(options);
   bake_clip(options);
 }
@@ -181,7 +183,7 @@ FrameTimes Crowd::step() {
         glm::scale(glm::rotate(standing, unit.heading, {0, 1, 0}), glm::vec3(height)) * to_unit_;
   }
   times.bounds = seconds_of([this] {
-    for (Unit& unit : units) unit.box = footing::skinned_bounds(skin, pose_of(unit));
+    for (Unit& unit : units) unit.box = footing::skinned_bounds(skin, pose_of(unit), unit.hint);
   });
   return times;
 }

@@ -25,6 +25,7 @@ struct Unit {
   std::optional<glm::vec3> goal{};  ///< Without one it wanders.
   bool waiting = false;             ///< It stands still.
   int detour = 0;                   ///< The frames until it turns to its goal again.
+  footing::BoundsHint hint{};       ///< Where `box` was decided.
 };
 
 /// In seconds.
@@ -60,6 +61,7 @@ class Crowd {
 
   Stage stage;
   Character character;
+  footing::Blending blending;
   footing::Skin skin;
   float height = 0;  ///< Of a unit.
   std::vector<Unit> units;

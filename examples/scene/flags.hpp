@@ -29,6 +29,10 @@ inline void add_scene_flags(CLI::App& app, SceneOptions& options) {
       ->check(CLI::Range(1e-9, 1e6));
   app.add_option("--character", options.character,
                  "A glTF or GLB file; otherwise one made in code");
+  app.add_flag_callback(
+      "--dual-quaternions",
+      [&options] { options.blending = footing::Blending::scaled_dual_quaternion; },
+      "Skin with dual quaternions, which keep the volume of a twisted joint");
   app.add_option("--units", options.units, "How many walk about")
       ->check(CLI::Range(1, 1'000'000))
       ->capture_default_str();

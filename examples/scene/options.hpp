@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <string>
 
+#include <footing/skin.hpp>
+
 namespace demo {
 
 enum class Shadows { none, blob, silhouette, planar };
@@ -20,6 +22,7 @@ struct SceneOptions {
   float height = 0;  ///< Of a unit; zero to suit the level.
   Shadows shadows = Shadows::blob;
   std::array<float, 3> sun{0.45F, -1, -0.3F};  ///< Where the light goes.
+  footing::Blending blending = footing::Blending::linear;
 };
 
 }  // namespace demo

@@ -39,7 +39,8 @@ bool Play::load(const std::filesystem::path& file) {
                 .character = options.character,
                 .units = options.units,
                 .shadows = options.shadows,
-                .sun = options.sun};
+                .sun = options.sun,
+                .blending = options.blending};
     crowd = std::make_unique<Crowd>(wanted);
     crowd->step();
     options = wanted;

@@ -45,6 +45,13 @@ std::vector<std::vector<glm::vec4>> morphs_by_vertex(const footing::SkinnedMesh&
   return all;
 }
 
+/// A palette entry as the shader's `blend_dual` reads it.
+glm::mat4 dual_entry(const glm::mat4& matrix) {
+  const auto [stretch, q, t] =
+      footing::decompose_joint(matrix).value_or(footing::DecomposedJoint{});
+  return {{stretch[0], t.x}, {stretch[1], t.y}, {stretch[2], t.z}, {q.x, q.y, q.z, q.w}};
+}
+
 }  // namespace
 
 void Renderer::load(const Crowd& crowd) {
@@ -90,13 +97,18 @@ void Renderer::load_character(const Crowd& crowd) {
   character_.fill(vertices, mesh.indices);
   pulls_.fill(pulls);
 
+  const bool dual = crowd.blending != footing::Blending::linear;
   std::vector<glm::vec4> poses;
   for (const Frame& frame : crowd.frames()) {
-    for (const glm::mat4& m : frame.palette) poses.insert(poses.end(), {m[0], m[1], m[2], m[3]});
+    for (const glm::mat4& matrix : frame.palette) {
+      const glm::mat4 m = dual ? dual_entry(matrix) : matrix;
+      poses.insert(poses.end(), {m[0], m[1], m[2], m[3]});
+    }
     for (const float weight : frame.morph_weights) poses.emplace_back(weight);
   }
   poses_.fill(poses);
   skinned_.use();
+  skinned_.set("dual_quaternions", dual ? 1 : 0);
   skinned_.set("palette_size", static_cast<int>(mesh.joints.size()));
   skinned_.set("pose_size", static_cast<int>(poses.size() / crowd.frames().size()));
 }

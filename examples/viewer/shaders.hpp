@@ -22,6 +22,7 @@ uniform samplerBuffer poses;  // For each frame of the clip: its palette, then i
 uniform samplerBuffer pulls;  // For each vertex: (offset, morph), then (weight, 0, 0, joint).
 uniform int pose_size;
 uniform int palette_size;
+uniform bool dual_quaternions;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 color;
 layout(location = 2) in vec3 ranges;  // Its first pull, and how many morphs and joints it has.
@@ -29,22 +30,52 @@ layout(location = 3) in mat4 to_world;
 layout(location = 7) in vec2 frame_and_selected;
 out vec3 place;
 out vec3 paint;
+
+// A palette entry is a matrix.
+vec3 blend_linear(vec3 rest, int pose, int first, int count) {
+  vec4 posed = vec4(0.0);
+  for (int i = 0; i < count; ++i) {
+    vec4 influence = texelFetch(pulls, first + i);
+    int at = pose + 4 * int(influence.w);
+    posed += influence.x * (mat4(texelFetch(poses, at), texelFetch(poses, at + 1),
+                                 texelFetch(poses, at + 2), texelFetch(poses, at + 3)) *
+                            vec4(rest, 1.0));
+  }
+  return posed.xyz / posed.w;
+}
+
+// A palette entry is the stretch's three columns, with the translation in their w, and the rotation.
+vec3 blend_dual(vec3 rest, int pose, int first, int count) {
+  vec4 pivot = texelFetch(poses, pose + 4 * int(texelFetch(pulls, first).w) + 3);
+  vec4 stretched = vec4(0.0), real = vec4(0.0), dual = vec4(0.0);
+  for (int i = 0; i < count; ++i) {
+    vec4 influence = texelFetch(pulls, first + i);
+    int at = pose + 4 * int(influence.w);
+    vec4 x = texelFetch(poses, at), y = texelFetch(poses, at + 1), z = texelFetch(poses, at + 2);
+    vec4 q = texelFetch(poses, at + 3);
+    vec3 t = vec3(x.w, y.w, z.w);
+    stretched += influence.x * vec4(mat3(x.xyz, y.xyz, z.xyz) * rest, 1.0);
+    q *= dot(q, pivot) < 0.0 ? -influence.x : influence.x;
+    real += q;
+    dual += 0.5 * vec4(q.w * t + cross(t, q.xyz), -dot(t, q.xyz));
+  }
+  vec3 p = stretched.xyz / stretched.w;
+  vec3 moved = cross(real.xyz, cross(real.xyz, p) + real.w * p + dual.xyz) + real.w * dual.xyz -
+               dual.w * real.xyz;
+  return p + 2.0 * moved / dot(real, real);
+}
+
 void main() {
   int pose = int(frame_and_selected.x) * pose_size;
   int next = int(ranges.x);
-  vec4 rest = vec4(position, 1.0);
+  vec3 rest = position;
   for (int i = 0; i < int(ranges.y); ++i) {
     vec4 morph = texelFetch(pulls, next++);
-    rest.xyz += morph.xyz * texelFetch(poses, pose + 4 * palette_size + int(morph.w)).x;
+    rest += morph.xyz * texelFetch(poses, pose + 4 * palette_size + int(morph.w)).x;
   }
-  vec4 posed = vec4(0.0);
-  for (int i = 0; i < int(ranges.z); ++i) {
-    vec4 influence = texelFetch(pulls, next++);
-    int at = pose + 4 * int(influence.w);
-    posed += influence.x * (mat4(texelFetch(poses, at), texelFetch(poses, at + 1),
-                                 texelFetch(poses, at + 2), texelFetch(poses, at + 3)) * rest);
-  }
-  place = (to_world * (posed / posed.w)).xyz;
+  vec3 posed = dual_quaternions ? blend_dual(rest, pose, next, int(ranges.z))
+                                : blend_linear(rest, pose, next, int(ranges.z));
+  place = (to_world * vec4(posed, 1.0)).xyz;
   paint = mix(color, vec3(0.0, 0.9, 1.0), 0.85 * frame_and_selected.y);
   gl_Position = to_clip * vec4(place, 1.0);
 })";
