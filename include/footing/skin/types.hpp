@@ -84,7 +84,7 @@ struct BasicPose {
 /// It changes only how long a call takes. Any bytes will do, so it needs no reset when the instance
 /// changes its clip, its parts or its skin, and it need not be saved.
 struct BoundsHint {
-  std::array<std::uint32_t, 7> opaque{};  ///< Only the library gives these a meaning.
+  std::array<std::uint32_t, 8> opaque{};  ///< Only the library gives these a meaning.
 };
 
 /// What a vertex's weights mean.

@@ -5,7 +5,7 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-// A hint holds a lead for each face of the box, and then one for the sphere.
+// A hint holds | the six faces' leads | their count of roots | the sphere's lead |.
 
 /// The box of the vertices that are shown. `hint` may be null.
 template <Scalar T, Blending B>
@@ -22,7 +22,11 @@ BasicAabb<T> tight_bounds(const Skinner<T, B>& skinner, BoundsHint* hint) noexce
 template <Scalar T, Blending B>
 T farthest_squared(const Skinner<T, B>& skinner, const Vec3<T>& center, BoundsHint* hint) noexcept {
   PosedBoxObjective<T, B, SquaredDistance<T>> objective{skinner, {splat<Lanes<T>>(center)}};
-  return ExtremeSearch(skinner, objective, hint != nullptr ? &hint->opaque[6] : nullptr).run()[0];
+  // There is no room for a count of roots, so the lead is always trusted.
+  std::array<std::uint32_t, 2> own{hint != nullptr ? hint->opaque[7] : 0, roots_at_once<T>};
+  const T most = ExtremeSearch(skinner, objective, hint != nullptr ? own.data() : nullptr).run()[0];
+  if (hint != nullptr) hint->opaque[7] = own[0];
+  return most;
 }
 
 /// The box of the root boxes that are shown.

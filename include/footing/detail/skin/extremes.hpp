@@ -2,7 +2,7 @@
 // reach beyond the vertices that were found so far.
 //
 //  1. It starts from a block for each function: last frame's outermost, if a hint names them, and
-//     otherwise the end of a greedy dive from the most promising root.
+//     otherwise, or if those prove stale, the end of a greedy dive from the most promising root.
 //  2. Each root that could still raise a function becomes a task.
 //  3. Tasks are taken from a stack in batches. A child that could raise the task's function becomes
 //     a task, or if it is a block, is skinned.
@@ -22,12 +22,14 @@ class ExtremeSearch {
   static constexpr std::size_t functions = Functions::count;
 
  public:
-  /// `leads` are as `KnownExtremes` takes them.
-  ExtremeSearch(const Skinner<T, B>& skinner, O& objective, std::uint32_t* leads) noexcept
+  /// `hint` is null, or has a lead for each function, as `KnownExtremes` takes them, and then the
+  /// number of roots that passed last time.
+  ExtremeSearch(const Skinner<T, B>& skinner, O& objective, std::uint32_t* hint) noexcept
       : skinner_(skinner),
         data_(skinner.data),
         objective_(objective),
-        known_(skinner, objective.functions, leads) {}
+        known_(skinner, objective.functions, hint),
+        hinted_roots_(hint != nullptr ? hint + functions : nullptr) {}
 
   /// The maxima, which are the lowest `T` if nothing is shown.
   std::array<T, functions> run() noexcept {
@@ -40,6 +42,7 @@ class ExtremeSearch {
       for (std::size_t first = 0; first < rows; first += rows_at_once)
         search_roots(first, min_of(first + rows_at_once, rows), led);
     }
+    if (hinted_roots_ != nullptr) *hinted_roots_ = static_cast<std::uint32_t>(passed_roots_);
     return known_.most();
   }
 
@@ -74,7 +77,8 @@ class ExtremeSearch {
   struct RootRow {
     std::array<std::array<V, functions>, row_size / V::width> scores;
     std::size_t first_slot;
-    unsigned lanes;  ///< A bit for each that is not a repeat.
+    unsigned lanes;        ///< A bit for each that is not a repeat.
+    std::uint64_t passed;  ///< For each function, a byte with a bit for each that could raise it.
   };
 
   void search_roots(std::size_t first_row, std::size_t end_row, bool led) noexcept {
@@ -84,25 +88,41 @@ class ExtremeSearch {
       const unsigned shown = skinner_.shown_lanes(data_.root_boxes[row]);
       if (shown != 0) score_roots(row, shown, room[count++]);
     }
-    const std::span<const RootRow> rows(room.data(), count);
-    if (!led && count > 0) dive(rows);
+    const std::span<RootRow> rows(room.data(), count);
+    std::size_t passed = led ? test_roots(rows) : 0;
+    // Far more roots than last time means that the pose has jumped, and the leads are stale.
+    if (count > 0 && (!led || passed > usual_roots_ + usual_roots_ / 8 + 4)) {
+      dive(rows);
+      passed = test_roots(rows);
+    }
+    passed_roots_ = max_of(passed_roots_, passed);
     Task* end = stack_.data();
     for (const RootRow& row : rows) {
-      std::array<unsigned, functions> passed;
-      unsigned any = 0;
-      FOOTING_UNROLL
-      for (std::size_t f = 0; f < functions; ++f) {
-        any |= passed[f] = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-          return row.scores[lane / V::width][f] > known_.most()[f];
-        });
-      }
-      if (any == 0) continue;
+      if (row.passed == 0) continue;
       FOOTING_UNROLL
       for (std::size_t f = 0; f < functions; ++f)
-        end = append_lanes(end, task_of(f, row.first_slot), passed[f] & row.lanes);
+        end = append_lanes(end, task_of(f, row.first_slot), row.passed >> 8 * f & all_lanes);
       if (end > stack_.data() + crowded_stack / 2) search(std::exchange(end, stack_.data()));
     }
     search(end);
+  }
+
+  /// Notes which roots could raise each function, and counts them.
+  FOOTING_INLINE std::size_t test_roots(std::span<RootRow> rows) const noexcept {
+    std::size_t count = 0;
+    for (RootRow& row : rows) {
+      std::uint64_t passed = 0;
+      FOOTING_UNROLL
+      for (std::size_t f = 0; f < functions; ++f) {
+        const unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+          return row.scores[lane / V::width][f] > known_.most()[f];
+        });
+        passed |= std::uint64_t{lanes & row.lanes} << 8 * f;
+      }
+      row.passed = passed;
+      count += static_cast<std::size_t>(std::popcount(passed));
+    }
+    return count;
   }
 
   FOOTING_INLINE void score_roots(std::size_t row, unsigned shown, RootRow& out) noexcept {
@@ -203,6 +223,9 @@ class ExtremeSearch {
   const SkinData<T>& data_;
   O& objective_;
   KnownExtremes<T, B, Functions> known_;
+  std::uint32_t* hinted_roots_;
+  std::size_t usual_roots_ = hinted_roots_ != nullptr ? *hinted_roots_ : 0;
+  std::size_t passed_roots_ = 0;
   std::array<Task, crowded_stack + (max_tree_depth + 1) * row_size> stack_;
 };
 
