@@ -41,6 +41,13 @@ void frame() {
     std::vector<float> distances(padded);
     std::array<std::vector<footing::Aabb>, 2> boxes{std::vector<footing::Aabb>(units),
                                                     std::vector<footing::Aabb>(units)};
+    // What each unit's last frame left. Every round starts from these, not from its own.
+    std::vector<footing::BoundsHint> last_hints(units);
+    for (std::size_t i = 0; i < units; ++i) {
+      boxes[0][i] =
+          footing::skinned_bounds(skin, named.earlier.pose(i % named.frames.size()), last_hints[i]);
+    }
+    std::vector<footing::BoundsHint> hints(units);
     footing::DecalBuffer shadows(4'000'000);
     const auto each = [](auto work) {
       return [work] {
@@ -52,7 +59,9 @@ void frame() {
           footing::ground_heights(ground, points, heights, {0.5F, 2});
         },
         each([&](std::size_t i) {
-          boxes[0][i] = footing::skinned_bounds(skin, named.pose(i % named.frames.size()));
+          hints[i] = last_hints[i];
+          boxes[0][i] =
+              footing::skinned_bounds(skin, named.pose(i % named.frames.size()), hints[i]);
         }),
         each([&](std::size_t i) {
           if (i == 0) shadows.clear();

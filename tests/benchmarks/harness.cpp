@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <numbers>
 #include <tuple>
 
 #include <glm/gtc/quaternion.hpp>
@@ -24,15 +25,45 @@ std::string short_name(const std::filesystem::path& file) {
   return (folder.has_parent_path() ? folder.filename() : file.stem()).string();
 }
 
-demo::Frame random_frame(const demo::Character& character, support::Random& random) {
+constexpr std::size_t poses_at_once = 256;
+constexpr float frame_time = 1.0F / 60;
+constexpr float turn_a_frame = std::numbers::pi_v<float> / 2 * frame_time;
+// A character with no clips swings each node about each axis, this far and once in two seconds.
+constexpr float swing = 0.25F;
+constexpr float swing_phase_a_frame = std::numbers::pi_v<float> * frame_time;
+
+/// Each node is bent from rest by the Euler angles that `bend_of(node)` gives.
+template <std::invocable<std::size_t> BendOf>
+demo::Frame bent_frame(demo::Character& character, BendOf bend_of) {
+  const std::vector<footing::NodePose> rest = character.rest;
+  for (std::size_t node = 0; node < rest.size(); ++node)
+    character.rest[node].rotation *= glm::quat(bend_of(node));
+  demo::Frame frame = demo::sample(character, nullptr, 0);
+  character.rest = rest;
+  return frame;
+}
+
+/// Adds a pose at random, and the one before it. Clips loop.
+void add_random_pose(NamedCharacter& named, support::Random& random) {
+  demo::Character& character = named.character;
   if (character.animations.empty()) {
-    demo::Character bent = character;
-    for (footing::NodePose& node : bent.rest) node.rotation *= glm::quat(random.point(0.25));
-    return demo::sample(bent, nullptr, 0);
+    std::vector<glm::vec3> bends(character.rest.size());
+    for (glm::vec3& bend : bends) bend = random.point(swing);
+    named.frames.push_back(bent_frame(character, [&](std::size_t node) { return bends[node]; }));
+    named.earlier.frames.push_back(bent_frame(character, [&](std::size_t node) {
+      return swing * glm::sin(glm::asin(bends[node] / swing) - swing_phase_a_frame);
+    }));
+  } else {
+    const demo::Animation& clip = character.animations[random.below(character.animations.size())];
+    const float time = random.between(0, clip.duration);
+    named.frames.push_back(demo::sample(character, &clip, time));
+    named.earlier.frames.push_back(demo::sample(
+        character, &clip, time - frame_time + (time < frame_time ? clip.duration : 0)));
   }
-  const demo::Animation& animation =
-      character.animations[random.below(character.animations.size())];
-  return demo::sample(character, &animation, random.between(0, animation.duration));
+  const glm::mat4 move = glm::translate(glm::mat4(1), random.point(100));
+  const float heading = random.between(0, 6.3);
+  named.places.push_back(glm::rotate(move, heading, {0, 1, 0}));
+  named.earlier.places.push_back(glm::rotate(move, heading - turn_a_frame, {0, 1, 0}));
 }
 
 /// Under compare.sh, wakes the other program through one pipe and sleeps on another.
@@ -61,7 +92,7 @@ std::vector<double> race(const std::vector<std::function<void()>>& jobs, int rou
 }
 
 Table::Table(const std::string& title, const std::string& first, std::vector<Column> columns)
-    : columns_(std::move(columns)), log_sums_(columns_.size()) {
+    : columns_(std::move(columns)) {
   std::printf("\n### %s\n\n| %s |", title.c_str(), first.c_str());
   for (const Column& column : columns_) std::printf(" %s |", column.title.c_str());
   std::printf("\n| --- |");
@@ -71,24 +102,33 @@ Table::Table(const std::string& title, const std::string& first, std::vector<Col
 
 void Table::row(const std::string& name, const std::vector<double>& values) {
   std::printf("| %s |", name.c_str());
-  for (std::size_t i = 0; i < columns_.size(); ++i) {
+  for (std::size_t i = 0; i < columns_.size(); ++i)
     std::printf(" %.*f |", columns_[i].decimals, values[i]);
-    if (columns_[i].mean) log_sums_[i] += std::log(values[i]);
-  }
   std::printf("\n");
   std::fflush(stdout);
-  ++rows_;
+  rows_.emplace_back(name, values);
 }
 
-Table::~Table() {
-  if (rows_ < 2 || std::ranges::none_of(columns_, &Column::mean)) return;
-  std::printf("| **Geometric mean** |");
+void Table::print_means(const std::string& title, const std::string& left_out) const {
+  std::printf("| **%s** |", title.c_str());
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    if (columns_[i].mean)
-      std::printf(" **%.*f**", columns_[i].decimals, std::exp(log_sums_[i] / rows_));
+    double log_sum = 0;
+    int count = 0;
+    for (const auto& [name, values] : rows_) {
+      if (!columns_[i].mean || name == left_out) continue;
+      log_sum += std::log(values[i]);
+      ++count;
+    }
+    if (count > 0) std::printf(" **%.*f**", columns_[i].decimals, std::exp(log_sum / count));
     std::printf(" |");
   }
   std::printf("\n");
+}
+
+Table::~Table() {
+  if (rows_.size() < 2 || std::ranges::none_of(columns_, &Column::mean)) return;
+  print_means("Geometric mean", "");
+  if (!outlier_.empty()) print_means("Without " + outlier_, outlier_);
 }
 
 void require(bool holds, const std::string& what) {
@@ -139,19 +179,46 @@ std::vector<glm::vec3> standing_points(const NamedLevel& level, std::size_t coun
   return points;
 }
 
+std::vector<Poses> clips_in_motion(const demo::Character& character) {
+  std::vector<Poses> runs;
+  support::Random random(4);
+  glm::mat4 place = glm::translate(glm::mat4(1), random.point(100));
+  const auto add = [&](demo::Frame frame) {
+    if (runs.empty() || runs.back().frames.size() == poses_at_once) runs.emplace_back();
+    runs.back().frames.push_back(std::move(frame));
+    runs.back().places.push_back(place = glm::rotate(place, turn_a_frame, {0, 1, 0}));
+  };
+  // Until the last run is full, the clips start again.
+  const auto wants_more = [&] { return runs.back().frames.size() < poses_at_once; };
+  const std::size_t count = character.animations.empty() ? 10 : character.animations.size();
+  demo::Character bent = character;
+  for (std::size_t k = 0; k < count || wants_more(); ++k) {
+    const demo::Animation* clip =
+        character.animations.empty() ? nullptr : &character.animations[k % count];
+    std::vector<glm::vec3> phases(character.rest.size());
+    for (glm::vec3& phase : phases) phase = random.point(std::numbers::pi);
+    const auto last = static_cast<int>((clip != nullptr ? clip->duration : 2) / frame_time);
+    for (int i = 0; i <= last && (k < count || wants_more()); ++i) {
+      const auto frame = static_cast<float>(i);
+      const auto bend_of = [&](std::size_t node) {
+        return swing * glm::sin(phases[node] + frame * swing_phase_a_frame);
+      };
+      add(clip != nullptr ? demo::sample(character, clip, frame * frame_time)
+                          : bent_frame(bent, bend_of));
+    }
+  }
+  return runs;
+}
+
 const std::vector<NamedCharacter>& characters() {
   static const std::vector<NamedCharacter> all = [] {
     std::vector<NamedCharacter> loaded;
     for (const char* file : support::character_files) {
       if (!support::has_data()) break;
       NamedCharacter named{
-          short_name(file), demo::load_character(support::data_folder() / file), {}, {}};
+          {}, short_name(file), demo::load_character(support::data_folder() / file), {}};
       support::Random random(3);
-      for (int i = 0; i < 256; ++i) {
-        named.frames.push_back(random_frame(named.character, random));
-        const glm::mat4 move = glm::translate(glm::mat4(1), random.point(100));
-        named.places.push_back(glm::rotate(move, random.between(0, 6.3), glm::vec3(0, 1, 0)));
-      }
+      for (std::size_t i = 0; i < poses_at_once; ++i) add_random_pose(named, random);
       loaded.push_back(std::move(named));
     }
     return loaded;
