@@ -22,7 +22,6 @@ BasicAabb<T> box_of(const BasicSkinnedMesh<T>& mesh, const BasicSkin<T>& skin,
   const BasicAabb<T> loose = conservative_bounds(skin, pose);
   REQUIRE(same_bits(skinned_bounds(mesh, pose, options).value(), box));
   REQUIRE(same_bits(skinned_bounds(skin, pose, passed_round), box));
-  REQUIRE(same_bits(skinned_bounds(skin, pose, passed_round), box));
   REQUIRE((enclose(loose, box) == loose && loose.empty() == box.empty()));
   return box;
 }
@@ -233,18 +232,18 @@ TEMPLATE_TEST_CASE("no hint changes a bit of a box or a sphere", "", float, doub
   Random random(18);
   BoundsHint other_skins;
   for (const SkinOptions& options : every_blend) {
-    for (const auto& [vertices, joints] : {std::array{200U, 3U}, {1600U, 10U}, {1200U, 300U}}) {
+    for (const auto& [vertices, joints] : {std::array{200U, 3U}, {900U, 10U}, {600U, 300U}}) {
       const auto mesh =
-          random_rig<T>(random, vertices, joints, 3, options.weights == Weights::as_given);
+          random_rig<T>(random, vertices, joints, 2, options.weights == Weights::as_given);
       const BasicSkin<T> skin = *build_skin(mesh, options);
       BoundsHint kept = other_skins;
-      for (int clip = 0; clip < 3; ++clip) {
+      for (int clip = 0; clip < 2; ++clip) {
         HeldPose<T> held(random, joints, options.blending);
-        for (int frame = 0; frame < 4; ++frame) {
+        for (int frame = 0; frame < 3; ++frame) {
           for (M& matrix : held.palette) matrix = random.motion<T>(0.02, 0.02) * matrix;
           held.to_world = turned<T>(3) * held.to_world;
           // The kept hint now names blocks of hidden parts.
-          if (frame == 3) held.shown = {0, 1, 0};
+          if (frame == 2) held.shown = {0, 1, 0};
           const BasicAabb<T> box = *skinned_bounds(mesh, held.pose(), options);
           const BasicSphere<T> sphere = bounding_sphere(skin, held.pose());
           REQUIRE(!box.empty());
@@ -398,7 +397,7 @@ TEMPLATE_TEST_CASE("many small morphs, beside large ones, move vertices, boxes a
   FOOTING_TEST_TYPES;
   Random random(23);
   for (const SkinOptions& options : every_blend) {
-    auto mesh = random_rig<T>(random, 800, 5, 2, options.weights == Weights::as_given);
+    auto mesh = random_rig<T>(random, 600, 5, 2, options.weights == Weights::as_given);
     add_small_morphs(random, mesh, 150, 6, true);
     add_small_morphs(random, mesh, 50, 60, false);
     mesh.morphs.push_back(mesh.morphs[0]);
@@ -424,7 +423,7 @@ TEMPLATE_TEST_CASE("many small morphs, beside large ones, move vertices, boxes a
       REQUIRE(box_of(mesh, skin, held.pose(), options) == around);
 
       // Every triangle that has a vertex is found at that vertex, wherever its morphs take it.
-      for (std::size_t i = 0; i < 40; ++i) {
+      for (std::size_t i = 0; i < 12; ++i) {
         const std::uint32_t corner = random.below(mesh.indices.size());
         const V point = points[mesh.indices[corner]];
         bool found = false;

@@ -9,7 +9,8 @@ namespace footing::detail::inline FOOTING_ISA {
 
 /// The box of the vertices that are shown. `hint` may be null.
 template <Scalar T, Blending B>
-BasicAabb<T> tight_bounds(const Skinner<T, B>& skinner, BoundsHint* hint) noexcept {
+FOOTING_NOINLINE BasicAabb<T> tight_bounds(const Skinner<T, B>& skinner,
+                                           BoundsHint* hint) noexcept {
   using Faces = std::conditional_t<B == Blending::linear, LinearFaceObjective<T>,
                                    PosedBoxObjective<T, B, BoxFaces<Lanes<T>>>>;
   Faces objective{skinner};
@@ -20,7 +21,8 @@ BasicAabb<T> tight_bounds(const Skinner<T, B>& skinner, BoundsHint* hint) noexce
 
 /// The square of the distance from `center` to the farthest vertex that is shown.
 template <Scalar T, Blending B>
-T farthest_squared(const Skinner<T, B>& skinner, const Vec3<T>& center, BoundsHint* hint) noexcept {
+FOOTING_NOINLINE T farthest_squared(const Skinner<T, B>& skinner, const Vec3<T>& center,
+                                    BoundsHint* hint) noexcept {
   PosedBoxObjective<T, B, SquaredDistance<T>> objective{skinner, {splat<Lanes<T>>(center)}};
   // There is no room for a count of roots, so the lead is always trusted.
   std::array<std::uint32_t, 2> own{hint != nullptr ? hint->opaque[7] : 0, roots_at_once<T>};

@@ -173,7 +173,8 @@ class ClipBounder {
   /// a_i grows by at most twice `shift`, twice the change in v, and |v| times the change in R_i.
   /// The error bound counts three times there, so it needs a third of all that. Each quaternion
   /// turns by half of its joint's angle, so c_i falls by at most the larger angle.
-  double widen_for_duals(const Travel& travel, PoseLimits<T>& limits) const noexcept {
+  FOOTING_NOINLINE double widen_for_duals(const Travel& travel,
+                                          PoseLimits<T>& limits) const noexcept {
     const DualPalette<T> duals(palette_, data_.options.blending);
     double angle = 0;
     double growth = 0;
@@ -211,7 +212,8 @@ class ClipBounder {
       if (!box.empty()) box = {box.min - static_cast<T>(shift), box.max + static_cast<T>(shift)};
     } else {
       shift = widen_for_duals(*travel, limits);
-      box = root_bounds(Skinner<T, Blending::dual_quaternion>{data_, pose, limits});
+      box =
+          with_duals(data_, pose, limits, [](const auto& skinner) { return root_bounds(skinner); });
     }
     if (box.empty()) return true;
     if (enclose(box_, box) != box_ && shift > slack * largest_magnitude(box.max - box.min) &&

@@ -34,14 +34,12 @@ class ExtremeSearch {
   /// The maxima, which are the lowest `T` if nothing is shown.
   std::array<T, functions> run() noexcept {
     const bool led = known_.follow_leads();
-    if ((!led && data_.distinct_blocks <= few_blocks) ||
-        data_.extreme_children.size() > slot_mask) {
-      known_.take_all();
-    } else {
-      const std::size_t rows = data_.root_boxes.size();
-      for (std::size_t first = 0; first < rows; first += rows_at_once)
-        search_roots(first, min_of(first + rows_at_once, rows), led);
-    }
+    gave_up_ =
+        (!led && data_.distinct_blocks <= few_blocks) || data_.extreme_children.size() > slot_mask;
+    const std::size_t rows = data_.root_boxes.size();
+    for (std::size_t first = 0; first < rows && !gave_up_; first += rows_at_once)
+      search_roots(first, min_of(first + rows_at_once, rows), led);
+    if (gave_up_) known_.take_all();
     if (hinted_roots_ != nullptr) *hinted_roots_ = static_cast<std::uint32_t>(passed_roots_);
     return known_.most();
   }
@@ -100,7 +98,7 @@ class ExtremeSearch {
     for (const RootRow& row : rows) {
       if (row.passed == 0) continue;
       FOOTING_UNROLL
-      for (std::size_t f = 0; f < functions; ++f)
+      for (std::size_t f = 0; f < (O::tests_one_function ? functions : 1); ++f)
         end = append_lanes(end, task_of(f, row.first_slot), row.passed >> 8 * f & all_lanes);
       if (end > stack_.data() + crowded_stack / 2) search(std::exchange(end, stack_.data()));
     }
@@ -117,7 +115,7 @@ class ExtremeSearch {
         const unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
           return row.scores[lane / V::width][f] > known_.most()[f];
         });
-        passed |= std::uint64_t{lanes & row.lanes} << 8 * f;
+        passed |= std::uint64_t{lanes & row.lanes} << (O::tests_one_function ? 8 * f : 0);
       }
       row.passed = passed;
       count += static_cast<std::size_t>(std::popcount(passed));
@@ -193,10 +191,14 @@ class ExtremeSearch {
     std::array<unsigned, batch> passed;
     std::array<Task, waiting_blocks + batch * row_size> blocks;
     Task* blocks_end = blocks.data();
+    // Where little can be pruned, as in a pose of no size, each face would walk the whole tree.
+    const std::size_t most_tests = data_.extreme_nodes.size() + batch;
     while (end != stack_.data()) {
       const auto size = static_cast<std::size_t>(end - stack_.data());
       const std::size_t room = crowded_stack - min_of(size, crowded_stack);
       const std::size_t count = min_of(min_of(size, batch), room / row_size + 1);
+      gave_up_ = (tested_ += count) > most_tests;
+      if (gave_up_) return;
       end -= count;
       // Three short loops overlap far better than one long one.
       for (std::size_t i = 0; i < count; ++i) {
@@ -204,10 +206,9 @@ class ExtremeSearch {
         nodes[i] = &data_.extreme_nodes[index];
         first_children[i] = task_of(function_of(end[i]), index * row_size);
       }
-      for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t f = function_of(first_children[i]);
-        passed[i] = lanes_above(objective_.child_scores(*nodes[i], f), known_.most()[f]);
-      }
+      for (std::size_t i = 0; i < count; ++i)
+        passed[i] =
+            objective_.passing(*nodes[i], function_of(first_children[i]), known_.most().data());
       for (std::size_t i = 0; i < count; ++i) {
         end = append_lanes(end, first_children[i], passed[i] & nodes[i]->node_lanes);
         blocks_end = append_lanes(blocks_end, first_children[i], passed[i] & nodes[i]->block_lanes);
@@ -226,6 +227,8 @@ class ExtremeSearch {
   std::uint32_t* hinted_roots_;
   std::size_t usual_roots_ = hinted_roots_ != nullptr ? *hinted_roots_ : 0;
   std::size_t passed_roots_ = 0;
+  std::size_t tested_ = 0;
+  bool gave_up_ = false;  ///< Then every block is skinned.
   std::array<Task, crowded_stack + (max_tree_depth + 1) * row_size> stack_;
 };
 

@@ -24,11 +24,15 @@ concept ConvexFunctions = requires(const F functions, Triple<V> points, LaneBox<
 /// Scores a skin's trees of extremes under its `functions`.
 template <class O, class T>
 concept Objective = ConvexFunctions<decltype(O::functions), Lanes<T>> &&
-    requires(O objective, std::size_t root, ExtremeNode<T> node, std::size_t f) {
+    requires(O objective, std::size_t root, ExtremeNode<T> node, std::size_t f, const T* known) {
   // A register of root boxes, from this root on. It comes before any node under them.
   { objective.pose_roots(root) } -> std::same_as<LaneBox<Lanes<T>>>;
   // The most that one function can be under each child of a node.
   { objective.child_scores(node, f) } -> std::same_as<LaneRow<T>>;
+  // A bit for each child that could raise a function above what is `known`: function `f` if it
+  // `tests_one_function`, and otherwise any.
+  { objective.passing(node, f, known) } -> std::same_as<unsigned>;
+  { O::tests_one_function } -> std::convertible_to<bool>;
 };
 
 /// The faces of a box: x, y, z, -x, -y and -z.
@@ -83,6 +87,8 @@ template <Scalar T, Blending B, ConvexFunctions<Lanes<T>> Functions>
 struct PosedBoxObjective {
   using V = Lanes<T>;
 
+  static constexpr bool tests_one_function = false;
+
   const Skinner<T, B>& skinner;
   Functions functions{};
 
@@ -99,6 +105,20 @@ struct PosedBoxObjective {
           functions.score(bounds.posed_box(skinner.morphed(node.boxes, i * V::width)), function);
     return row;
   }
+
+  [[nodiscard]] FOOTING_INLINE unsigned passing(const ExtremeNode<T>& node,
+                                                std::size_t /*function*/,
+                                                const T* known) const noexcept {
+    const JointBounds<T, B> bounds(skinner, node.pair);
+    return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+      LaneBox<V> box = bounds.posed_box(skinner.morphed(node.boxes, lane));
+      auto raises = functions.score(box, 0) > known[0];
+      FOOTING_UNROLL
+      for (std::size_t f = 1; f < Functions::count; ++f)
+        raises = either(raises, functions.score(box, f) > known[f]);
+      return raises;
+    });
+  }
 };
 
 /// The faces of a box under linear blending. A face needs only one coordinate, and so one row of
@@ -107,6 +127,8 @@ template <Scalar T>
 class LinearFaceObjective {
  public:
   using V = Lanes<T>;
+
+  static constexpr bool tests_one_function = true;
 
   BoxFaces<V> functions;
 
@@ -137,6 +159,11 @@ class LinearFaceObjective {
                        joint.extent(box, skinner_.limits.error_bound));
     }
     return row;
+  }
+
+  [[nodiscard]] FOOTING_INLINE unsigned passing(const ExtremeNode<T>& node, std::size_t face,
+                                                const T* known) const noexcept {
+    return lanes_above(child_scores(node, face), known[face]);
   }
 
  private:

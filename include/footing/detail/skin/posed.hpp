@@ -104,10 +104,10 @@ SparseWeights<T> sparse_weights(const MorphSums& sums, T weight_sum) noexcept {
 ///   blending the matrices       n         taking the centre and half size, when built       1
 ///   applying the blend          4         morphing                                      m + 1
 ///   applying `to_world`         3         `to_world` times the joint's matrix               3
-///                                         applying that, and adding the error bound         4
+///                                         applying that, and adding the error bound         5
 ///                                         the centre plus or minus the half size            1
 ///
-/// The two can be off in opposite ways, so together they need 2 n + 2 m + 18. Six more cover the
+/// The two can be off in opposite ways, so together they need 2 n + 2 m + 19. Five more cover the
 /// terms of second order, which come to about one at the most morphs allowed, and the rounding of
 /// the bound itself. `underflow_guard` covers products that underflow.
 ///
@@ -280,6 +280,13 @@ struct Skinner {
   }
 };
 
+/// It is a call of its own, so that only dual quaternions put their palette on the stack.
+template <Scalar T, std::invocable<Skinner<T, Blending::dual_quaternion>> Query>
+FOOTING_NOINLINE auto with_duals(const SkinData<T>& data, const BasicPose<T>& pose,
+                                 const PoseLimits<T>& limits, Query query) {
+  return query(Skinner<T, Blending::dual_quaternion>{data, pose, limits});
+}
+
 /// Gives `query(skinner)`, or `Answer{}` if the limits are not `usable`.
 template <class Answer, Scalar T, std::invocable<Skinner<T, Blending::linear>> Query>
 Answer with_limits(const SkinData<T>* data, const BasicPose<T>& pose, const PoseLimits<T>& limits,
@@ -287,7 +294,7 @@ Answer with_limits(const SkinData<T>* data, const BasicPose<T>& pose, const Pose
   if (!limits.usable) return {};
   if (data->options.blending == Blending::linear)
     return query(Skinner<T, Blending::linear>{*data, pose, limits});
-  return query(Skinner<T, Blending::dual_quaternion>{*data, pose, limits});
+  return with_duals(*data, pose, limits, query);
 }
 
 /// Gives `query(skinner)`, or `Answer{}` for an empty skin and for a pose that cannot be used.
