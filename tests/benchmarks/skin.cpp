@@ -124,7 +124,7 @@ void in_motion() {
           {boxes_job(run, boxes[0], [&](const footing::Pose& pose) { return peer.bounds(pose); }),
            hinted(0, boxes[1]),
            boxes_job(
-               clip, boxes[2],
+               run, boxes[2],
                [&](const footing::Pose& pose) { return footing::skinned_bounds(skins[0], pose); }),
            hinted(1, boxes[3])},
           15);

@@ -5,7 +5,8 @@
 //     otherwise, or if those prove stale, the end of a greedy dive from the most promising root.
 //  2. Each root that could still raise a function becomes a task.
 //  3. Tasks are taken from a stack in batches. A child that could raise the task's function becomes
-//     a task, or if it is a block, is skinned.
+//     a task, or if it is a block, is skinned. Where a node costs as much for one function as for
+//     all, a task stands for all.
 //
 // It does not use `traverse`, where each node waits for the last one and a branch hangs on its
 // test. The nodes of a batch overlap in the processor, and its lists grow with no branch.
@@ -46,8 +47,8 @@ class ExtremeSearch {
 
  private:
   using V = Lanes<T>;
-  /// Up to here, and with no hint, skinning everything is quicker than choosing.
-  static constexpr std::size_t few_blocks = 64;
+  /// Up to here, and with no hint, skinning everything is quicker than a dive for each function.
+  static constexpr std::size_t few_blocks = 11 * functions * V::width / row_size;
   static constexpr std::size_t rows_at_once = roots_at_once<T> / row_size;
   /// Larger batches overlap better, and smaller ones prune with fresher maxima.
   static constexpr std::size_t batch = 32;
