@@ -120,25 +120,27 @@ void in_motion() {
           play();
         };
       };
+      // The long loop pushes the palettes out of the cache. The slowest of the rest comes next and
+      // fetches them, so that the two calls that are compared find them alike.
       const auto times = race(
           {boxes_job(run, boxes[0], [&](const footing::Pose& pose) { return peer.bounds(pose); }),
-           hinted(0, boxes[1]),
+           hinted(1, boxes[1]),
            boxes_job(
                run, boxes[2],
                [&](const footing::Pose& pose) { return footing::skinned_bounds(skins[0], pose); }),
-           hinted(1, boxes[3])},
+           hinted(0, boxes[3])},
           15);
       for (std::size_t k = 0; k < seconds.size(); ++k) seconds[k] += times[k];
       slowest = std::max(slowest, slowest_call(skins[0], run, first[0]));
       frames += static_cast<double>(run.frames.size());
       for (std::size_t i = 0; i < run.frames.size(); ++i) {
-        require(are_close(boxes[0][i], boxes[1][i]) && boxes[1][i] == boxes[2][i] &&
-                    !boxes[3][i].empty() &&
-                    boxes[3][i] == footing::skinned_bounds(skins[1], run.pose(i)),
+        require(are_close(boxes[0][i], boxes[3][i]) && boxes[3][i] == boxes[2][i] &&
+                    !boxes[1][i].empty() &&
+                    boxes[1][i] == footing::skinned_bounds(skins[1], run.pose(i)),
                 "the boxes of " + named.name + " in motion");
       }
     }
-    const auto [theirs, with_hint, with_none, dual] = seconds;
+    const auto [theirs, dual, with_none, with_hint] = seconds;
     const double micro = 1e6 / frames;
     table.row(named.name, {frames, with_hint * micro, slowest * 1e6, with_none * micro,
                            theirs * micro, theirs / with_hint, theirs / with_none, dual * micro});
