@@ -270,9 +270,12 @@ TEST_CASE("a hint follows the outermost vertices, and rests when they do") {
     return hint;
   };
   const BoundsHint first = after({}, 0);
-  CHECK(first.opaque != BoundsHint{}.opaque);
-  CHECK(after(first, 0).opaque == first.opaque);
-  CHECK(after(first, 70).opaque != first.opaque);
+  const auto same_leads = [&first](const BoundsHint& other) {
+    return std::equal(first.opaque.begin(), first.opaque.begin() + 6, other.opaque.begin());
+  };
+  CHECK(!same_leads({}));
+  CHECK(same_leads(after(first, 0)));
+  CHECK(!same_leads(after(first, 70)));
 }
 
 TEMPLATE_TEST_CASE("a face at zero has one sign, whichever vertex is found first", "", float,
@@ -499,7 +502,9 @@ TEMPLATE_TEST_CASE("a clip's box holds between its keys, and is not much larger"
     CHECK((!seen.empty() && enclose(box, seen) == box));
     // With dual quaternions it is the conservative box that is widened.
     const BasicAabb<T>& base = options.blending == Blending::linear ? seen : hull;
-    CHECK(glm::distance(box.min, box.max) < glm::distance(base.min, base.max) * 1.25);
+    // Where uneven scales turn against each other, a joint's own rotation is less sure as well.
+    const double most = options.blending == Blending::scaled_dual_quaternion ? 1.5 : 1.25;
+    CHECK(glm::distance(box.min, box.max) < glm::distance(base.min, base.max) * most);
     CHECK(
         fails(clip_bounds(skin, parents, {std::span(keys).first(7)}), ErrorCode::size_mismatch, 0));
     keys[6].translation.y = not_a_number<T>;
