@@ -2,13 +2,26 @@
 
 namespace {
 
-/// The tight box, once the plain and built forms agree on it and the conservative one holds it.
+static_assert(sizeof(BoundsHint) <= 32 && std::is_trivially_copyable_v<BoundsHint>);
+
+BoundsHint passed_round;
+
+/// Unlike `==`, it tells -0 from +0.
+template <class Shape>
+bool same_bits(const Shape& a, const Shape& b) {
+  using Bytes = std::array<std::byte, sizeof(Shape)>;
+  return std::bit_cast<Bytes>(a) == std::bit_cast<Bytes>(b);
+}
+
+/// The tight box, once the plain, built and hinted forms agree on it and the conservative one holds
+/// it. The hint is whatever the last call left, from any skin and scalar.
 template <class T>
 BasicAabb<T> box_of(const BasicSkinnedMesh<T>& mesh, const BasicSkin<T>& skin,
                     const BasicPose<T>& pose, const SkinOptions& options) {
   const BasicAabb<T> box = skinned_bounds(skin, pose);
   const BasicAabb<T> loose = conservative_bounds(skin, pose);
-  REQUIRE(skinned_bounds(mesh, pose, options).value() == box);
+  REQUIRE(same_bits(skinned_bounds(mesh, pose, options).value(), box));
+  REQUIRE(same_bits(skinned_bounds(skin, pose, passed_round), box));
   REQUIRE((enclose(loose, box) == loose && loose.empty() == box.empty()));
   return box;
 }
@@ -19,8 +32,18 @@ BasicAabb<T> box_of(const BasicSkinnedMesh<T>& mesh, const BasicPose<T>& pose,
   return box_of(mesh, build_skin(mesh, options).value(), pose, options);
 }
 
+/// Random bytes, or small numbers that look like the real thing.
+BoundsHint random_hint(Random& random) {
+  const bool wild = random.one_in(3);
+  BoundsHint hint;
+  for (std::uint32_t& number : hint.opaque)
+    number = wild ? random.below(65536) << 16 | random.below(65536) : random.below(200);
+  return hint;
+}
+
 constexpr SkinOptions as_given{Weights::as_given};
 constexpr SkinOptions dual{Weights::normalize, Blending::dual_quaternion};
+constexpr SkinOptions scaled_dual{Weights::normalize, Blending::scaled_dual_quaternion};
 
 }  // namespace
 
@@ -204,6 +227,84 @@ TEMPLATE_TEST_CASE("boxes, spheres and vertices agree with skinning everything i
   }
 }
 
+TEMPLATE_TEST_CASE("no hint changes a bit of a box or a sphere", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(18);
+  BoundsHint other_skins;
+  for (const SkinOptions& options : every_blend) {
+    for (const auto& [vertices, joints] : {std::array{200U, 3U}, {900U, 10U}, {600U, 300U}}) {
+      const auto mesh =
+          random_rig<T>(random, vertices, joints, 2, options.weights == Weights::as_given);
+      const BasicSkin<T> skin = *build_skin(mesh, options);
+      BoundsHint kept = other_skins;
+      for (int clip = 0; clip < 2; ++clip) {
+        HeldPose<T> held(random, joints, options.blending);
+        for (int frame = 0; frame < 3; ++frame) {
+          for (M& matrix : held.palette) matrix = random.motion<T>(0.02, 0.02) * matrix;
+          held.to_world = turned<T>(3) * held.to_world;
+          // The kept hint now names blocks of hidden parts.
+          if (frame == 2) held.shown = {0, 1, 0};
+          const BasicAabb<T> box = *skinned_bounds(mesh, held.pose(), options);
+          const BasicSphere<T> sphere = bounding_sphere(skin, held.pose());
+          REQUIRE(!box.empty());
+          REQUIRE(same_bits(skinned_bounds(skin, held.pose()), box));
+          for (BoundsHint hint : {BoundsHint{}, kept, other_skins, random_hint(random)}) {
+            BoundsHint copy = hint;
+            REQUIRE(same_bits(skinned_bounds(skin, held.pose(), hint), box));
+            REQUIRE(same_bits(bounding_sphere(skin, held.pose(), copy), sphere));
+          }
+          REQUIRE(same_bits(bounding_sphere(skin, held.pose(), kept), sphere));
+        }
+      }
+      other_skins = kept;
+    }
+  }
+}
+
+TEST_CASE("a hint follows the outermost vertices, and rests when they do") {
+  Random random(19);
+  const Skin skin = *build_skin(random_rig<float>(random, 2000, 4, 2));
+  const std::vector palette(4, glm::mat4(1));
+  const auto after = [&](BoundsHint hint, float degrees) {
+    REQUIRE(!skinned_bounds(skin, {palette, {}, turned<float>(degrees)}, hint).empty());
+    return hint;
+  };
+  const BoundsHint first = after({}, 0);
+  const auto same_leads = [&first](const BoundsHint& other) {
+    return std::equal(first.opaque.begin(), first.opaque.begin() + 6, other.opaque.begin());
+  };
+  CHECK(!same_leads({}));
+  CHECK(same_leads(after(first, 0)));
+  CHECK(!same_leads(after(first, 70)));
+}
+
+TEMPLATE_TEST_CASE("a face at zero has one sign, whichever vertex is found first", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Random random(20);
+  BasicSkinnedMesh<T> mesh = random_rig<T>(random, 900, 2, 1);
+  for (V& position : mesh.positions) position = random.point<T>(1);
+  const BasicSkin<T> skin = *build_skin(mesh);
+  const std::array palette{M(1), M(1)};
+  // It flattens y to a zero that is negative only if all three coordinates are.
+  M flat = scaled<T>(1, 0, 1);
+  flat[3].y = -T{0};
+  const BasicAabb<T> box = box_of<T>(mesh, skin, {palette, {}, flat}, {});
+  CHECK((box.min.y == 0 && !std::signbit(box.min.y) && !std::signbit(box.max.y)));
+  for (int trial = 0; trial < 20; ++trial) {
+    BoundsHint hint = random_hint(random);
+    REQUIRE(same_bits(skinned_bounds(skin, {palette, {}, flat}, hint), box));
+  }
+}
+
+TEMPLATE_TEST_CASE("a box is right where ties leave nothing to prune", "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(21);
+  const auto mesh = random_rig<T>(random, 9000, 3, 2);
+  const std::vector palette(3, moved<T>(5) * scaled<T>(1e-9, 1e-9, 1e-9));
+  CHECK(close(box_of<T>(mesh, {palette}).max, {5, 0, 0}));
+}
+
 TEMPLATE_TEST_CASE("dual quaternions keep a twisted joint's volume, and normals stay upright", "",
                    float, double) {
   FOOTING_TEST_TYPES;
@@ -220,6 +321,57 @@ TEMPLATE_TEST_CASE("dual quaternions keep a twisted joint's volume, and normals 
   CHECK((close(position[0], {0, 0, 3}) && close(normal[0], {0, 0.6, 0.8})));
 }
 
+TEMPLATE_TEST_CASE("scaled dual quaternions take a joint that is stretched, flat or mirrored", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  const BasicSkinnedMesh<T> mesh = small_mesh<T>({{2, 1, 0}}, {{0, 1}}, {{0.5, 0.5}});
+  const auto vertex = [&](const M& first, const M& second) {
+    return box_of<T>(mesh, {std::array{first, second}}, scaled_dual).max;
+  };
+  // The two twists cancel, and leave the mean of the stretches.
+  const M left = turned<T>(-80);
+  const M right = turned<T>(80);
+  CHECK(close(vertex(left, right * scaled<T>(1.5, 1, 1)), {2.5, 1, 0}));
+  CHECK(close(vertex(left, right * scaled<T>(0, 1, 1)), {1, 1, 0}));
+  CHECK(close(vertex(left * scaled<T>(-1, 1, 1), right * scaled<T>(-1, 1, 1)), {-2, 1, 0}));
+  // A joint with no size has no rotation, so this is half of the other's turn.
+  CHECK(close(vertex(turned<T>(120), scaled<T>(0, 0, 0)), placed(turned<T>(60), V(1, 0.5, 0))));
+  CHECK(vertex(moved<T>(3) * scaled<T>(0, 0, 0), moved<T>(3) * scaled<T>(0, 0, 0)) == V(3, 0, 0));
+  CHECK(box_of<T>(mesh, {std::array{left, M(not_a_number<T>)}}, scaled_dual).empty());
+  CHECK(fails(build_skin(mesh, {Weights::as_given, Blending::scaled_dual_quaternion}),
+              ErrorCode::bad_options, 0));
+
+  std::array<V, 1> position;
+  std::array<V, 1> normal;
+  const std::array palette{left * scaled<T>(2, 4, 1), right * scaled<T>(4, 4, 1)};
+  REQUIRE(posed_vertices(*build_skin(mesh, scaled_dual), {palette}, position,
+                         std::array{V(1, 1, 0)}, normal));
+  CHECK((close(position[0], {6, 4, 0}) && close(normal[0], {0.8, 0.6, 0})));
+}
+
+TEMPLATE_TEST_CASE("a joint splits into the nearest rotation and the rest, at any size", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Random random(24);
+  const std::array factors{1.0, 1.001, 1.5, -1.0, 0.02, -0.3, 0.0};
+  const auto apart = [](const L33& a, const L33& b) {
+    return glm::length(a[0] - b[0]) + glm::length(a[1] - b[1]) + glm::length(a[2] - b[2]);
+  };
+  for (int trial = 0; trial < 500; ++trial) {
+    const double size = std::pow(10.0, random.between<double>(-20, 11));
+    const auto factor = [&] { return size * factors[random.below(factors.size())]; };
+    const V scale{factor(), factor(), factor()};
+    const M m = random.motion<T>(5) * scaled<T>(scale.x, scale.y, scale.z) * random.motion<T>(0);
+    const L33 linear{LMatrix(m)};
+    const BasicDecomposedJoint<T> joint = decompose_joint(m).value();
+    const L33 rotation = glm::mat3_cast(LQuat(joint.rotation));
+    REQUIRE(joint.translation == V(m[3]));
+    REQUIRE(apart(rotation * L33(joint.stretch), linear) <= 40 * epsilon<T> * size);
+    REQUIRE(apart(rotation, polar_rotation(linear)) <= 400 * epsilon<T>);
+  }
+  CHECK(!decompose_joint(M(infinite<T>)));
+}
+
 TEST_CASE("fifty small morphs cost less than one more mesh") {
   Random random(16);
   SkinnedMesh face = random_rig<float>(random, 6000, 4, 2);
@@ -230,6 +382,62 @@ TEST_CASE("fifty small morphs cost less than one more mesh") {
     std::fill_n(&face.morphs[m].offsets[100 * m], 10, glm::vec3(0.1F));
   }
   CHECK(build_skin(face)->memory_bytes() < 2 * bare);
+}
+
+TEST_CASE("4,096 small morphs make a skin only a few times their own size") {
+  Random random(22);
+  for (const bool scattered : {true, false}) {
+    SkinnedMesh face = random_rig<float>(random, 3000, 4, 2);
+    face.morphs.clear();
+    add_small_morphs(random, face, max_morphs, 16, scattered);
+    constexpr std::size_t given = max_morphs * 16 * (sizeof(glm::vec3) + sizeof(std::uint32_t));
+    CHECK(build_skin(face)->memory_bytes() < 3 * given);
+  }
+}
+
+TEMPLATE_TEST_CASE("many small morphs, beside large ones, move vertices, boxes and picks", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(23);
+  for (const SkinOptions& options : every_blend) {
+    auto mesh = random_rig<T>(random, 600, 5, 2, options.weights == Weights::as_given);
+    add_small_morphs(random, mesh, 150, 6, true);
+    add_small_morphs(random, mesh, 50, 60, false);
+    mesh.morphs.push_back(mesh.morphs[0]);
+    const BasicSkin<T> skin = *build_skin(mesh, options);
+    // From one morph with much weight to all of them with a little.
+    for (const std::size_t active : {1U, 1U, 3U, 30U, 900U}) {
+      HeldPose<T> held(random, 5, options.blending);
+      held.shown.clear();
+      held.weights.assign(mesh.morphs.size(), 0);
+      const double most = active < 9 ? 12 : 1;
+      for (std::size_t i = 0; i < active; ++i)
+        held.weights[3 + random.below(201)] = random.between<T>(-most, most);
+      const auto expected = skin_everything(mesh, held.pose(), options);
+      std::vector<V> points(expected.size());
+      REQUIRE(posed_vertices(skin, held.pose(), points));
+      BasicAabb<T> around;
+      double worst = 0;
+      for (std::size_t v = 0; v < points.size(); ++v) {
+        worst = std::max(worst, glm::distance(glm::dvec3(points[v]), expected[v]));
+        around = enclose(around, points[v]);
+      }
+      REQUIRE(worst <= skin_tolerance<T>);
+      REQUIRE(box_of(mesh, skin, held.pose(), options) == around);
+
+      // Every triangle that has a vertex is found at that vertex, wherever its morphs take it.
+      for (std::size_t i = 0; i < 12; ++i) {
+        const std::uint32_t corner = random.below(mesh.indices.size());
+        const V point = points[mesh.indices[corner]];
+        bool found = false;
+        for_each_near(posed(skin, held.pose()), BasicAabb<T>{point, point},
+                      [&](const auto& /*triangle*/, std::uint32_t id, std::uint32_t /*tag*/) {
+                        found = found || id == corner / 3;
+                      });
+        REQUIRE(found);
+      }
+    }
+  }
 }
 
 TEMPLATE_TEST_CASE("a palette is each node's world matrix times its inverse bind", "", float,
@@ -250,13 +458,15 @@ TEMPLATE_TEST_CASE("a clip's box holds between its keys, and is not much larger"
   Random random(17);
   const std::array parents{-1, 0, 1, 2};
   for (const SkinOptions& options : every_blend) {
+    CAPTURE(options.blending);
     const auto mesh = random_rig<T>(random, 200, 4, 2, options.weights == Weights::as_given);
     const BasicSkin<T> skin = *build_skin(mesh, options);
     std::vector<BasicNodePose<T>> keys;
     std::vector<T> weights;
     for (int i = 0; i < 12; ++i) {
-      const V scale = options.blending == Blending::linear ? V(1) + random.point<T>(0.2)
-                                                           : V(random.between<T>(0.9, 1.1));
+      const V scale = options.blending != Blending::dual_quaternion
+                          ? V(1) + random.point<T>(0.2)
+                          : V(random.between<T>(0.9, 1.1));
       keys.push_back({V(2.5, 0, 0) + random.point<T>(0.3),
                       glm::quat_cast(random.motion<T>(0, 0.8)) * (random.one_in(2) ? T{-2} : T{1}),
                       scale});
@@ -292,11 +502,42 @@ TEMPLATE_TEST_CASE("a clip's box holds between its keys, and is not much larger"
     CHECK((!seen.empty() && enclose(box, seen) == box));
     // With dual quaternions it is the conservative box that is widened.
     const BasicAabb<T>& base = options.blending == Blending::linear ? seen : hull;
-    CHECK(glm::distance(box.min, box.max) < glm::distance(base.min, base.max) * 1.25);
+    // Where uneven scales turn against each other, a joint's own rotation is less sure as well.
+    const double most = options.blending == Blending::scaled_dual_quaternion ? 1.5 : 1.25;
+    CHECK(glm::distance(box.min, box.max) < glm::distance(base.min, base.max) * most);
     CHECK(
         fails(clip_bounds(skin, parents, {std::span(keys).first(7)}), ErrorCode::size_mismatch, 0));
     keys[6].translation.y = not_a_number<T>;
     CHECK(fails(clip_bounds(skin, parents, {keys}), ErrorCode::not_finite, 2));
+  }
+}
+
+TEST_CASE("a clip's box holds scaled dual quaternions through shear, zero and mirrors") {
+  Random random(25);
+  const std::array parents{-1, 0};
+  for (int trial = 0; trial < 12; ++trial) {
+    const SkinnedMesh mesh = random_rig<float>(random, 9, 2, 2);
+    const Skin skin = *build_skin(mesh, scaled_dual);
+    std::array<NodePose, 4> keys;
+    for (NodePose& key : keys) {
+      key = {random.point(1), glm::quat_cast(random.motion<float>(0, 0.3)),
+             1.0F + random.point(trial < 6 ? 0.6 : 2)};
+    }
+    const Aabb box = clip_bounds(skin, parents, {keys}).value();
+    for (int step = 0; step <= 50; ++step) {
+      const float t = static_cast<float>(step) / 50;
+      const auto local = [&](std::size_t node) {
+        const NodePose& from = keys[node];
+        const NodePose& to = keys[2 + node];
+        return glm::scale(
+            glm::translate(glm::mat4(1), glm::mix(from.translation, to.translation, t)) *
+                glm::mat4_cast(glm::slerp(from.rotation, to.rotation, t)),
+            glm::mix(from.scale, to.scale, t));
+      };
+      std::array<glm::mat4, 2> palette;
+      compute_palette(mesh.joints, std::array{local(0), local(0) * local(1)}, palette);
+      REQUIRE(enclose(box, skinned_bounds(skin, {palette})) == box);
+    }
   }
 }
 

@@ -19,10 +19,13 @@ class SkinBuilder {
     data_.slot_starts.push_back(0);
     data_.corner_slots.assign(mesh_.indices.size(), in_no_part);
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) add_vertices(part);
+    data_.distinct_blocks = end_of(data_.blocks);
     data_.all_joints = add_used_joints({data_.used_joints.begin(), data_.used_joints.end()});
     for_each_run(std::span(roots_), row_size, [this](std::span<const Subtree<T>> run) {
-      data_.roots.push_back(joint_node(data_, data_.root_boxes, run));
+      data_.root_boxes.push_back(joint_box_row(data_, run, 0));
+      add_extreme_children(run);
     });
+    data_.root_count = end_of(roots_);
 
     std::vector<Subtree<T>> tops;
     for (std::uint32_t part = 0; part < part_count(mesh_); ++part) {
@@ -38,6 +41,7 @@ class SkinBuilder {
  private:
   void measure() {
     data_.vertex_count = mesh_.positions.size();
+    data_.is_sparse.assign(table_.sparse_flags().begin(), table_.sparse_flags().end());
     data_.morph_reach.resize(mesh_.morphs.size());
     for (std::size_t v = 0; v < mesh_.positions.size(); ++v) {
       data_.rest_bounds = enclose(data_.rest_bounds, table_.position(v));
@@ -51,10 +55,9 @@ class SkinBuilder {
     }
   }
 
-  Run add_used_joints(std::vector<UsedJoint> used) {
-    fold_equal(
-        used, [](UsedJoint u) { return u.joint; },
-        [](UsedJoint& u, UsedJoint other) { u.blended |= other.blended; });
+  Run add_used_joints(std::vector<std::uint32_t> used) {
+    std::sort(used.begin(), used.end());
+    used.erase(std::unique(used.begin(), used.end()), used.end());
     const std::uint32_t first = end_of(data_.used_joints);
     data_.used_joints.insert(data_.used_joints.end(), used.begin(), used.end());
     return run_since(first, data_.used_joints);
@@ -90,12 +93,10 @@ class SkinBuilder {
   void add_vertices(std::uint32_t part) {
     const SkinPart range = part_of(mesh_, part);
     std::vector<std::uint32_t> vertices(range.vertex_count);
-    std::vector<UsedJoint> used;
+    std::vector<std::uint32_t> used;
     for (std::size_t i = 0; i < vertices.size(); ++i) {
       vertices[i] = static_cast<std::uint32_t>(range.first_vertex + i);
-      const auto influences = table_.influences(vertices[i]);
-      for (const auto& influence : influences)
-        used.push_back({influence.joint, influences.size() > 1});
+      for (const auto& influence : table_.influences(vertices[i])) used.push_back(influence.joint);
     }
     const auto welded = weld(vertices);
     std::vector<CenteredItem<T>> order;
@@ -119,7 +120,7 @@ class SkinBuilder {
       }
       for (JointBox<T>& box : joint_boxes_of(table_, distinct))
         leaves.push_back({end_of(data_.blocks) | leaf_flag, part, {std::move(box)}});
-      add_block(data_, table_, distinct);
+      blocks_.add(distinct, part);
     };
     by_joint(
         order, [&](std::uint32_t i) { return table_.heaviest_joint(welded[i][0]); }, row_size,
@@ -130,15 +131,31 @@ class SkinBuilder {
     add_extreme_trees(leaves);
   }
 
+  void add_extreme_children(std::span<const Subtree<T>> children) {
+    for (std::size_t lane = 0; lane < row_size; ++lane)
+      data_.extreme_children.push_back(lane_item(children, lane).code & ~leaf_flag);
+  }
+
+  std::uint32_t add_extreme_node(std::span<const Subtree<T>> children) {
+    ExtremeNode<T> node{joint_box_row(data_, children, 0).boxes, children[0].boxes[0].pair,
+                        end_of(roots_), 0, 0};
+    for (std::size_t lane = 0; lane < children.size(); ++lane) {
+      const bool is_block = (children[lane].code & leaf_flag) != 0;
+      (is_block ? node.block_lanes : node.node_lanes) |= static_cast<std::uint8_t>(1U << lane);
+    }
+    data_.extreme_nodes.push_back(node);
+    add_extreme_children(children);
+    return end_of(data_.extreme_nodes) - 1;
+  }
+
   void add_extreme_trees(std::vector<Subtree<T>>& leaves) {
-    const auto add_node = [this](std::span<const Subtree<T>> children) {
-      const BoxRow<T> boxes = joint_box_row(data_, children, 0).boxes;
-      data_.extreme_nodes.push_back(node_of<ExtremeNode<T>>(boxes, children));
-      return end_of(data_.extreme_nodes) - 1;
-    };
+    const auto add_node = [this](auto children) { return add_extreme_node(children); };
     const auto key = [](const Subtree<T>& leaf) { return leaf.boxes[0].pair.key(); };
     group_by(leaves, key, [&](std::span<Subtree<T>> group) {
-      roots_.push_back(pack_tree<T>({group.begin(), group.end()}, add_node));
+      Subtree<T> root = pack_tree<T>({group.begin(), group.end()}, add_node);
+      // A root is always a node, even over one block.
+      if ((root.code & leaf_flag) != 0) root.code = add_extreme_node({&root, 1});
+      roots_.push_back(std::move(root));
     });
   }
 
@@ -188,7 +205,7 @@ class SkinBuilder {
     }
     const std::uint32_t first_block = end_of(data_.blocks);
     for_each_run(std::span<const std::uint32_t>(vertices), row_size,
-                 [this](auto run) { add_block(data_, table_, run); });
+                 [this, part](auto run) { blocks_.add(run, part); });
     leaf.blocks = run_since(first_block, data_.blocks);
     data_.pick_leaves.push_back(leaf);
     return {(end_of(data_.pick_leaves) - 1) | leaf_flag, part, joint_boxes_of(table_, vertices)};
@@ -197,13 +214,14 @@ class SkinBuilder {
   std::uint32_t add_pick_node(std::span<Subtree<T>> children) {
     // `traverse` takes the highest lane first, so this has it visit the children in their order.
     std::reverse(children.begin(), children.end());
-    data_.pick_nodes.push_back(joint_node<T>(data_, data_.pick_boxes, children));
+    data_.pick_nodes.push_back(pick_node<T>(data_, children));
     return end_of(data_.pick_nodes) - 1;
   }
 
   const BasicSkinnedMesh<T>& mesh_;
   const VertexTable<T>& table_;
   SkinData<T>& data_;
+  BlockWriter<T> blocks_{table_, data_};
   /// For each vertex, one that stands for all that it is welded to.
   std::vector<std::uint32_t> representatives_;
   std::vector<Subtree<T>> roots_;

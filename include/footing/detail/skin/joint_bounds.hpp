@@ -5,12 +5,29 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
+/// One relative coordinate of the images of rest boxes under a joint. A centre goes through the
+/// matrix, and a half size through the magnitudes of its entries, which is Arvo's method
+/// ("Transforming Axis-Aligned Bounding Boxes", 1990). `limits_of` derives the error bound.
+template <class V>
+struct JointCoordinate {
+  Triple<V> row;
+  V move;
+
+  [[nodiscard]] FOOTING_INLINE V center(const RestBox<V>& box) const noexcept {
+    return mul_add(move, box.center_w, dot_of(row, box.center));
+  }
+  [[nodiscard]] FOOTING_INLINE V extent(const RestBox<V>& box, V error_bound) const noexcept {
+    V sum = mul_add(abs_of(move), box.extent_w, error_bound);
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < 3; ++a) sum = mul_add(abs_of(row[a]), box.extent[a], sum);
+    return sum;
+  }
+};
+
 /// Poses rest boxes, into relative coordinates. It is made from a skinner and either a `JointPair`,
 /// for every lane, or a `JointBoxRow` and a lane, for a register of that row's pairs.
 ///
-/// Blending linearly, a vertex lies in the convex hull of its boxes' images. A centre goes through
-/// the matrix, and a half size through the magnitudes of its entries, which is Arvo's method
-/// ("Transforming Axis-Aligned Bounding Boxes", 1990). `limits_of` derives the error bound.
+/// Blending linearly, a vertex lies in the convex hull of its boxes' images.
 template <Scalar T, Blending B>
 class JointBounds {
  public:
@@ -18,46 +35,84 @@ class JointBounds {
 
   FOOTING_INLINE explicit JointBounds(const Skinner<T, B>& skinner, const auto&... pairs) noexcept
       : error_bound_(skinner.limits.error_bound) {
-    const Affine<V> joint = skinner.matrices(&JointPair::joint, pairs...);
-    const Triple<V> x = skinner.world.turn(joint.column(0));
-    const Triple<V> y = skinner.world.turn(joint.column(1));
-    const Triple<V> z = skinner.world.turn(joint.column(2));
-    matrix_ = {{{{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}}},
-               skinner.world.turn(joint.move)};
+    const auto matrices = matrices_of(skinner, pairs...);
+    // A column at a time, so that they stay in registers.
+    FOOTING_UNROLL
+    for (std::size_t c = 0; c < 4; ++c) {
+      const Triple<V> column = skinner.world.turn(column_of(matrices, c));
+      FOOTING_UNROLL
+      for (std::size_t a = 0; a < 3; ++a) (c < 3 ? axes_[a].row[c] : axes_[a].move) = column[a];
+    }
   }
 
   [[nodiscard]] FOOTING_INLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
-    const auto center = each_axis([&](std::size_t a) {
-      return mul_add(matrix_.move[a], box.center_w, dot_of(matrix_.rows[a], box.center));
-    });
-    const auto extent = each_axis([&](std::size_t a) {
-      return mul_add(abs_of(matrix_.move[a]), box.extent_w, error_bound_) +
-             dot_of(magnitudes_of(matrix_.rows[a]), box.extent);
-    });
-    return LaneBox<V>::around(center, extent);
+    return LaneBox<V>::around(
+        {axes_[0].center(box), axes_[1].center(box), axes_[2].center(box)},
+        {axes_[0].extent(box, error_bound_), axes_[1].extent(box, error_bound_),
+         axes_[2].extent(box, error_bound_)});
   }
 
+  [[nodiscard]] const JointCoordinate<V>& axis(std::size_t a) const noexcept { return axes_[a]; }
+
  private:
-  Affine<V> matrix_;
+  static FOOTING_INLINE const T* matrices_of(const Skinner<T, B>& skinner,
+                                             JointPair pair) noexcept {
+    return &(pair.joint != no_joint ? skinner.pose.palette[pair.joint] : skinner.identity)[0].x;
+  }
+
+  /// Those of hidden parts were not checked, so the identity stands in for them.
+  static FOOTING_INLINE std::array<const T*, V::width> matrices_of(const Skinner<T, B>& skinner,
+                                                                   const JointBoxRow<T>& row,
+                                                                   std::size_t lane) noexcept {
+    const BasicPose<T>& pose = skinner.pose;
+    std::array<const T*, V::width> numbers;
+    if (pose.shown.empty() && skinner.data.options.weights == Weights::normalize) {
+      FOOTING_UNROLL
+      for (std::size_t i = 0; i < V::width; ++i)
+        numbers[i] = &pose.palette[row.pairs[lane + i].joint][0].x;
+    } else {
+      for (std::size_t i = 0; i < V::width; ++i) {
+        const std::uint32_t joint = row.pairs[lane + i].joint;
+        const bool checked = joint != no_joint && is_shown(pose, row.parts[lane + i]);
+        numbers[i] = &(checked ? pose.palette[joint] : skinner.identity)[0].x;
+      }
+    }
+    return numbers;
+  }
+
+  static FOOTING_INLINE Triple<V> column_of(const T* matrix, std::size_t c) noexcept {
+    return {V(matrix[4 * c]), V(matrix[4 * c + 1]), V(matrix[4 * c + 2])};
+  }
+  static FOOTING_INLINE Triple<V> column_of(const std::array<const T*, V::width>& matrices,
+                                            std::size_t c) noexcept {
+    const auto numbers = V::transposed(matrices.data(), 4 * c);
+    return {numbers[0], numbers[1], numbers[2]};
+  }
+
+  Triple<JointCoordinate<V>> axes_;
   V error_bound_;
 };
 
 /// With dual quaternions, a vertex can leave that convex hull. It has a box for each joint that is
 /// blended with its pivot, and lies in the widened image of at least one of them.
 ///
-///  1. Let joint i have weight w_i and unit quaternion q_i, and alone take the scaled vertex to
-///  y_i.
-///     The pivot is joint 0, with weight w. Signs follow it, so each c_i = q_i · q_0 is at least 0.
-///  2. With Q the sum of the w_i q_i, the blend takes the vertex to y_0 plus the vector part of the
-///     sum of w_i (y_i - y_0) q_i / Q. That is no longer than the sum of w_i |y_i - y_0|, over |Q|.
-///  3. |Q| is at least Q · q_0, which is the sum over the other joints of w_i (w / (1 - w) + c_i).
-///  4. A ratio of two such sums is at most the largest ratio of their terms. So for some i the
-///     vertex is within (1 - w) |y_i - y_0| / (w + (1 - w) c_i) of y_0.
-///  5. Over a box, |y_i - y_0| is at most its value at the centre, plus the half diagonal times how
-///     far apart the two rotations take a unit vector. That is at most 2 |q_i - q_0|.
+///  1. Let joint i have weight w_i, stretch S_i and unit quaternion q_i. The pivot is joint 0, with
+///     weight w. Signs follow it, so each c_i = q_i · q_0 is at least 0. For a vertex p, let joint
+///     i's rigid motion alone take S_0 p to y_i.
+///  2. With Q the sum of the w_i q_i, the blended motion takes S_0 p to y_0 plus the vector part of
+///     the sum of w_i (y_i - y_0) q_i / Q. That is no longer than the sum of w_i |y_i - y_0|, over
+///     |Q|.
+///  3. What it really moves is the sum of the w_i S_i p, which is within the sum of
+///     w_i |(S_i - S_0) p| of S_0 p. The motion is rigid and |Q| is at most 1, so in all the vertex
+///     is within the sum of w_i a_i, over |Q|, of y_0. Here a_i = |y_i - y_0| + |(S_i - S_0) p|.
+///  4. |Q| is at least Q · q_0, which is the sum over the other joints of w_i (w / (1 - w) + c_i).
+///  5. A ratio of two such sums is at most the largest ratio of their terms. So for some i the
+///     vertex is within (1 - w) a_i / (w + (1 - w) c_i) of y_0.
+///  6. Over a box, |y_i - y_0| is at most its value at the centre, plus the stretched half diagonal
+///     times how far apart the two rotations take a unit vector. That is at most 2 |q_i - q_0|.
 ///
 /// Normalising Q magnifies rounding by 1 / |Q|, so the error bound goes into the numerator of step
-/// 4. It is taken three times, since lengths are up to √3 times the coordinates that it is made
+/// 5. It is taken three times, since lengths are up to √3 times the coordinates that it is made
 /// for, and a rotation moves twice as far as its quaternion. Both w and c_i are rounded down.
 template <Scalar T>
 class JointBounds<T, Blending::dual_quaternion> {
@@ -67,49 +122,76 @@ class JointBounds<T, Blending::dual_quaternion> {
   FOOTING_NOINLINE explicit JointBounds(const Skinner<T, Blending::dual_quaternion>& skinner,
                                         const auto&... pairs) noexcept
       : skinner_(skinner) {
-    const Affine<V> pivot = skinner.matrices(&JointPair::joint, pairs...);
-    const Affine<V> other = skinner.matrices(&JointPair::other, pairs...);
-    scale_ = uniform_scale(pivot);
-    const Quaternion<V> p = rotation_of(pivot, scale_);
-    const Quaternion<V> q = rotation_of(other, uniform_scale(other));
+    DualJoint<V> pivot = joints_of(&JointPair::joint, pairs...);
+    DualJoint<V> other = joints_of(&JointPair::other, pairs...);
+    const Quaternion<V>& p = pivot.motion.real;
+    const Quaternion<V>& q = other.motion.real;
+    stretch_.rows = pivot.stretch;
+    stretch_gap_.rows = each_entry([&](std::size_t r, std::size_t c) FOOTING_LAMBDA {
+      return other.stretch[r][c] - pivot.stretch[r][c];
+    });
     pivot_ = {p.matrix(1), pivot.move};
     other_ = {q.matrix(1), other.move};
     Quaternion<V> difference = p;
     difference.add(q, select(p.dot(q) < T{0}, V(1), V(-1)));
-    chord_ = sqrt_of(difference.dot(difference)) * T{2};
+    chord_ = length_of(difference) * T{2};
     cosine_ = max_of(abs_of(p.dot(q)) - skinner.limits.cosine_error_bound, V(0));
   }
 
   [[nodiscard]] FOOTING_NOINLINE LaneBox<V> posed_box(const RestBox<V>& box) const noexcept {
-    const PoseLimits<T>& limits = skinner_.limits;
     const V weight = clamp_to<V>(box.center_w - box.extent_w - 4 * roundoff<T>, T{0}, T{1});
-    // Other joints can change the scale by no more than their share of the weight allows.
     const V others = V(1) - weight;
-    const V low = mul_add(others, min_of(V(limits.low_scale) - scale_, V(0)), scale_);
-    const V high = mul_add(others, max_of(V(limits.high_scale) - scale_, V(0)), scale_);
-    const auto center =
-        each_axis([&](std::size_t a) { return box.center[a] * (high + low) * T{0.5}; });
-    const auto extent = each_axis([&](std::size_t a) {
-      return mul_add(abs_of(box.center[a]), (high - low) * T{0.5}, box.extent[a] * high);
-    });
+    Triple<V> center = stretch_.turn(box.center);
+    Triple<V> extent = stretch_.transform_extent(box.extent);
 
-    const Triple<V> here = pivot_.apply(center);
-    const Triple<V> there = other_.apply(center);
-    const auto gap = each_axis([&](std::size_t a) { return there[a] - here[a]; });
-    const V apart = mul_add(chord_, sqrt_of(dot_of(extent, extent)), sqrt_of(dot_of(gap, gap)));
-    const V widening = mul_add(others, apart, V(3 * limits.skinned_error_bound)) /
+    Triple<V> here = pivot_.apply(center);
+    Triple<V> there = other_.apply(center);
+    auto gap = each_axis([&](std::size_t a) { return there[a] - here[a]; });
+    Triple<V> gap_center = stretch_gap_.turn(box.center);
+    Triple<V> gap_extent = stretch_gap_.transform_extent(box.extent);
+    auto stretch_gap =
+        each_axis([&](std::size_t a) { return abs_of(gap_center[a]) + gap_extent[a]; });
+    const V apart = mul_add(chord_, length_of(extent), length_of(gap) + length_of(stretch_gap));
+    const V widening = mul_add(others, apart, V(3 * skinner_.limits.skinned_error_bound)) /
                        max_of(mul_add(others, cosine_, weight), V(0x1p-24F));
-    const Triple<V> rotated = pivot_.transform_extent(extent);
+    Triple<V> rotated = pivot_.transform_extent(extent);
     return LaneBox<V>::around(skinner_.world.turn(here),
                               skinner_.world.transform_extent(
                                   each_axis([&](std::size_t a) { return rotated[a] + widening; })));
   }
 
  private:
+  static FOOTING_INLINE V length_of(const Triple<V>& p) noexcept { return sqrt_of(dot_of(p, p)); }
+  static FOOTING_INLINE V length_of(const Quaternion<V>& q) noexcept { return sqrt_of(q.dot(q)); }
+
+  [[nodiscard]] FOOTING_INLINE DualJoint<V> joints_of(std::uint32_t JointPair::*side,
+                                                      JointPair pair) const noexcept {
+    return skinner_.duals.template joint<V>(pair.*side);
+  }
+
+  /// Those of hidden parts were not checked, so the identity stands in for them.
+  [[nodiscard]] FOOTING_INLINE DualJoint<V> joints_of(std::uint32_t JointPair::*side,
+                                                      const JointBoxRow<T>& row,
+                                                      std::size_t lane) const noexcept {
+    std::array<std::array<T, 16>, V::width> copies;
+    std::array<const T*, V::width> numbers;
+    for (std::size_t i = 0; i < V::width; ++i) {
+      const auto& joint = is_shown(skinner_.pose, row.parts[lane + i])
+                              ? skinner_.duals.numbers(row.pairs[lane + i].*side)
+                              : DualPalette<T>::identity;
+      std::memcpy(copies[i].data(), joint.data(), sizeof(copies[i]));
+      numbers[i] = copies[i].data();
+    }
+    std::array fours{V::transposed(numbers.data(), 0), V::transposed(numbers.data(), 4),
+                     V::transposed(numbers.data(), 8), V::transposed(numbers.data(), 12)};
+    return DualPalette<T>::template unpack<V>(
+        [&fours](std::size_t k) FOOTING_LAMBDA { return k < 16 ? fours[k / 4][k % 4] : V(0); });
+  }
+
   const Skinner<T, Blending::dual_quaternion>& skinner_;
-  V scale_;                  ///< The pivot's.
-  Affine<V> pivot_, other_;  ///< Without their scales.
-  V chord_, cosine_;         ///< 2 |q_i - q_0| and c_i.
+  Affine<V> stretch_, stretch_gap_;  ///< S_0 and S_i - S_0. Their translations are not used.
+  Affine<V> pivot_, other_;          ///< The rigid motions.
+  V chord_, cosine_;                 ///< 2 |q_i - q_0| and c_i.
 };
 
 /// One register of a row's boxes, in relative coordinates.

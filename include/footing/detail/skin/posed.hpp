@@ -11,15 +11,15 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Raises each entry of `largest` to its magnitude in the matrices of `joints`, and widens the
-/// limits' range of scales. False if a matrix is out of range, or does not suit dual quaternions.
+/// Raises each entry of `largest` to its magnitude in the matrices of `joints`. False if a matrix
+/// is out of range, or does not suit the skin's blending.
 template <Scalar T>
 bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
-                  std::array<Lanes<T>, 16 / Lanes<T>::width>& largest,
-                  PoseLimits<T>& limits) noexcept {
+                  std::array<Lanes<T>, 16 / Lanes<T>::width>& largest) noexcept {
   using V = Lanes<T>;
-  for (const UsedJoint used : joints.of(data.used_joints)) {
-    const T* numbers = &palette[used.joint][0].x;
+  auto most = largest;  // A copy can stay in registers.
+  for (const std::uint32_t joint : joints.of(data.used_joints)) {
+    const T* numbers = &palette[joint][0].x;
     auto beyond = is_beyond(V::load(numbers), static_cast<T>(max_coordinate));
     FOOTING_UNROLL
     for (std::size_t i = V::width; i < 16; i += V::width)
@@ -27,24 +27,59 @@ bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
     if (beyond.bits() != 0) return false;
     FOOTING_UNROLL
     for (std::size_t i = 0; i < largest.size(); ++i)
-      largest[i] = max_of(largest[i], abs_of(V::load(numbers + i * V::width)));
+      most[i] = max_of(most[i], abs_of(V::load(numbers + i * V::width)));
   }
-  if (data.options.blending == Blending::linear) return true;
-  for (const UsedJoint used : joints.of(data.used_joints)) {
-    const auto matrix = Affine<T>::of(palette[used.joint]);
-    if (!is_similarity(matrix)) return false;
-    if (!used.blended) continue;
-    limits.low_scale = min_of(limits.low_scale, uniform_scale(matrix));
-    limits.high_scale = max_of(limits.high_scale, uniform_scale(matrix));
-  }
-  return true;
+  largest = most;
+  if (data.options.blending != Blending::dual_quaternion) return true;
+  const auto used = joints.of(data.used_joints);
+  return std::all_of(used.begin(), used.end(), [palette](std::uint32_t joint) {
+    return is_similarity(Affine<T>::of(palette[joint]));
+  });
 }
 
 /// The largest sum of magnitudes along a row, without the translation. It is the most by which the
 /// matrix can multiply a vector's largest coordinate.
 template <Scalar T>
-double infinity_norm(const Mat4<T>& m) noexcept {
+FOOTING_INLINE double infinity_norm(const Mat4<T>& m) noexcept {
   return largest_magnitude(to_vec3(Affine<T>::of(m).transform_extent({1, 1, 1})));
+}
+
+/// Sums over the magnitudes of a pose's morph weights.
+struct MorphSums {
+  std::size_t count = 0;  ///< Of those that are not zero.
+  double reach = 0;       ///< Of each times its morph's largest offset.
+  double sparse_sum = 0, sparse_reach = 0, sparse_largest = 0;  ///< Over the sparse morphs alone.
+};
+
+/// False if a weight is out of range.
+template <Scalar T>
+bool scan_morphs(const SkinData<T>& data, const T* weights, MorphSums& out) noexcept {
+  MorphSums sums;
+  for (std::size_t m = 0; m < data.morph_reach.size(); ++m) {
+    if (magnitude_bits(weights[m]) == 0) continue;
+    if (!in_range(weights[m])) return false;
+    const double weight = abs_of(weights[m]);
+    ++sums.count;
+    sums.reach += weight * data.morph_reach[m];
+    if (data.is_sparse.empty() || data.is_sparse[m] == 0) continue;
+    sums.sparse_sum += weight;
+    sums.sparse_reach += weight * data.morph_reach[m];
+    sums.sparse_largest = max_of(sums.sparse_largest, weight);
+  }
+  out = sums;
+  return true;
+}
+
+/// A box's offsets are scaled by the sum of their vertex's weights, and so is `reach`. That third
+/// bound keeps a box within what `limits_of` counts on.
+///
+/// The sums here and in a `SparseBoxRow` have at most 4,096 terms, so each is off by less than
+/// 2^-12 of itself. One part in a thousand covers that and the few products after it.
+template <Scalar T>
+SparseWeights<T> sparse_weights(const MorphSums& sums, T weight_sum) noexcept {
+  const double weight = max_of(sums.sparse_largest, 1e-30);
+  return {static_cast<T>(1.001 * weight), static_cast<T>(sums.sparse_sum / weight),
+          static_cast<T>(sums.sparse_reach / weight * weight_sum)};
 }
 
 /// Checks a pose, and finds by how much a posed box must be widened to hold its vertices as they
@@ -69,15 +104,17 @@ double infinity_norm(const Mat4<T>& m) noexcept {
 ///   blending the matrices       n         taking the centre and half size, when built       1
 ///   applying the blend          4         morphing                                      m + 1
 ///   applying `to_world`         3         `to_world` times the joint's matrix               3
-///                                         applying that, and adding the error bound         4
+///                                         applying that, and adding the error bound         5
 ///                                         the centre plus or minus the half size            1
 ///
-/// The two can be off in opposite ways, so together they need 2 n + 2 m + 18. Six more cover the
+/// The two can be off in opposite ways, so together they need 2 n + 2 m + 19. Five more cover the
 /// terms of second order, which come to about one at the most morphs allowed, and the rounding of
 /// the bound itself. `underflow_guard` covers products that underflow.
 ///
 /// With dual quaternions, 128 takes the place of 24. That is an allowance for the longer way from
-/// quaternions to a matrix, and not a count. `JointBounds` says how it is used.
+/// quaternions to a matrix, and not a count. A stretch has its matrix's columns turned, so it can
+/// make coordinates up to three times as large; there the whole is tripled. `JointBounds` says how
+/// the bound is used.
 template <Scalar T>
 PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexcept {
   PoseLimits<T> limits;
@@ -87,7 +124,7 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
     return limits;
   std::array<Lanes<T>, 16 / Lanes<T>::width> entries{};
   const auto scan = [&](Run joints) {
-    return scan_palette(data, pose.palette.data(), joints, entries, limits);
+    return scan_palette(data, pose.palette.data(), joints, entries);
   };
   if (pose.shown.empty() && !scan(data.all_joints)) return limits;
   for (std::size_t part = 0; !pose.shown.empty() && part < data.parts.size(); ++part) {
@@ -97,14 +134,14 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   for (std::size_t i = 0; i < entries.size(); ++i)
     entries[i].store(&largest[0].x + i * Lanes<T>::width);
 
-  std::size_t roundings =
-      2 * data.most_influences + (data.options.blending == Blending::linear ? 24 : 128);
-  double morphed = data.reach;
-  for (std::size_t m = 0; !pose.morph_weights.empty() && m < data.morph_reach.size(); ++m) {
-    if (!in_range(pose.morph_weights[m])) return limits;
-    morphed += double{abs_of(pose.morph_weights[m])} * data.morph_reach[m];
-    roundings += pose.morph_weights[m] != 0 ? 2U : 0U;
-  }
+  MorphSums morphs;
+  if (!pose.morph_weights.empty() && !scan_morphs(data, pose.morph_weights.data(), morphs))
+    return limits;
+  if (morphs.sparse_sum > 0) limits.sparse = sparse_weights(morphs, data.weight_sum);
+  std::size_t roundings = 2 * (data.most_influences + morphs.count) +
+                          (data.options.blending == Blending::linear ? 24 : 128);
+  if (data.options.blending == Blending::scaled_dual_quaternion) roundings *= 3;
+  const double morphed = data.reach + morphs.reach;
   const double skinned =
       (infinity_norm(largest) * morphed + largest_magnitude(Vec3<T>(largest[3]))) * data.weight_sum;
   limits.reach = infinity_norm(pose.to_world) * skinned;
@@ -113,7 +150,6 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   const double share = static_cast<double>(roundings) * roundoff<T>;
   limits.skinned_error_bound = static_cast<T>(share * skinned) + underflow_guard<T>;
   limits.error_bound = static_cast<T>(share * limits.reach) + underflow_guard<T>;
-  limits.low_scale = min_of(limits.low_scale, limits.high_scale);
   return limits;
 }
 
@@ -124,7 +160,14 @@ struct RestBox {
   V center_w, extent_w;
 };
 
+/// Takes the place of a `DualPalette` under linear blending.
+struct NoDualPalette {
+  NoDualPalette(const auto& /*palette*/, Blending /*blending*/) noexcept {}
+};
+
 /// Poses a skin's rows, one register at a time, from `lane` on. The limits must be `usable`.
+///
+/// `B` is `linear` or `dual_quaternion`. The second serves the scaled kind too.
 template <Scalar T, Blending B>
 struct Skinner {
   using V = Lanes<T>;
@@ -134,18 +177,41 @@ struct Skinner {
   PoseLimits<T> limits;
   Affine<V> world = Affine<V>::of(pose.to_world);
   Mat4<T> identity{1};
+  std::conditional_t<B == Blending::linear, NoDualPalette, DualPalette<T>> duals{
+      pose.palette, data.options.blending};
 
   /// A block's vertices, morphed but not yet skinned.
   [[nodiscard]] FOOTING_INLINE Triple<V> morphed(const VertexBlock<T>& block,
                                                  std::size_t lane) const noexcept {
     Triple<V> points = load_triple(block.positions, lane);
     if (pose.morph_weights.empty()) return points;
+    if (block.lists != not_sparse) {
+      const auto rows = morphed_by_lists(block, lane);
+      return {V::load(rows[0].data()), V::load(rows[1].data()), V::load(rows[2].data())};
+    }
     for (const MorphRow<T>& row : block.morphs.of(data.morph_rows)) {
       const V weight = pose.morph_weights[row.morph];
       const Triple<V> offsets = load_triple(row.offsets, lane);
       points = each_axis([&](std::size_t a) { return mul_add(weight, offsets[a], points[a]); });
     }
     return points;
+  }
+
+  /// A vertex goes through the steps that rows of morphs would take it through.
+  [[nodiscard]] FOOTING_NOINLINE Triple<std::array<T, V::width>> morphed_by_lists(
+      const VertexBlock<T>& block, std::size_t lane) const noexcept {
+    Triple<std::array<T, V::width>> rows;
+    for (std::size_t i = 0; i < V::width; ++i) {
+      Triple<T> point = each_axis([&](std::size_t a) { return block.positions[a][lane + i]; });
+      const Run list = data.offset_lists[block.lists][lane + i];
+      for (const ListedOffset<T>& listed : list.of(data.listed_offsets)) {
+        const T weight = pose.morph_weights[listed.morph];
+        FOOTING_UNROLL
+        for (std::size_t a = 0; a < 3; ++a) point[a] = mul_add(weight, listed.offset[a], point[a]);
+      }
+      for (std::size_t a = 0; a < 3; ++a) rows[a][i] = point[a];
+    }
+    return rows;
   }
 
   /// The transforms of a block's vertices.
@@ -155,8 +221,11 @@ struct Skinner {
     const auto load = [lane](const InfluenceRow<T>& row) FOOTING_LAMBDA {
       return LaneInfluence<V>{V::load(&row.weights[lane]), unsigned{row.pivots} >> lane};
     };
-    return B == Blending::linear ? blend_linear<V>(pose.palette.data(), rows, load)
-                                 : blend_dual<V>(pose.palette.data(), rows, load);
+    if constexpr (B == Blending::linear) {
+      return blend_linear<V>(pose.palette.data(), rows, load);
+    } else {
+      return blend_dual<V>(duals, rows, load);
+    }
   }
 
   /// A block's vertices, in relative coordinates.
@@ -189,44 +258,34 @@ struct Skinner {
         box.extent[a] = mul_add(V(abs_of(weight)), V::load(&morph.extent[a][lane]), box.extent[a]);
       }
     }
-    return box;
-  }
-
-  /// The matrix of one joint of a pair, in every lane.
-  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(std::uint32_t JointPair::*side,
-                                                  JointPair pair) const noexcept {
-    return Affine<V>::of(pair.*side != no_joint ? pose.palette[pair.*side] : identity);
-  }
-
-  /// The matrix of one joint of each lane's pair. Those of hidden parts were not checked, so the
-  /// identity stands in for them.
-  [[nodiscard]] FOOTING_INLINE Affine<V> matrices(std::uint32_t JointPair::*side,
-                                                  const JointBoxRow<T>& row,
-                                                  std::size_t lane) const noexcept {
-    std::array<const T*, V::width> numbers;
-    if (pose.shown.empty() && data.options.weights == Weights::normalize) {
-      FOOTING_UNROLL
-      for (std::size_t i = 0; i < V::width; ++i)
-        numbers[i] = &pose.palette[row.pairs[lane + i].*side][0].x;
-    } else {
-      for (std::size_t i = 0; i < V::width; ++i) {
-        const std::uint32_t joint = row.pairs[lane + i].*side;
-        const bool checked = joint != no_joint && is_shown(pose, row.parts[lane + i]);
-        numbers[i] = &(checked ? pose.palette[joint] : identity)[0].x;
-      }
+    if (row.sparse == not_sparse) return box;
+    const SparseBoxRow<T>& sparse = data.sparse_boxes[row.sparse];
+    FOOTING_UNROLL
+    for (std::size_t a = 0; a < 3; ++a) {
+      const V most = min_of(V::load(&sparse.sums[a][lane]),
+                            V::load(&sparse.largest[a][lane]) * limits.sparse.count);
+      box.extent[a] =
+          mul_add(min_of(most, V(limits.sparse.reach)), V(limits.sparse.weight), box.extent[a]);
     }
-    return Affine<V>::gather(numbers.data());
+    return box;
   }
 
   /// A bit for each lane of a row whose part is shown.
   [[nodiscard]] FOOTING_INLINE unsigned shown_lanes(const JointBoxRow<T>& row) const noexcept {
-    if (pose.shown.empty()) return (1U << row_size) - 1;
+    if (pose.shown.empty()) return all_lanes;
     unsigned lanes = 0;
     for (std::size_t lane = 0; lane < row_size; ++lane)
       lanes |= (pose.shown[row.parts[lane]] != 0 ? 1U : 0U) << lane;
     return lanes;
   }
 };
+
+/// It is a call of its own, so that only dual quaternions put their palette on the stack.
+template <Scalar T, std::invocable<Skinner<T, Blending::dual_quaternion>> Query>
+FOOTING_NOINLINE auto with_duals(const SkinData<T>& data, const BasicPose<T>& pose,
+                                 const PoseLimits<T>& limits, Query query) {
+  return query(Skinner<T, Blending::dual_quaternion>{data, pose, limits});
+}
 
 /// Gives `query(skinner)`, or `Answer{}` if the limits are not `usable`.
 template <class Answer, Scalar T, std::invocable<Skinner<T, Blending::linear>> Query>
@@ -235,7 +294,7 @@ Answer with_limits(const SkinData<T>* data, const BasicPose<T>& pose, const Pose
   if (!limits.usable) return {};
   if (data->options.blending == Blending::linear)
     return query(Skinner<T, Blending::linear>{*data, pose, limits});
-  return query(Skinner<T, Blending::dual_quaternion>{*data, pose, limits});
+  return with_duals(*data, pose, limits, query);
 }
 
 /// Gives `query(skinner)`, or `Answer{}` for an empty skin and for a pose that cannot be used.
