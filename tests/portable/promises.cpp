@@ -168,7 +168,8 @@ void check_characters(Blending blending) {
 int broken_promises() {
   for (const float unit : {1.0F, 1e-9F, 1e7F}) check_levels(unit);
   check_levels(1.0);
-  for (const Blending blending : {Blending::linear, Blending::dual_quaternion})
+  for (const Blending blending :
+       {Blending::linear, Blending::dual_quaternion, Blending::scaled_dual_quaternion})
     check_characters<float>(blending);
   const Camera camera{};
   promise(screen_ray({1, 1}, Viewport{{0, 0}, {2, 2}}, camera) &&
