@@ -90,7 +90,10 @@ class ExtremeSearch {
     const std::span<RootRow> rows(room.data(), count);
     std::size_t passed = led ? test_roots(rows) : 0;
     // Far more roots than last time means that the pose has jumped, and the leads are stale.
-    if (count > 0 && (!led || passed > usual_roots_ + usual_roots_ / 8 + 4)) {
+    // On a small skin a dive costs more than that does.
+    const bool stale =
+        passed > usual_roots_ + usual_roots_ / 8 + 4 && data_.distinct_blocks > few_blocks;
+    if (count > 0 && (!led || stale)) {
       dive(rows);
       passed = test_roots(rows);
     }

@@ -37,14 +37,14 @@ class KnownExtremes {
           !is_shown(skinner_.pose, data.blocks[blocks[f]].part))
         return false;
     }
-    skin_run(without_repeats(blocks), false);
+    skin_run<false>(without_repeats(blocks));
     return true;
   }
 
   /// Skins those of `blocks` that it has not yet. It overwrites the list.
   FOOTING_INLINE void take(std::span<std::uint32_t> blocks) noexcept {
     for_each_run(without_repeats(blocks), longest_run,
-                 [this](auto run) FOOTING_LAMBDA { skin_run(run, leads_ != nullptr); });
+                 [this](auto run) FOOTING_LAMBDA { take_run(run); });
   }
 
   /// Skins every block that is shown.
@@ -55,7 +55,7 @@ class KnownExtremes {
       const auto [first, count] = skinner_.data.parts[part].blocks;
       for (std::uint32_t done = 0; done < count; done += longest_run) {
         for (std::uint32_t i = 0; i < longest_run; ++i) run[i] = first + done + i;
-        skin_run({run.data(), min_of(longest_run, count - done)}, leads_ != nullptr);
+        take_run({run.data(), min_of(longest_run, count - done)});
       }
     }
   }
@@ -81,7 +81,12 @@ class KnownExtremes {
     return blocks.first(count);
   }
 
-  FOOTING_NOINLINE void skin_run(std::span<const std::uint32_t> blocks, bool move_leads) noexcept {
+  FOOTING_INLINE void take_run(std::span<const std::uint32_t> blocks) noexcept {
+    leads_ != nullptr ? skin_run<true>(blocks) : skin_run<false>(blocks);
+  }
+
+  template <bool MoveLeads>
+  FOOTING_NOINLINE void skin_run(std::span<const std::uint32_t> blocks) noexcept {
     std::array<Triple<V>, longest_run * registers> posed;
     std::array<V, Functions::count> best;
     FOOTING_UNROLL
@@ -91,7 +96,7 @@ class KnownExtremes {
         // Not const, or GCC keeps it in memory.
         Triple<V> points = skinner_.skinned(skinner_.data.blocks[blocks[i]], k * V::width);
         FOOTING_UNROLL
-        for (std::size_t a = 0; a < 3; ++a) posed[i * registers + k][a] = points[a];
+        for (std::size_t a = 0; MoveLeads && a < 3; ++a) posed[i * registers + k][a] = points[a];
         FOOTING_UNROLL
         for (std::size_t f = 0; f < best.size(); ++f)
           best[f] = max_of(best[f], functions_.score(points, f));
@@ -105,7 +110,7 @@ class KnownExtremes {
       most_[f] = top;
     }
     // From one frame to the next few leads move, so they are looked for only now.
-    while (move_leads && raised != 0) {
+    while (MoveLeads && raised != 0) {
       const std::size_t f = take_lowest(raised);
       std::size_t found = 0;
       for (std::size_t i = 0; i < blocks.size() * registers; ++i)
