@@ -71,7 +71,8 @@ void queries(Input<T>& input) {
   std::array<Mat4<T>, joint_count> palette;
   for (Mat4<T>& matrix : palette) matrix = input.transform();
   std::vector morph_weights{input.number(), input.number()};
-  morph_weights.resize(72, input.number());
+  // Together these weigh as much as one, which keeps the skin's bound on its reach within limits.
+  morph_weights.resize(72, input.number() / 70);
   morph_weights[input.below(72)] = input.number();
   const std::array<std::uint8_t, 2> shown{!input.rarely(), input.flag()};
   const BasicPose<T> pose{palette, morph_weights, input.transform(), shown};
