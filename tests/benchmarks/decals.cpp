@@ -205,6 +205,7 @@ void awkward_blobs() {
   Table table("Blobs on 20,000 awkward triangles, the mean of 20", "Level",
               {{"Triangles out", 0}, {"On a Ground, µs"}, {"On a Surface, µs"}});
   std::vector<NamedLevel> awkward;
+  awkward.reserve(std::size(support::awkward_levels) + 1);
   for (const auto& [name, full_size, make] : support::awkward_levels)
     awkward.push_back(
         {name, make(std::string_view(name).starts_with("floors") ? 10'000 : 20'000), {}});

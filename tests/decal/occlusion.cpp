@@ -193,7 +193,7 @@ TEST_CASE("a buffer's memory follows its two sizes, and holds what it promises")
     return DecalBuffer(vertices, triangles).memory_bytes();
   };
   const std::size_t vertex = sizeof(DecalVertex) + 12;
-  CHECK(bytes(100'000, 0) <= 100'000 * vertex + 50'000 * 91 + 600'000);
+  CHECK(bytes(100'000, 0) <= 100'000 * vertex + std::size_t{50'000} * 91 + 600'000);
   CHECK(bytes(100'000, 1024) <= 100'000 * vertex + 300'000);
 
   Triangles<float> floors;

@@ -82,7 +82,7 @@ FOOTING_INLINE void traverse_all(const Nodes& nodes, Test test, Prefetch prefetc
       // Most nodes pass on one or two children, which takes no branch.
       take();
       take();
-      while (lanes != 0) take();
+      while (lanes != 0) take();  // NOLINT(bugprone-infinite-loop): `take` clears a lane.
     } while (first != end && count < run);
     for (std::size_t i = 0; i < count; ++i) visit(leaves[i]);
   }

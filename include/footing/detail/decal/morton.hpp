@@ -45,10 +45,8 @@ class MortonSort {
     };
     std::sort(bin.begin(), bin.end(), [&](std::uint32_t a, std::uint32_t b) {
       if (keys_[a] != keys_[b]) return keys_[a] < keys_[b];
-      const auto order = shape(a) <=> shape(b);
-      return order != 0
-                 ? order < 0
-                 : std::pair(list_[a].id, list_[a].piece) < std::pair(list_[b].id, list_[b].piece);
+      return std::tuple(shape(a), list_[a].id, list_[a].piece) <
+             std::tuple(shape(b), list_[b].id, list_[b].piece);
     });
     for (std::size_t i = bin.size() - 1; i > 0; --i) {
       if (keys_[bin[i]] == keys_[bin[i - 1]] && shape(bin[i]) == shape(bin[i - 1]))
