@@ -75,7 +75,9 @@ TEMPLATE_TEST_CASE("among blocks that share planes and edges, each point is lit 
     // The box's sides and the light run along the grid and its diagonals, or anywhere.
     const std::array ways{V(0, -1, 0), V(1, -1, 0), V(1, -1, 1),
                           V(0, -1, 0) + random.point<T>(0.7)};
-    const V way = ways[static_cast<std::size_t>(trial) % 4];
+    // With a fall of one, the box starts above every block, so all its light lands on fronts.
+    V way = ways[static_cast<std::size_t>(trial) % 4];
+    way /= -way.y;
     BasicDecal<T> decal{V(random.below(3), 0, random.below(3)) / T{2} - way * T{9},
                         way,
                         {1, 0, 0},
