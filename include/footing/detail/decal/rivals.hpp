@@ -145,8 +145,8 @@ class Rivals {
   }
 
   /// A sheet's rim must stay among the rivals of every beam that it crosses. A sliver may be
-  /// dropped
-  /// as too thin to matter, so it joins no sheet. Nor does a face that an end of the box may cut.
+  /// dropped as too thin to matter, so it joins no sheet. Nor does a face that an end of the box
+  /// may cut.
   static bool may_join_a_sheet(const PreparedFace& face) noexcept {
     const Triple<double> widths = each_axis([&](std::size_t i) {
       const Triple<double>& opposite = face.corners[(i + 2) % 3];
