@@ -37,14 +37,14 @@ FOOTING_INLINE void traverse_box(const BvhNode<T>* nodes, const BasicAabb<T>& bo
       [&](std::uint32_t code) FOOTING_LAMBDA { return visit(code), true; });
 }
 
-/// Prefetches the first 256 bytes of a child: its node, or its items if it is a leaf.
-template <Scalar T>
+/// Prefetches the first cache lines of a child: its node, or its items if it is a leaf.
+template <std::size_t Lines, Scalar T>
 FOOTING_INLINE void prefetch_node_or_leaf(const BvhNode<T>* nodes, const void* items,
                                           std::size_t item_size, std::uint32_t code) noexcept {
   const auto node = reinterpret_cast<std::uintptr_t>(nodes) + sizeof(BvhNode<T>) * code;
   const auto leaf = reinterpret_cast<std::uintptr_t>(items) + item_size * LeafRange::of(code).first;
   // The address is selected by a mask, because a branch would often be mispredicted.
-  prefetch_lines<4>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
+  prefetch_lines<Lines>(node ^ ((node ^ leaf) & (0 - std::uintptr_t{code / leaf_flag})));
 }
 
 /// Visits every leaf that `test` leads to, for searches that never stop early. Leaves are gathered

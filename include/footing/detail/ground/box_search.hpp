@@ -27,7 +27,9 @@ class GroundBoxSearch {
     const auto test = [&](const BvhNode<T>& node)
                           FOOTING_LAMBDA { return overlapping_children(node, wanted); };
     const auto prefetch_child = [&](std::uint32_t code) FOOTING_LAMBDA {
-      prefetch_node_or_leaf(store_.bvh.data(), store_.pairs.data(), sizeof(TrianglePair<T>), code);
+      // `for_each_half` reads a whole row of pairs, which in float is a line for each.
+      prefetch_node_or_leaf<row_size>(store_.bvh.data(), store_.pairs.data(),
+                                      sizeof(TrianglePair<T>), code);
     };
     traverse_all(std::span(store_.bvh), test, prefetch_child,
                  [&](std::uint32_t code) FOOTING_LAMBDA {

@@ -7,7 +7,7 @@ namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
 FOOTING_INLINE void prefetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
-  prefetch_node_or_leaf(data.nodes.data(), data.coordinates.data(), 9 * sizeof(T), code);
+  prefetch_node_or_leaf<4>(data.nodes.data(), data.coordinates.data(), 9 * sizeof(T), code);
 }
 
 /// Walks the BVH nearest first, and calls `visit(triangle, id, tag)` for each triangle that passes
