@@ -10,7 +10,7 @@ namespace footing::inline FOOTING_ISA {
 template <class F, class R, class T>
 concept PieceNormals = requires(F& normals_of, const R& world) {
   requires PointBufferOf<
-      std::remove_cvref_t<decltype(normals_of(detail::Pieces<R>::placement_of(world, 0)))>, T>;
+      std::remove_cvref_t<decltype(normals_of(detail::Pieces<R>::placement_id(world, 0)))>, T>;
 };
 
 /// Appends to `buffer` the parts of the receiver's triangles that are in the decal's box and that
@@ -57,7 +57,7 @@ template <Scalar T, Receiver<T> R, PieceNormals<R, T> NormalsOf>
 DecalRange project_decal(const R& world, const BasicDecal<T>& decal, BasicDecalBuffer<T>& buffer,
                          NormalsOf&& normals_of) noexcept {
   const auto lookup = [&](std::uint32_t piece, std::uint32_t id) {
-    const auto& normals = normals_of(detail::Pieces<R>::placement_of(world, piece));
+    const auto& normals = normals_of(detail::Pieces<R>::placement_id(world, piece));
     const detail::Source<Vec3<T>> source(normals);
     if (source.size() == 0) return detail::no_normals();
     return detail::Pieces<R>::placed_normals(world, piece,

@@ -87,7 +87,7 @@ struct BoxSearcher<PlacedReceiver<R, T>, Isa> {
 };
 
 /// How a receiver has placed the triangles that a search listed with `piece`. Most have not moved
-/// them. A world specialises this, and also has `placement_of(world, piece)`.
+/// them. A world specialises this, and also has `placement_id(world, piece)`.
 template <class R, class Isa = ThisIsa>
 struct Pieces {
   static CornerNormals placed_normals(const R& /*receiver*/, std::uint32_t /*piece*/,
@@ -106,11 +106,11 @@ struct Pieces<PlacedReceiver<R, T>, Isa> {
         placed.placement, Pieces<R, Isa>::placed_normals(*placed.receiver, piece, normals));
   }
 
-  static auto placement_of(const Placed& placed, std::uint32_t piece) noexcept requires
+  static auto placement_id(const Placed& placed, std::uint32_t piece) noexcept requires
       requires(const R& inner) {
-    Pieces<R, Isa>::placement_of(inner, 0);
+    Pieces<R, Isa>::placement_id(inner, 0);
   }
-  { return Pieces<R, Isa>::placement_of(*placed.receiver, piece); }
+  { return Pieces<R, Isa>::placement_id(*placed.receiver, piece); }
 };
 
 inline namespace FOOTING_ISA {

@@ -93,7 +93,7 @@ struct Pieces<BasicWorld<T, Local>, Isa> {
     return ShapeTests<T>::placed_normals(WorldSetup<T, Local>::frame_of(world, piece), normals);
   }
 
-  static PlacementId placement_of(const Handle& world, std::uint32_t piece) noexcept {
+  static PlacementId placement_id(const Handle& world, std::uint32_t piece) noexcept {
     return WorldSetup<T, Local>::placement_in(world, piece);
   }
 };
