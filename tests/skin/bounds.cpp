@@ -395,6 +395,27 @@ TEST_CASE("4,096 small morphs make a skin only a few times their own size") {
   }
 }
 
+TEST_CASE("small morphs widen a box by their sum where they meet, and not where they are apart") {
+  // Ten morphs lift each vertex of a row by 1, and no morph moves two.
+  constexpr std::uint32_t count = 128;
+  SkinnedMesh row;
+  for (std::uint32_t v = 0; v < count; ++v) {
+    row.positions.emplace_back(v, 0, 0);
+    row.influences.push_back({0, 1});
+    row.morphs.insert(row.morphs.end(), 10, {"", {{0, 1, 0}}, {v}});
+  }
+  const Skin skin = *build_skin(row);
+  const std::array still{glm::mat4(1)};
+  for (const std::size_t stride : {1U, 100U}) {
+    std::vector<float> weights(row.morphs.size());
+    for (std::size_t i = 0; i < 10; ++i) weights[i * stride] = 1;
+    const float top = stride == 1 ? 10 : 1;
+    CHECK(box_of<float>(row, skin, {still, weights}, {}).max.y == top);
+    const float loose = conservative_bounds(skin, {still, weights}).max.y;
+    CHECK((loose >= top && loose < 1.1F * top));
+  }
+}
+
 TEMPLATE_TEST_CASE("many small morphs, beside large ones, move vertices, boxes and picks", "",
                    float, double) {
   FOOTING_TEST_TYPES;

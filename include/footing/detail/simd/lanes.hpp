@@ -13,6 +13,8 @@ namespace footing::detail {
 inline constexpr std::size_t row_size = 8;
 template <class T>
 using Row = std::array<T, row_size>;
+/// A bit for each lane of a row.
+inline constexpr unsigned all_lanes = (1U << row_size) - 1;
 
 inline namespace FOOTING_ISA {
 

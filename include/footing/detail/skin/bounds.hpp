@@ -41,7 +41,7 @@ BasicAabb<T> root_bounds(const Skinner<T, B>& skinner) noexcept {
     for (std::size_t lane = 0; shown != 0 && lane < row_size; lane += V::width) {
       LaneBox<V> box = posed_boxes(skinner, row, lane);
       if (shown != all_lanes) {
-        const auto keep = lanes_of_bits<T>(shown >> lane) > T{0};
+        const auto keep = mask_of_bits<T>(shown >> lane);
         box.low = each_axis([&](std::size_t a) { return select(keep, box.low[a], whole.low[a]); });
         box.high =
             each_axis([&](std::size_t a) { return select(keep, box.high[a], whole.high[a]); });

@@ -41,7 +41,7 @@ class SkinBuilder {
  private:
   void measure() {
     data_.vertex_count = mesh_.positions.size();
-    data_.is_sparse.assign(table_.sparse_flags().begin(), table_.sparse_flags().end());
+    data_.sparse_regions.assign(table_.sparse_regions().begin(), table_.sparse_regions().end());
     data_.morph_reach.resize(mesh_.morphs.size());
     for (std::size_t v = 0; v < mesh_.positions.size(); ++v) {
       data_.rest_bounds = enclose(data_.rest_bounds, table_.position(v));

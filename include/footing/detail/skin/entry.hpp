@@ -112,7 +112,7 @@ struct Crowd {
         handle_of([](const BasicSkin<T>& skin) -> const SkinHandle<T>& { return skin; }) {}
 };
 
-/// How far a pose's sparse morphs can move a vertex along an axis, with no look at which they are.
+/// How far a pose's sparse morphs can move a vertex along an axis, whichever vertex it is.
 ///
 /// No weight's magnitude is above `weight`. So the move is at most `weight` times the least of the
 /// sum of the magnitudes of the vertex's offsets, `count` times the largest of those, and `reach`.
@@ -120,7 +120,7 @@ template <Scalar T>
 struct SparseWeights {
   T weight = 0;
   T count = 0;  ///< The sum of the weights' magnitudes, over `weight`.
-  T reach = 0;  ///< The sum of each one times its morph's largest offset, over `weight`.
+  T reach = 0;  ///< The most that a region's morphs add up to, over `weight`.
 };
 
 /// What a pose's numbers allow. `limits_of` derives it.

@@ -134,7 +134,7 @@ class ExtremeSearch {
       FOOTING_UNROLL
       for (std::size_t f = 0; f < functions; ++f) scores[f] = objective_.functions.score(box, f);
       if (shown == all_lanes) continue;
-      const auto keep = lanes_of_bits<T>(shown >> lane) > T{0};
+      const auto keep = mask_of_bits<T>(shown >> lane);
       for (V& score : scores) score = select(keep, score, V(-unlimited_v<T>));
     }
     out.first_slot = (data_.extreme_nodes.size() + row) * row_size;

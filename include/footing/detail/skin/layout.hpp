@@ -41,9 +41,9 @@ inline constexpr std::uint32_t no_joint = ~0U;
 inline constexpr std::uint32_t in_no_part = ~0U;
 /// In the place of an index, where sparse morphs move nothing.
 inline constexpr std::uint32_t not_sparse = ~0U;
+/// To tell where sparse morphs can add up, the vertices are split into this many compact regions.
+inline constexpr std::size_t region_count = 64;
 inline constexpr std::size_t leaf_triangles = 16;
-/// A bit for each lane of a row.
-inline constexpr unsigned all_lanes = (1U << row_size) - 1;
 
 /// The joints that transform a box. Blending linearly, the two are the same. With dual quaternions,
 /// `joint` is the pivot, whose sign the others follow, and `other` is blended with it.
@@ -200,8 +200,10 @@ struct SkinData {
   std::uint32_t first_top = 0;  ///< From here on, pick nodes have whole parts as their children.
 
   Array<BasicJoint<T>> joints{memory};
-  Array<T> morph_reach{memory};           ///< The largest magnitude in each morph's offsets.
-  Array<std::uint8_t> is_sparse{memory};  ///< For each morph, or empty if none is.
+  Array<T> morph_reach{memory};  ///< The largest magnitude in each morph's offsets.
+  /// For each morph, a bit for each region that it moves, or zero if it is not sparse. It is empty
+  /// if none is.
+  Array<std::uint64_t> sparse_regions{memory};
   Array<PartData> parts{memory};
   Array<std::uint32_t> used_joints{memory};
 
@@ -231,7 +233,7 @@ struct SkinData {
   Array<std::uint32_t> corner_slots{memory};  ///< For each index of the mesh.
 
   [[nodiscard]] std::size_t array_bytes() const noexcept {
-    return bytes_of(joints, morph_reach, is_sparse, parts, used_joints, blocks, offset_lists,
+    return bytes_of(joints, morph_reach, sparse_regions, parts, used_joints, blocks, offset_lists,
                     listed_offsets, sparse_boxes, influences, morph_rows, morph_boxes, root_boxes,
                     extreme_nodes, extreme_children, pick_boxes, pick_nodes, pick_leaves,
                     slot_starts, slot_vertices, corner_slots);

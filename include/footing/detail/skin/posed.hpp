@@ -7,7 +7,7 @@
 #pragma once
 
 #include "blend.hpp"
-#include "layout.hpp"
+#include "morph_weights.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -42,44 +42,6 @@ bool scan_palette(const SkinData<T>& data, const Mat4<T>* palette, Run joints,
 template <Scalar T>
 FOOTING_INLINE double infinity_norm(const Mat4<T>& m) noexcept {
   return largest_magnitude(to_vec3(Affine<T>::of(m).transform_extent({1, 1, 1})));
-}
-
-/// Sums over the magnitudes of a pose's morph weights.
-struct MorphSums {
-  std::size_t count = 0;  ///< Of those that are not zero.
-  double reach = 0;       ///< Of each times its morph's largest offset.
-  double sparse_sum = 0, sparse_reach = 0, sparse_largest = 0;  ///< Over the sparse morphs alone.
-};
-
-/// False if a weight is out of range.
-template <Scalar T>
-bool scan_morphs(const SkinData<T>& data, const T* weights, MorphSums& out) noexcept {
-  MorphSums sums;
-  for (std::size_t m = 0; m < data.morph_reach.size(); ++m) {
-    if (magnitude_bits(weights[m]) == 0) continue;
-    if (!in_range(weights[m])) return false;
-    const double weight = abs_of(weights[m]);
-    ++sums.count;
-    sums.reach += weight * data.morph_reach[m];
-    if (data.is_sparse.empty() || data.is_sparse[m] == 0) continue;
-    sums.sparse_sum += weight;
-    sums.sparse_reach += weight * data.morph_reach[m];
-    sums.sparse_largest = max_of(sums.sparse_largest, weight);
-  }
-  out = sums;
-  return true;
-}
-
-/// A box's offsets are scaled by the sum of their vertex's weights, and so is `reach`. That third
-/// bound keeps a box within what `limits_of` counts on.
-///
-/// The sums here and in a `SparseBoxRow` have at most 4,096 terms, so each is off by less than
-/// 2^-12 of itself. One part in a thousand covers that and the few products after it.
-template <Scalar T>
-SparseWeights<T> sparse_weights(const MorphSums& sums, T weight_sum) noexcept {
-  const double weight = max_of(sums.sparse_largest, 1e-30);
-  return {static_cast<T>(1.001 * weight), static_cast<T>(sums.sparse_sum / weight),
-          static_cast<T>(sums.sparse_reach / weight * weight_sum)};
 }
 
 /// Checks a pose, and finds by how much a posed box must be widened to hold its vertices as they
@@ -137,7 +99,8 @@ PoseLimits<T> limits_of(const SkinData<T>& data, const BasicPose<T>& pose) noexc
   MorphSums morphs;
   if (!pose.morph_weights.empty() && !scan_morphs(data, pose.morph_weights.data(), morphs))
     return limits;
-  if (morphs.sparse_sum > 0) limits.sparse = sparse_weights(morphs, data.weight_sum);
+  if (morphs.count > 0 && !data.sparse_regions.empty())
+    limits.sparse = sparse_weights(data, pose.morph_weights.data(), morphs.count);
   std::size_t roundings = 2 * (data.most_influences + morphs.count) +
                           (data.options.blending == Blending::linear ? 24 : 128);
   if (data.options.blending == Blending::scaled_dual_quaternion) roundings *= 3;

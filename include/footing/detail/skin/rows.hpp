@@ -70,7 +70,7 @@ class BlockWriter {
  private:
   /// Whether a sparse morph moves the block, and its rows would use fewer than five lanes each.
   [[nodiscard]] bool suits_lists(std::span<const std::uint32_t> vertices) const {
-    if (table_.sparse_flags().empty()) return false;
+    if (table_.sparse_regions().empty()) return false;
     std::array<bool, max_morphs> seen{};
     std::size_t rows = 0;
     std::size_t offsets = 0;

@@ -1,6 +1,7 @@
 // A mesh's vertices in standard form, for the builder to look up.
 #pragma once
 
+#include "../bvh/median_split.hpp"
 #include "layout.hpp"
 #include "mesh_checks.hpp"
 
@@ -52,8 +53,8 @@ class VertexTable {
     return {offsets_.data() + offset_starts_[v], offsets_.data() + offset_starts_[v + 1]};
   }
 
-  /// For each morph, whether it is sparse, as layout.hpp has it; or empty if none is.
-  [[nodiscard]] std::span<const std::uint8_t> sparse_flags() const noexcept { return sparse_; }
+  /// As in `SkinData`.
+  [[nodiscard]] std::span<const std::uint64_t> sparse_regions() const noexcept { return sparse_; }
   [[nodiscard]] bool is_sparse(std::uint32_t morph) const noexcept {
     return !sparse_.empty() && sparse_[morph] != 0;
   }
@@ -126,12 +127,22 @@ class VertexTable {
     if (mesh_->morphs.size() <= most_with_rows) return;
     std::vector<std::size_t> moved(mesh_->morphs.size());
     for (const MorphOffset<T>& offset : offsets_) ++moved[offset.morph];
-    std::size_t count = 0;
-    for (const std::size_t vertices : moved) {
-      sparse_.push_back(vertices > 0 && 4 * vertices < mesh_->positions.size() ? 1 : 0);
-      count += sparse_.back();
+    const std::size_t size = mesh_->positions.size();
+    const auto is_small = [size](std::size_t count) { return count > 0 && 4 * count < size; };
+    if (std::count_if(moved.begin(), moved.end(), is_small) <= std::ptrdiff_t{most_with_rows})
+      return;
+
+    std::vector<CenteredItem<T>> order;
+    for (std::uint32_t v = 0; v < size; ++v) order.push_back({position(v), v});
+    const std::size_t region_size = (size + region_count - 1) / region_count;
+    kd_order(std::span(order), region_size);
+    sparse_.resize(moved.size());
+    for (std::size_t i = 0; i < size; ++i) {
+      for (const MorphOffset<T>& offset : offsets(order[i].item)) {
+        if (is_small(moved[offset.morph]))
+          sparse_[offset.morph] |= std::uint64_t{1} << i / region_size;
+      }
     }
-    if (count <= most_with_rows) sparse_.clear();
   }
 
   const BasicSkinnedMesh<T>* mesh_ = nullptr;
@@ -141,7 +152,7 @@ class VertexTable {
   std::vector<std::uint32_t> pivots_;
   std::vector<MorphOffset<T>> offsets_;
   std::vector<std::size_t> offset_starts_;
-  std::vector<std::uint8_t> sparse_;
+  std::vector<std::uint64_t> sparse_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA
