@@ -69,6 +69,21 @@ std::size_t listed_for(const auto& level, const glm::vec3& point) {
   return count;
 }
 
+/// For a box that is 4 wide and goes down from y = 1 to -1: a ray from its top must meet `mesh`
+/// once, where it meets `face` in the box, or else not at all. Returns whether it did.
+template <class T>
+bool check_ray(const BasicTriangle<T>& face, const Triangles<T>& mesh, const Vec3<T>& from) {
+  const auto hit = reference::crossing(face, from, {0, -1, 0});
+  if (hit && (close(hit->distance, 0) || close(hit->distance, 2))) return false;
+  const bool lit = hit && hit->distance > 0 && hit->distance < 2 &&
+                   std::max(std::abs(from.x), std::abs(from.z)) < 2;
+  REQUIRE(std::count_if(mesh.begin(), mesh.end(), [&](const auto& t) {
+            const auto own = reference::crossing(t, from, {0, -1, 0});
+            return own && (!lit || close(own->distance, hit->distance));
+          }) == (lit ? 1 : 0));
+  return lit;
+}
+
 }  // namespace
 
 TEMPLATE_TEST_CASE("a triangle is clipped right where it meets the box's sides and corners exactly",
@@ -92,18 +107,53 @@ TEMPLATE_TEST_CASE("a triangle is clipped right where it meets the box's sides a
       REQUIRE(glm::cross(b - a, c - a).y > (trial % 4 == 0 ? -1e-6 : 1e-4));
     for (int ray = 0; ray < 8; ++ray) {
       const V from(random.between<T>(-2.2, 2.2), 1, random.between<T>(-2.2, 2.2));
-      const auto hit = reference::crossing(one[0], from, {0, -1, 0});
-      const bool lit = hit && hit->distance > 0 && hit->distance < 2 &&
-                       std::max(std::abs(from.x), std::abs(from.z)) < 2;
-      if (hit && (close(hit->distance, 0) || close(hit->distance, 2))) continue;
-      REQUIRE(std::count_if(mesh.begin(), mesh.end(), [&](const auto& t) {
-                const auto own = reference::crossing(t, from, {0, -1, 0});
-                return own && (!lit || close(own->distance, hit->distance));
-              }) == (lit ? 1 : 0));
-      inside += lit ? 1 : 0;
+      inside += check_ray(one[0], mesh, from) ? 1 : 0;
     }
   }
   CHECK(inside > 1500);
+}
+
+TEMPLATE_TEST_CASE("a face that covers the box, or nearly, is laid alike alone and among others",
+                   "", float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(48);
+  const BasicDecal<T> decal{
+      .origin = {0, 1, 0}, .half_size = {2, 2}, .depth = 2, .occlusion = false, .two_sided = true};
+  const BasicTriangle<T> across_a_side{{1, 0.9, 0}, {3, 0.9, 1}, {3, 0.9, 0}};
+  const auto other = sorted_mesh(Triangles<T>{across_a_side}, decal);
+  BasicDecalBuffer<T> buffer(99);
+  int whole = 0;
+  int none = 0;
+  for (int trial = 0; trial < 600; ++trial) {
+    // One edge passes close to a corner of the box, with the face on either side. Some faces are
+    // steep enough to leave by the box's ends.
+    const M turn = turned<T>(90 * random.below(4));
+    const T edge = 2 * random.between<T>(0.97, 1.03);
+    const T far = trial % 3 == 0 ? 90 : -90;
+    const Vec2<T> slope = Vec2<T>(random.point<T>(trial % 2 == 0 ? 0.1 : 0.6));
+    const auto corner = [&](T x, T z) {
+      return V(turn * glm::vec<4, T>(x, x * slope.x + z * slope.y, z, 1));
+    };
+    const BasicTriangle<T> face{corner(edge - 50, edge + 50), corner(edge + 40, edge - 40),
+                                corner(far, far)};
+    auto expected = sorted_mesh(Triangles<T>{face}, decal);
+    expected.insert(expected.end(), other.begin(), other.end());
+    std::sort(expected.begin(), expected.end());
+    REQUIRE(sorted_mesh(Triangles<T>{across_a_side, face}, decal) == expected);
+
+    buffer.clear();
+    project_decal(Triangles<T>{face}, decal, buffer);
+    const Triangles<T> mesh = triangles_of(buffer);
+    whole += mesh.size() == 2 && trial % 2 == 0 ? 1 : 0;
+    none += mesh.empty() ? 1 : 0;
+    for (int ray = 0; ray < 8; ++ray) {
+      const T least = ray < 4 ? T{1.9F} : T{-2};
+      const V from(turn *
+                   glm::vec<4, T>(random.between<T>(least, 2), 1, random.between<T>(least, 2), 1));
+      check_ray(face, mesh, from);
+    }
+  }
+  CHECK(std::min(whole, none) > 50);
 }
 
 TEMPLATE_TEST_CASE("neighbours in a decal share their corners to the bit", "", float, double) {

@@ -9,6 +9,7 @@
 //     edge    from a to b      the link         b to c       c to a
 //             enters  leaves   enters  leaves   likewise     likewise
 //
+// A face that covers the whole square needs no clipping, and has its corners in slots 12 to 15.
 // A face's polygon is its slots that are in use, in that order. Few faces reach past the two ends
 // of the box, so those are cut one by one.
 #pragma once
@@ -59,7 +60,6 @@ struct SlabEdge {
 class ClippedFaces {
  public:
   using V = Doubles;
-  static constexpr std::size_t slot_count = 12;
 
   /// Clips the faces in `lanes`, and with `measure` also sets `inner_edges` and `twice_areas`.
   /// Returns a bit for each whose polygon may reach beyond an end of the box.
@@ -71,8 +71,23 @@ class ClippedFaces {
       keep_whole(faces.corners);
       return too_deep;
     }
-    clip_sides(faces.corners, measure);
-    return too_deep == 0 ? 0 : too_deep & slots_too_deep(space.depth);
+    // On a floor of large faces, each mostly covers the square or misses it. Asking that of a
+    // slightly larger square allows for rounding.
+    const EdgeFunctions edges(faces);
+    const unsigned covering = edges.cover(1.01).bits() & lanes;
+    const bool any_is_cut = (edges.meet(1.01).bits() & lanes & ~covering) != 0;
+    used_ = 0;
+    if (any_is_cut) {
+      clip_sides(faces.corners, measure);
+    } else {
+      inner_edges = {};
+      twice_areas = V(8);
+    }
+    // It comes on top of `clip_sides`, so that a face's bits do not depend on the other lanes.
+    if (covering != 0) keep_square(faces.corners, edges, covering);
+    if (too_deep == 0) return 0;
+    return too_deep & ((any_is_cut ? slots_too_deep(0, square_slot, space.depth) : 0) |
+                       (covering != 0 ? slots_too_deep(square_slot, slot_count, space.depth) : 0));
   }
 
   /// For each of the faces' own edges, a bit for each lane where it runs inside the square.
@@ -81,8 +96,15 @@ class ClippedFaces {
 
   /// A bit for each slot that a face uses. Slot k has bit k times the register's width.
   [[nodiscard]] FOOTING_INLINE std::uint64_t slots_of(std::size_t lane) const noexcept {
-    constexpr std::uint64_t all_lanes = (std::uint64_t{1} << slot_count * V::width) - 1;
-    return used_ >> lane & all_lanes / every_lane;
+    return used_ >> lane & first_lane;
+  }
+
+  /// A bit for each face that uses a slot. The others miss the square.
+  [[nodiscard]] FOOTING_INLINE unsigned in_square() const noexcept {
+    std::uint64_t any = used_;
+    FOOTING_UNROLL
+    for (std::size_t slots = slot_count / 2; slots > 0; slots /= 2) any |= any >> slots * V::width;
+    return static_cast<unsigned>(any & every_lane);
   }
 
   /// The corner in the slot with this bit.
@@ -107,13 +129,18 @@ class ClippedFaces {
   }
 
  private:
+  static constexpr std::size_t square_slot = 12, slot_count = 16;
+  /// In `used_`, the bits of the first slot, and those of the first lane.
   static constexpr std::uint64_t every_lane = (1U << V::width) - 1;
+  static constexpr std::uint64_t first_lane =
+      (~std::uint64_t{0} >> (64 - slot_count * V::width)) / every_lane;
 
-  /// A bit for each face with a corner beyond an end of the box, in a slot that it uses.
-  [[nodiscard]] FOOTING_INLINE unsigned slots_too_deep(double depth) const noexcept {
+  /// A bit for each face that uses one of these slots for a corner beyond an end of the box.
+  [[nodiscard]] FOOTING_INLINE unsigned slots_too_deep(std::size_t first, std::size_t end,
+                                                       double depth) const noexcept {
     std::uint64_t beyond = 0;
     FOOTING_UNROLL
-    for (std::size_t bit = 0; bit < slot_count * V::width; bit += V::width) {
+    for (std::size_t bit = first * V::width; bit < end * V::width; bit += V::width) {
       const V z = V::load(&slots_[2][bit]);
       beyond |= used_ >> bit & either(V(0) > z, z > depth).bits();
     }
@@ -133,6 +160,26 @@ class ClippedFaces {
     twice_areas = (b[1] - a[1]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[1] - a[1]);
   }
 
+  /// Gives the whole square to the faces in `lanes`, which cover it.
+  FOOTING_INLINE void keep_square(const Triple<Triple<V>>& corners, const EdgeFunctions& edges,
+                                  unsigned lanes) noexcept {
+    // Over their sum, which is twice the face's area, the edge functions are barycentric weights.
+    const V inverse = V(1) / max_of(edges.offset[0] + edges.offset[1] + edges.offset[2], V(1));
+    const auto rise = [&](const Triple<V>& weights) FOOTING_LAMBDA {
+      return inverse * mul_add(weights[1], corners[1][2] - corners[0][2],
+                               weights[2] * (corners[2][2] - corners[0][2]));
+    };
+    const V middle = corners[0][2] + rise(edges.offset);
+    const V by_x = rise(edges.by_x);
+    const V by_y = rise(edges.by_y);
+    put(square_slot, {-1.0, -1.0, middle - by_x - by_y});
+    put(square_slot + 1, {-1.0, 1.0, middle - by_x + by_y});
+    put(square_slot + 2, {1.0, 1.0, middle + by_x + by_y});
+    put(square_slot + 3, {1.0, -1.0, middle + by_x - by_y});
+    const std::uint64_t own = lanes * first_lane;
+    used_ = (used_ & ~own) | own >> square_slot * V::width << square_slot * V::width;
+  }
+
   /// Fills the two slots of an edge that is in the first slab in the lanes of `exists`.
   template <std::size_t First>
   FOOTING_INLINE SlabEdge<1, First> put_edge(std::size_t slot, const Triple<V>& from,
@@ -146,7 +193,6 @@ class ClippedFaces {
   }
 
   FOOTING_INLINE void clip_sides(const Triple<Triple<V>>& corners, bool measure) noexcept {
-    used_ = 0;
     const SlabEdge<0> ab(corners[0], corners[1]);
     const SlabEdge<0> bc(corners[1], corners[2]);
     const SlabEdge<0> ca(corners[2], corners[0]);
@@ -178,7 +224,7 @@ class ClippedFaces {
   }
 
   /// By axis, then by slot, then by lane.
-  Triple<std::array<double, slot_count * V::width>> slots_;
+  alignas(V) Triple<std::array<double, slot_count * V::width>> slots_;
   std::uint64_t used_;  ///< A bit for each of those lanes.
 };
 

@@ -38,18 +38,8 @@ struct FaceExtents {
              mul_add(steepness * slopes, abs_of(a[0]) + abs_of(a[1]) + 1.0, abs_of(a[2])) * 0x1p-40;
     nearest = clamp_to<V>(max_of(faces.low(2), center - spread), 0.0, 2 * space.depth);
     farthest = clamp_to<V>(min_of(faces.high(2), center + spread), -1.0, space.depth);
-    present = both(both(faces.is_near(space), nearest <= farthest), meets_square(faces)).bits();
-  }
-
- private:
-  /// Whether each edge has some of the square on its inner side.
-  static FOOTING_INLINE V::Mask meets_square(const Faces<V>& faces) noexcept {
-    return min_component(each_axis([&](std::size_t i) FOOTING_LAMBDA {
-             const Triple<V>& from = faces.corners[i];
-             const Triple<V>& to = faces.corners[(i + 1) % 3];
-             return abs_of(to[0] - from[0]) + abs_of(to[1] - from[1]) +
-                    (rounded(from[1] * to[0]) - rounded(from[0] * to[1]));
-           })) > 0.0;
+    present =
+        both(both(faces.is_near(space), nearest <= farthest), EdgeFunctions(faces).meet(1)).bits();
   }
 };
 

@@ -86,6 +86,34 @@ struct Faces {
   }
 };
 
+/// For a register of faces, three affine functions of x and y that are positive inside. Function i
+/// is zero along the edge opposite corner i.
+struct EdgeFunctions {
+  using V = Doubles;
+  Triple<V> by_x, by_y, offset;
+
+  FOOTING_INLINE explicit EdgeFunctions(const Faces<V>& faces) noexcept {
+    FOOTING_UNROLL
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Triple<V>& from = faces.corners[(i + 1) % 3];
+      const Triple<V>& to = faces.corners[(i + 2) % 3];
+      by_x[i] = to[1] - from[1];
+      by_y[i] = from[0] - to[0];
+      offset[i] = rounded(from[1] * to[0]) - rounded(from[0] * to[1]);
+    }
+  }
+
+  /// Whether each edge has on its inner side some of the square from -`half` to `half`.
+  [[nodiscard]] FOOTING_INLINE V::Mask meet(double half) const noexcept {
+    return min_component(each_axis([&](std::size_t i) FOOTING_LAMBDA {
+             return mul_add(abs_of(by_x[i]) + abs_of(by_y[i]), V(half), offset[i]);
+           })) > 0.0;
+  }
+
+  /// Whether each edge has all of that square on its inner side.
+  [[nodiscard]] FOOTING_INLINE V::Mask cover(double half) const noexcept { return meet(-half); }
+};
+
 template <class V, Scalar T>
 FOOTING_INLINE Faces<V> faces_at(const DecalSpace& space, const TriangleList<T>& list,
                                  std::size_t position) noexcept {

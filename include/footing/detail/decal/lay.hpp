@@ -37,7 +37,7 @@ class FaceLayer {
     for (std::size_t lane = 0; has_blockers_ && lane < min_of(row_size, list.size - row * row_size);
          ++lane)
       blockers |= list.rows[row].pieces[lane] / blocker_flag << lane;
-    return ~blockers & 255;
+    return ~blockers & all_lanes;
   }
 
   /// Takes in hand the batch from position `first` on, and clips its `wanted` faces.
@@ -50,10 +50,11 @@ class FaceLayer {
       own.faces.load(space, list, first + i);
       const unsigned back_lit = own.faces.back_lit().bits();
       const unsigned useless = occlusion_ || two_sided_ ? 0 : back_lit;
-      const unsigned lanes = own.faces.is_near(space).bits() & wanted >> i & ~useless;
+      unsigned lanes = own.faces.is_near(space).bits() & wanted >> i & ~useless;
       if (lanes == 0) continue;
-      writer.shade(own.faces, own.shades);
       too_deep_ |= own.clipped.clip(space, own.faces, lanes, occlusion_) << i;
+      writer.shade(own.faces, own.shades);
+      lanes &= own.clipped.in_square();
       clipped_ |= lanes << i;
       receiving_ |=
           (receivers((first + i) / row_size, back_lit << i % row_size) >> i % row_size & lanes)

@@ -89,9 +89,9 @@ class PreparedFaces {
     const Faces<double> face = faces_at<double>(space, layer_.list, position);
     const ListedTriangle<T> listed = layer_.list[position];
     out.position = static_cast<std::uint32_t>(position);
-    const bool receives =
-        (layer_.receivers(position / row_size, face.back_lit() ? 255 : 0) >> position % row_size &
-         1) != 0;
+    const bool receives = (layer_.receivers(position / row_size, face.back_lit() ? all_lanes : 0) >>
+                               position % row_size &
+                           1) != 0;
     out.starts_early = face.low(2) < 0;
     out.meets_an_end = either(out.starts_early, face.high(2) > space.depth);
     layer_.writer.shade(face, out.shade);

@@ -58,9 +58,12 @@ struct TriangleList {
   /// Puts triangles with no area after the last, so that whole registers of doubles can be read.
   /// That may take one row more.
   FOOTING_INLINE void pad() const noexcept {
+    constexpr std::size_t last = Lanes<double>::width - 1;
+    const std::size_t lane = size % row_size;
     FOOTING_UNROLL
-    for (std::size_t i = 0; i + 1 < Lanes<double>::width; ++i)
-      set(size + i, {{Vec3<T>(0), Vec3<T>(0), Vec3<T>(0)}, 0, 0});
+    for (std::size_t i = 0; i < last; ++i) {
+      for (Row<T>& row : rows[size / row_size].coordinates) row[min_of(lane + i, lane | last)] = 0;
+    }
   }
 
   [[nodiscard]] std::size_t row_count() const noexcept { return (size + row_size - 1) / row_size; }
