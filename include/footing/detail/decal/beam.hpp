@@ -63,14 +63,7 @@ inline void halve(const Beam& beam, Beam& first, Beam& second) noexcept {
 }
 
 inline double twice_area_of(const Beam& beam) noexcept {
-  const auto [x, y] = beam.corners[0];
-  double sum = 0;
-  for (std::size_t i = 2; i < beam.size; ++i) {
-    const Beam::Corner& p = beam.corners[i - 1];
-    const Beam::Corner& q = beam.corners[i];
-    sum += rounded((p.y - y) * (q.x - x)) - rounded((p.x - x) * (q.y - y));
-  }
-  return sum;
+  return twice_lit_area(beam.size, [&](std::size_t i) { return beam.corners[i]; });
 }
 
 /// A beam of up to `Size` corners, in registers.

@@ -6,8 +6,9 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Sorts a list that was sifted. A counting sort on the keys' leading bits takes linear time, and
-/// leaves a few triangles in each bin. Only a crowded bin is sorted further.
+/// Sorts a list that was sifted, and that has more than a row. A counting sort on the keys' leading
+/// bits takes linear time, and leaves a few triangles in each bin. Only a crowded bin is sorted
+/// further.
 template <Scalar T>
 class MortonSort {
  public:
@@ -20,7 +21,6 @@ class MortonSort {
 
   void run() noexcept {
     const auto size = static_cast<std::uint32_t>(list_.size);
-    if (size <= row_size) return;
     const auto bits = static_cast<unsigned>(std::bit_width(size)) - 2;
     const std::size_t bin_count = std::size_t{1} << bits;
     const auto bin_of = [&](std::uint32_t i) { return keys_[i] >> (32 - bits); };

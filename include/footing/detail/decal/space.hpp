@@ -41,8 +41,9 @@ FOOTING_INLINE bool has_volume(const BasicDecal<T>& decal) noexcept {
   return in_range(decal.origin) && is_within(decal.direction, T{unlimited}) &&
          is_within(decal.tangent, T{unlimited}) && in_range(sizes) && !is_nan(decal.depth) &&
          is_finite(decal.slope_fade) && !is_nan(decal.fade_start) &&
-         decal.direction != Vec3<T>(0) && min_of(sizes.x, sizes.y) >= static_cast<T>(1e-30) &&
-         finite_limit(decal.depth) > 0 && decal.slope_fade >= 0;
+         largest_magnitude(decal.direction) > 0 &&
+         min_of(sizes.x, sizes.y) >= static_cast<T>(1e-30) && finite_limit(decal.depth) > 0 &&
+         decal.slope_fade >= 0;
 }
 
 struct DecalSpace {
@@ -128,15 +129,22 @@ FOOTING_INLINE V with_slack(const DecalSpace& space, V depth) noexcept {
   return mul_add(depth, V(1 + 0x1p-20), V(0x1p-40 * largest_magnitude(space.origin)));
 }
 
-/// Twice the area of a polygon seen from the light; positive if its front is lit.
-FOOTING_INLINE double twice_lit_area(const DecalPolygon& polygon) noexcept {
+/// Twice the area of a polygon seen from the light; positive if its front is lit. `corner(i)` has
+/// an x and a y.
+template <std::invocable<std::size_t> Corner>
+FOOTING_INLINE double twice_lit_area(std::size_t size, Corner corner) noexcept {
+  const auto first = corner(0);
   double sum = 0;
-  for (std::size_t i = 2; i < polygon.size; ++i) {
-    const DecalCorner p = polygon.corners[i - 1] - polygon.corners[0];
-    const DecalCorner q = polygon.corners[i] - polygon.corners[0];
-    sum += rounded(p.y() * q.x()) - rounded(p.x() * q.y());
+  for (std::size_t i = 2; i < size; ++i) {
+    const auto p = corner(i - 1);
+    const auto q = corner(i);
+    sum += rounded((p.y - first.y) * (q.x - first.x)) - rounded((p.x - first.x) * (q.y - first.y));
   }
   return sum;
+}
+
+FOOTING_INLINE double twice_lit_area(const DecalPolygon& polygon) noexcept {
+  return twice_lit_area(polygon.size, [&](std::size_t i) { return polygon.corners[i].point(); });
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

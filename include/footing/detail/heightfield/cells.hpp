@@ -164,7 +164,6 @@ FOOTING_INLINE Cell cells_between(const GridAxis<T>& axis, T low, T high) noexce
     for (int step = 0; first < end; ++step) {
       const bool later = before(middle);
       (later ? first : end) = later ? middle + 1 : middle;
-
       middle = step > 1 ? (first + end) / 2 : later ? first : end - 1;
     }
     return first;
