@@ -141,6 +141,50 @@ TEMPLATE_TEST_CASE("a silhouette lies on the ground where the caster stops the s
   }
 }
 
+TEMPLATE_TEST_CASE("a silhouette has just the pixels whose middles its caster covers", "", float,
+                   double) {
+  FOOTING_TEST_TYPES;
+  Random random(49);
+  const BasicDecal<T> decal{.origin = {0, 1, 0}, .half_size = {1, 1}, .depth = 2};
+  std::array<int, 2> counts{};
+  for (int trial = 0; trial < 60; ++trial) {
+    const std::size_t width = 1 + random.below(20);
+    const std::size_t height = 1 + random.below(20);
+    Triangles<T> caster(1 + random.below(70));
+    for (BasicTriangle<T>& t : caster) {
+      const V middle = random.point<T>(1.2);
+      const double size = random.below(30) == 0 ? 4 : 0.3;
+      t = {middle + random.point<T>(size), middle + random.point<T>(size),
+           middle + random.point<T>(size)};
+    }
+    // Every other byte is not the image's.
+    std::vector<std::uint8_t> bytes(2 * width * height, 9);
+    draw_silhouette(caster, decal,
+                    {.bytes = bytes, .width = width, .height = height, .pixel_stride = 2});
+    for (std::size_t i = 0; i < width * height; ++i) {
+      const std::size_t row = i / width;
+      const Vec2<T> place =
+          (Vec2<T>(i % width, row) + T{0.5}) / Vec2<T>(width, height) * T{2} - T{1};
+      const bool covered = std::any_of(caster.begin(), caster.end(), [&](const auto& t) {
+        const auto hit = reference::crossing(t, V(place.x, 1, place.y), {0, -1, 0});
+        return hit && hit->distance >= 0 && hit->distance <= 2;
+      });
+      REQUIRE((bytes[2 * i] == (covered ? 255 : 0) && bytes[2 * i + 1] == 9));
+      ++counts[covered ? 1 : 0];
+    }
+  }
+  CHECK(std::min(counts[0], counts[1]) > 1000);
+
+  // The diagonal that two triangles share runs through the middles of pixels.
+  Triangles<T> floor;
+  add_floor(floor, 0, -1, -1, 1, 1);
+  for (const std::size_t side : {7U, 8U, 49U}) {
+    std::vector<std::uint8_t> bytes(side * side);
+    draw_silhouette(floor, decal, {bytes, side, side});
+    CHECK(std::count(bytes.begin(), bytes.end(), 0) == 0);
+  }
+}
+
 TEMPLATE_TEST_CASE("a planar shadow is never inverted or endless", "", float, double) {
   FOOTING_TEST_TYPES;
   const BasicShadowPlane<T> plane{.point = {0, 1, 0}, .normal = {0, 2, 0}, .reach = 50};

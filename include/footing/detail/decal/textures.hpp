@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../base/validate.hpp"
-#include "clip.hpp"
+#include "scanlines.hpp"
 
 namespace footing::detail {
 inline namespace FOOTING_ISA {
@@ -18,53 +18,6 @@ inline bool check_pixels(Pixels& image) noexcept {
   return expect(row_fits && image.row_stride > last &&
                     image.height - 1 <= (size - 1 - last) / image.row_stride,
                 "Pixels: bytes is too short for the width, height and strides");
-}
-
-inline std::uint8_t& pixel_at(const Pixels& image, std::size_t x, std::size_t y) noexcept {
-  return image.bytes[y * image.row_stride + x * image.pixel_stride];
-}
-
-/// False for the faces that lie between the middles of two pixels along an axis, as most of a
-/// character's do.
-FOOTING_INLINE Doubles::Mask spans_a_middle(const Faces<Doubles>& faces, std::size_t axis,
-                                            std::size_t pixels) noexcept {
-  // This puts the middles on whole numbers.
-  const auto place = [half = static_cast<double>(min_of<std::size_t>(pixels, 1U << 30)) /
-                             2](Doubles x) {
-    return (clamp_to<Doubles>(x, -1.0, 1.0) + 1.0) * half + 0.5;
-  };
-  return truncated_of(place(faces.high(axis)) + 0.001) >= place(faces.low(axis)) - 0.001;
-}
-
-/// Sets each pixel whose middle is in a convex polygon, one scanline at a time.
-inline void fill_polygon(const Pixels& image, const DecalPolygon& polygon) noexcept {
-  // The pixels whose middles lie from `low` to `high`, where the image runs from -1 to 1.
-  const auto between = [](double low, double high, std::size_t size) {
-    const auto in_pixels = [half = static_cast<double>(size) / 2](double x) {
-      return (clamp_to(x, -1.0, 1.0) + 1) * half;
-    };
-    return std::array{static_cast<std::size_t>(std::ceil(in_pixels(low) - 0.5)),
-                      min_of(static_cast<std::size_t>(std::floor(in_pixels(high) + 0.5)), size)};
-  };
-  const auto rows =
-      between(-polygon.highest([](const DecalCorner& p) { return -p.y(); }),
-              polygon.highest([](const DecalCorner& p) { return p.y(); }), image.height);
-  for (std::size_t y = rows[0]; y < rows[1]; ++y) {
-    const double scanline = static_cast<double>(2 * y + 1) / static_cast<double>(image.height) - 1;
-    double left = 1;
-    double right = -1;
-    for (std::size_t i = 0, before = polygon.size - 1; i < polygon.size; before = i++) {
-      const bool rising = polygon.corners[before].y() < polygon.corners[i].y();
-      const Point3 low = polygon.corners[rising ? before : i].point();
-      const Point3 high = polygon.corners[rising ? i : before].point();
-      if (scanline < low.y || scanline > high.y || low.y == high.y) continue;
-      const double x = low.x + (high.x - low.x) * ((scanline - low.y) / (high.y - low.y));
-      left = min_of(left, x);
-      right = max_of(right, x);
-    }
-    const auto columns = between(left, right, image.width);
-    for (std::size_t x = columns[0]; x < columns[1]; ++x) pixel_at(image, x, y) = 255;
-  }
 }
 
 /// Replaces each of a line of bytes by the mean of those within `radius`, with zeros beyond the
@@ -118,32 +71,14 @@ FOOTING_HOT_ENTRY void DecalQueries<T, Isa>::draw_silhouette(TriangleSource<T> c
   }
   if (!has_volume(decal)) return;
   const DecalSpace space(decal);
-  std::array<TriangleRow<T>, 2> rows;
+  std::array<TriangleRow<T>, silhouette_batch / row_size + 1> rows;
   TriangleList<T> list{rows.data()};
-  const auto fill_row = [&] {
-    list.pad();
-    for (std::size_t first = 0; first < list.size; first += Doubles::width) {
-      const auto faces = faces_at<Doubles>(space, list, first);
-      unsigned lanes = both(faces.is_near(space), both(spans_a_middle(faces, 0, image.width),
-                                                       spans_a_middle(faces, 1, image.height)))
-                           .bits();
-      if (lanes == 0) continue;
-      ClippedFaces clipped;
-      clipped.clip(space, faces, lanes, false);
-      while (lanes != 0) {
-        DecalPolygon polygon;
-        clipped.polygon(take_lowest(lanes), space.depth, polygon);
-        if (polygon.size >= 3) fill_polygon(image, polygon);
-      }
-    }
-    list.size = 0;
-  };
   caster(space.world_box<T>(),
          [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t /*tag*/) {
            if (in_range(triangle)) list.add({triangle, id, 0});
-           if (list.size == row_size) fill_row();
+           if (list.size == silhouette_batch) fill_listed(image, space, list);
          });
-  fill_row();
+  fill_listed(image, space, list);
   blur = min_of(blur, max_blur);
   for (const std::size_t radius : {blur / 2, blur - blur / 2}) {
     for (std::size_t y = 0; radius > 0 && y < image.height; ++y)
