@@ -156,6 +156,25 @@ TEMPLATE_TEST_CASE("a face that covers the box, or nearly, is laid alike alone a
   CHECK(std::min(whole, none) > 50);
 }
 
+TEST_CASE("a decal on a very long, thin ramp lies in the ramp's plane") {
+  Random random(50);
+  for (int trial = 0; trial < 100; ++trial) {
+    // The ramp rises by 1 in 4 along x, so each corner is exactly in its plane.
+    const auto on_ramp = [](const glm::dvec2& p) { return glm::dvec3(p.x, p.x / 4, p.y); };
+    const glm::dvec2 along = glm::normalize(glm::dvec2(random.direction<double>()));
+    const glm::dvec2 across = glm::dvec2(-along.y, along.x) * 9.0;
+    const double length = std::pow(10.0, random.between<double>(2, 6));
+    const Triangles<double> ramp{{on_ramp(along * length), on_ramp(across - along * length),
+                                  on_ramp(-across - along * length)}};
+    const auto mesh =
+        sorted_mesh(ramp, BasicDecal<double>{.origin = {0, 1, 0}, .depth = 2, .two_sided = true});
+    REQUIRE(!mesh.empty());
+    for (const auto& numbers : mesh) {
+      for (std::size_t i = 0; i < 9; i += 3) REQUIRE(close(numbers[i + 1], numbers[i] / 4, 1e-9));
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE("neighbours in a decal share their corners to the bit", "", float, double) {
   FOOTING_TEST_TYPES;
   Random random(46);

@@ -67,14 +67,17 @@ class ClippedFaces {
                                bool measure) noexcept {
     const unsigned too_deep =
         either(faces.low(2) < 0.0, faces.high(2) > space.depth).bits() & lanes;
-    if (((faces.reach() >= 1.0).bits() & lanes) == 0) {
+    const V reach = faces.reach();
+    if (((reach >= 1.0).bits() & lanes) == 0) {
       keep_whole(faces.corners);
       return too_deep;
     }
     // On a floor of large faces, each mostly covers the square or misses it. Asking that of a
-    // slightly larger square allows for rounding.
+    // slightly larger square allows for rounding. A sliver is clipped all the same, since its
+    // barycentric weights lose as many digits as its length over its width has.
     const EdgeFunctions edges(faces);
-    const unsigned covering = edges.cover(1.01).bits() & lanes;
+    const unsigned covering =
+        both(edges.cover(1.01), edges.sum() * 1024.0 > reach * reach).bits() & lanes;
     const bool any_is_cut = (edges.meet(1.01).bits() & lanes & ~covering) != 0;
     used_ = 0;
     if (any_is_cut) {
@@ -163,8 +166,7 @@ class ClippedFaces {
   /// Gives the whole square to the faces in `lanes`, which cover it.
   FOOTING_INLINE void keep_square(const Triple<Triple<V>>& corners, const EdgeFunctions& edges,
                                   unsigned lanes) noexcept {
-    // Over their sum, which is twice the face's area, the edge functions are barycentric weights.
-    const V inverse = V(1) / max_of(edges.offset[0] + edges.offset[1] + edges.offset[2], V(1));
+    const V inverse = V(1) / max_of(edges.sum(), V(1));
     const auto rise = [&](const Triple<V>& weights) FOOTING_LAMBDA {
       return inverse * mul_add(weights[1], corners[1][2] - corners[0][2],
                                weights[2] * (corners[2][2] - corners[0][2]));

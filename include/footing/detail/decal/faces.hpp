@@ -103,6 +103,9 @@ struct EdgeFunctions {
     }
   }
 
+  /// It is twice the face's area at any point. Over it, the functions are barycentric weights.
+  [[nodiscard]] FOOTING_INLINE V sum() const noexcept { return offset[0] + offset[1] + offset[2]; }
+
   /// Whether each edge has on its inner side some of the square from -`half` to `half`.
   [[nodiscard]] FOOTING_INLINE V::Mask meet(double half) const noexcept {
     return min_component(each_axis([&](std::size_t i) FOOTING_LAMBDA {

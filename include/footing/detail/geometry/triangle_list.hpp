@@ -61,7 +61,7 @@ struct TriangleList {
     constexpr std::size_t last = Lanes<double>::width - 1;
     const std::size_t lane = size % row_size;
     FOOTING_UNROLL
-    for (std::size_t i = 0; i < last; ++i) {
+    for (std::size_t i = 0; i != last; ++i) {
       for (Row<T>& row : rows[size / row_size].coordinates) row[min_of(lane + i, lane | last)] = 0;
     }
   }
