@@ -134,7 +134,7 @@ class ClippedFaces {
  private:
   static constexpr std::size_t square_slot = 12, slot_count = 16;
   /// In `used_`, the bits of the first slot, and those of the first lane.
-  static constexpr std::uint64_t every_lane = (1U << V::width) - 1;
+  static constexpr std::uint64_t every_lane = V::every_lane;
   static constexpr std::uint64_t first_lane =
       (~std::uint64_t{0} >> (64 - slot_count * V::width)) / every_lane;
 

@@ -113,7 +113,7 @@ class FaceLayer {
   /// Adds their edges.
   FOOTING_NOINLINE void add_edges(Coverage& coverage, Set wanted = all) const noexcept {
     for (std::size_t i = 0; i < count_; i += width) {
-      const unsigned lanes = (clipped_ & wanted) >> i & ((1U << width) - 1);
+      const unsigned lanes = (clipped_ & wanted) >> i & Doubles::every_lane;
       if (lanes != 0)
         coverage.add_edges(registers_[i / width].faces, registers_[i / width].clipped, lanes);
     }

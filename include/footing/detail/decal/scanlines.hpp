@@ -102,7 +102,7 @@ FOOTING_NOINLINE void fill_listed(const Pixels& image, const DecalSpace& space,
   list.size = 0;
   while (wanted != 0) {
     const std::size_t first = static_cast<std::size_t>(std::countr_zero(wanted)) / width * width;
-    unsigned lanes = wanted >> first & ((1U << width) - 1);
+    unsigned lanes = wanted >> first & Doubles::every_lane;
     wanted ^= lanes << first;
     ClippedFaces clipped;
     clipped.clip(space, faces[first / width], lanes, false);

@@ -139,7 +139,7 @@ class RayFilter {
   template <class Triangles>
   FOOTING_INLINE unsigned may_hit(const Triangles& triangles, std::size_t lane) const noexcept {
     if (passes_everything_) [[unlikely]]
-      return (1U << V::width) - 1;
+      return V::every_lane;
     Triple<V> x;
     Triple<V> y;
     Triple<V> z;

@@ -103,7 +103,7 @@ class Nearby {
   template <std::invocable<std::size_t, const ProjectedTriangle<V>&> Visit>
   FOOTING_INLINE void for_each_register(Set wanted, Visit visit) const noexcept {
     for (std::size_t first = 0; first < size_; first += V::width) {
-      if ((wanted >> first & ((1U << V::width) - 1)) == 0) continue;
+      if ((wanted >> first & V::every_lane) == 0) continue;
       const auto us = V::transposed(&numbers_[first], TrianglePair<T>::u);
       const auto vs = V::transposed(&numbers_[first], TrianglePair<T>::v);
       const auto hs = V::transposed(&numbers_[first], TrianglePair<T>::h);

@@ -38,6 +38,8 @@ struct Lanes {
   using S = Simd<T>;
   using Mask = LaneMask<T>;
   static constexpr std::size_t width = S::width;
+  /// The `bits` of a mask that holds in every lane.
+  static constexpr unsigned every_lane = (1U << width) - 1;
 
   typename S::Register raw;
 
