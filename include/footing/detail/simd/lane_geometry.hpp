@@ -170,14 +170,6 @@ FOOTING_INLINE unsigned row_bits(Test test) noexcept {
   return bits;
 }
 
-/// 1 in each lane whose bit is set, and 0 in the others.
-template <Scalar T>
-Lanes<T> lanes_of_bits(unsigned bits) noexcept {
-  std::array<T, Lanes<T>::width> values;
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<T>((bits >> i) & 1);
-  return Lanes<T>::load(values.data());
-}
-
 /// The mask of the lanes whose bit is set.
 template <Scalar T>
 FOOTING_INLINE LaneMask<T> mask_of_bits(unsigned bits) noexcept {

@@ -33,7 +33,7 @@ FOOTING_NOINLINE Affine<V> blend_dual(const DualPalette<T>& palette, std::span<c
     const unsigned pivots = load(influence).pivots;
     if (pivots == 0) continue;
     V share = T{1};
-    if constexpr (!Scalar<V>) share = lanes_of_bits<T>(pivots);
+    if constexpr (!Scalar<V>) share = select(mask_of_bits<T>(pivots), share, V(0));
     pivot.add(palette.template joint<V>(influence.joint).motion.real, share);
   }
   DualQuaternion<V> sum{zero, zero};
