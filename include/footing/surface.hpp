@@ -1,4 +1,4 @@
-// Rays, casts and nearest points on a level, and rays from the screen.
+// Rays, casts, contacts and nearest points on a level of any kind, and rays from the screen.
 #pragma once
 
 #include "core.hpp"
@@ -6,6 +6,8 @@
 FOOTING_DETAIL_BEGIN_TOPIC
 #include "surface/camera_types.hpp"
 #include "surface/casts.hpp"
+#include "surface/contacts.hpp"
+#include "surface/level.hpp"
 #include "surface/rays.hpp"
 #include "surface/screen.hpp"
 #include "surface/surface.hpp"

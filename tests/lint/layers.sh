@@ -11,7 +11,7 @@ layers=(
   'core/(scalar|shapes|boxes|error|result|memory|version)\.hpp'
   'detail/base/.*'
   'core/ranges\.hpp|[a-z]+/[a-z_]*types\.hpp'
-  detail/{simd,exact,geometry,bvh}'/.*'
+  detail/{simd,exact,geometry,bvh,level}'/.*'
   detail/{mesh,ground,heightfield,surface,skin,merge,decal,world}'/.*'
   'detail/compiled/.*'
   '(core|mesh|ground|surface|skin|decal|world)/.*'

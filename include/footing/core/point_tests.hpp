@@ -36,11 +36,22 @@ template <Scalar T = float>
 
 /// The point of the triangle that is nearest `point`. The triangle may have no area.
 ///
-/// Input that is not finite gives a result that is not finite.
+/// Input that is not finite gives a point at infinity, which is nearest nothing. The form with a
+/// `max_distance` gives no value instead.
 template <Scalar T = float>
 [[nodiscard]] Vec3<T> closest_point(const BasicTriangle<T>& triangle,
                                     const Vec3<T>& point) noexcept {
   return detail::ShapeTests<T>::closest_point(triangle, point);
+}
+
+/// The point of the triangle that is nearest `point`, if it is within `max_distance`, which may be
+/// `unlimited`. Gives no value for input that is not finite, or a distance that is negative or NaN.
+template <Scalar T = float>
+[[nodiscard]] std::optional<Vec3<T>> closest_point(const BasicTriangle<T>& triangle,
+                                                   const Vec3<T>& point,
+                                                   std::type_identity_t<T> max_distance) noexcept {
+  if (!contains(triangle, point, max_distance)) return std::nullopt;
+  return closest_point(triangle, point);
 }
 
 /// The height of the triangle's plane under or over `point`, also outside the triangle.

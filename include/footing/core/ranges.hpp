@@ -9,6 +9,10 @@ namespace footing {
 template <class R>
 concept Buffer = std::ranges::random_access_range<const R> && std::ranges::sized_range<const R>;
 
+/// A buffer whose elements are `E`.
+template <class R, class E>
+concept BufferOf = Buffer<R> && std::same_as<detail::ElementOf<R>, E>;
+
 /// A buffer of `glm::vec3` or `glm::dvec3`. Use `view` for any other vertex type.
 template <class R>
 concept PointBuffer = Buffer<R> && Scalar<detail::PointsScalar<R>>;

@@ -49,8 +49,7 @@ void for_each_near(const BasicGround<T>& ground, const BasicAabb<T>& box, Visit&
   FOOTING_DISPATCH(BuiltGroundQueries, for_each_near, T)(ground, box, visit);
 }
 
-/// What ground queries take: a `Ground`, a `Heightfield`, a `World`, a buffer of triangles, or what
-/// `as_ground` makes of one. `T` is its scalar.
+/// What ground queries take: a `Ground`, or any level (see `AnyLevel`). `T` is its scalar.
 template <class G, class T = detail::GroundScalar<G>>
 concept AnyGround = std::same_as<detail::GroundScalar<G>, T>;
 

@@ -17,9 +17,17 @@ template <TriangleBuffer Triangles>
   return detail::AsGround<Triangles>{&triangles, options};
 }
 
-/// Refused: the result would outlive the triangles.
-template <TriangleBuffer Triangles>
-void as_ground(const Triangles&&, const GroundOptions&) = delete;
+/// A `Surface`, or what `place` or `posed` returns, as ground with these options. It borrows the
+/// level. Without this, y is up and only fronts are ground. Tags are misuse: a level has its own.
+template <detail::IsLevel L>
+requires std::same_as<detail::LevelOf<L>, detail::LevelRef<detail::LevelScalar<L>>>
+[[nodiscard]] auto as_ground(const L& level, const GroundOptions& options) noexcept {
+  return detail::AsGround<L>{&level, options};
+}
+
+/// Refused: the result would outlive the level.
+template <detail::IsLevel L>
+void as_ground(const L&&, const GroundOptions&) = delete;
 
 /// `ground_hit` on `as_ground(triangles, options)`.
 template <TriangleBuffer Triangles, Scalar T = detail::TrianglesScalar<Triangles>>

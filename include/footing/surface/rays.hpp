@@ -1,6 +1,7 @@
-// Rays on a level.
+// Rays on a level of any kind.
 #pragma once
 
+#include "level.hpp"
 #include "surface.hpp"
 
 namespace footing::inline FOOTING_ISA {
@@ -46,6 +47,54 @@ Filled raycast_all(const BasicSurface<T>& surface, const BasicRay<T>& ray,
                    std::span<BasicRayHit<std::type_identity_t<T>>> out,
                    const BasicRayOptions<T>& options = {}) noexcept {
   return FOOTING_DISPATCH(RayQueries, all, detail::SurfaceHandle<T>)(surface, ray, out, options);
+}
+
+/// `raycast` on any other level. It gives the bits that a `Surface` of its triangles would.
+template <class L, Scalar T = detail::LevelScalar<L>>
+requires AnyLevel<L, T> &&(!TriangleBuffer<L>) [[nodiscard]] std::optional<RayHitOf<L>> raycast(
+    const L& level, const BasicRay<T>& ray, const BasicRayOptions<T>& options = {}) noexcept {
+  return FOOTING_DISPATCH(RayQueries, nearest, detail::RayLevel<L>)(detail::with_walls(level), ray,
+                                                                    options);
+}
+
+/// `raycast_any` on any other level.
+template <class L, Scalar T = detail::LevelScalar<L>>
+requires AnyLevel<L, T>
+[[nodiscard]] bool raycast_any(const L& level, const BasicRay<T>& ray,
+                               const BasicRayOptions<T>& options = {}) noexcept {
+  return FOOTING_DISPATCH(RayQueries, any, detail::RayLevel<L>)(detail::with_walls(level), ray,
+                                                                options);
+}
+
+/// `raycast_all` on any other level.
+template <class L, Scalar T = detail::LevelScalar<L>>
+requires AnyLevel<L, T>
+auto raycast_all(const L& level, const BasicRay<T>& ray, std::span<RayHitOf<L>> out,
+                 const BasicRayOptions<T>& options = {}) noexcept -> Filled {
+  return FOOTING_DISPATCH(RayQueries, all, detail::RayLevel<L>)(detail::with_walls(level), ray, out,
+                                                                options);
+}
+
+/// `raycast` for each of `rays`, into `out`, as for bullets: the same bits, and faster on a
+/// `Surface`.
+///
+/// Returns how many hit. `out` must be at least as long as `rays`; the rest of it is left alone.
+template <AnyLevel L, BufferOf<BasicRay<detail::LevelScalar<L>>> Rays>
+std::size_t raycasts(const L& level, const Rays& rays, std::span<std::optional<RayHitOf<L>>> out,
+                     const BasicRayOptions<detail::LevelScalar<L>>& options = {}) noexcept {
+  return FOOTING_DISPATCH(RayQueries, batch_nearest, detail::RayLevel<L>)(
+      detail::with_walls(level), detail::Source<detail::ElementOf<Rays>>(rays), out, options);
+}
+
+/// `raycast_any` for each of `rays`, as for lines of sight. It writes 1 to `out` for a ray that
+/// hits something, and 0 for one that does not.
+///
+/// Returns how many hit. `out` must be at least as long as `rays`; the rest of it is left alone.
+template <AnyLevel L, BufferOf<BasicRay<detail::LevelScalar<L>>> Rays>
+std::size_t raycasts_any(const L& level, const Rays& rays, std::span<std::uint8_t> out,
+                         const BasicRayOptions<detail::LevelScalar<L>>& options = {}) noexcept {
+  return FOOTING_DISPATCH(RayQueries, batch_any, detail::RayLevel<L>)(
+      detail::with_walls(level), detail::Source<detail::ElementOf<Rays>>(rays), out, options);
 }
 
 }  // namespace footing::inline FOOTING_ISA

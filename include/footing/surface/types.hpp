@@ -19,9 +19,12 @@ struct SurfaceOptions {
 struct CastOptions {
   /// A triangle counts if its tag shares a bit with this. `all_tags` takes every triangle.
   std::uint32_t mask = all_tags;
-  /// Whether a triangle that is touched at the start is passed over if the motion goes no deeper
-  /// into it. A unit that rests against a wall can then slide along it or leave.
+  /// Whether what the motion goes no deeper into is passed over, rounding apart. A unit that rests
+  /// against a floor or a wall can then leave it, or slide along it and over its seams.
   bool skip_leaving = false;
+  /// Whether a hit on an edge or a corner names the triangle there that has its `face_normal`,
+  /// rather than the one with the lowest id.
+  bool prefer_opposing = false;
 };
 
 /// Where a moving sphere or capsule first touched something.
@@ -34,8 +37,22 @@ struct BasicCastHit {
   std::uint32_t triangle = 0;    ///< The triangle's place in the input.
   std::uint32_t tag = all_tags;  ///< The triangle's tag.
   T depth = 0;  ///< How far inside the shape the contact was at the start, up to its radius.
+  /// The unit normal of the face, on the shape's side. At an edge or a corner it is that of the
+  /// face which most opposes the motion: the riser for a walk into a step, the tread for a fall.
+  Vec3<T> face_normal{0};
 };
 using CastHit = BasicCastHit<float>;  ///< In `float`.
+
+/// Where a sphere or a capsule touches a triangle, or is inside it.
+template <Scalar T>
+struct BasicContact {
+  Vec3<T> point{0};              ///< The triangle's nearest point to the centre or the axis.
+  Vec3<T> normal{0};             ///< The unit vector along the way out.
+  T depth = 0;                   ///< Moving by `normal * depth` frees the shape from this triangle.
+  std::uint32_t triangle = 0;    ///< The triangle's place in the input.
+  std::uint32_t tag = all_tags;  ///< The triangle's tag.
+};
+using Contact = BasicContact<float>;  ///< In `float`.
 
 /// A point on a triangle of a level.
 template <Scalar T>

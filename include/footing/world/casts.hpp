@@ -45,8 +45,8 @@ template <Scalar T, Scalar Local>
     const BasicWorld<T, Local>& world, const BasicCapsule<T>& capsule, const Vec3<T>& direction,
     std::type_identity_t<T> max_distance = unlimited_v<T>,
     const CastOptions& options = {}) noexcept {
-  return FOOTING_DISPATCH(WorldQueries, capsule_cast, T, Local)(world, capsule, direction,
-                                                                max_distance, options);
+  return FOOTING_DISPATCH(ShapeQueries, cast, detail::ManyPieces<T>)(world, capsule, direction,
+                                                                     max_distance, options);
 }
 
 /// Moves `sphere` along `direction` until it touches a placed triangle, on either side.
@@ -56,8 +56,23 @@ template <Scalar T, Scalar Local>
     const BasicWorld<T, Local>& world, const BasicSphere<T>& sphere, const Vec3<T>& direction,
     std::type_identity_t<T> max_distance = unlimited_v<T>,
     const CastOptions& options = {}) noexcept {
-  return capsule_cast(world, BasicCapsule<T>{sphere.center, sphere.center, sphere.radius},
-                      direction, max_distance, options);
+  return capsule_cast(world, detail::as_capsule(sphere), direction, max_distance, options);
+}
+
+/// `contacts` that also name their placements. Equal depths are in the order of slots, then ids.
+template <Scalar T, Scalar Local>
+Filled contacts(const BasicWorld<T, Local>& world, const BasicCapsule<T>& capsule,
+                std::span<BasicWorldContact<std::type_identity_t<T>>> out,
+                std::uint32_t mask = all_tags) noexcept {
+  return FOOTING_DISPATCH(ShapeQueries, contacts, detail::ManyPieces<T>)(world, capsule, out, mask);
+}
+
+/// `contacts` that also name their placements, for a sphere.
+template <Scalar T, Scalar Local>
+Filled contacts(const BasicWorld<T, Local>& world, const BasicSphere<T>& sphere,
+                std::span<BasicWorldContact<std::type_identity_t<T>>> out,
+                std::uint32_t mask = all_tags) noexcept {
+  return contacts(world, detail::as_capsule(sphere), out, mask);
 }
 
 }  // namespace footing::inline FOOTING_ISA

@@ -42,10 +42,18 @@ using BasicWorldRayHit = WorldHit<BasicRayHit<T>>;
 /// Where a moving sphere or capsule first touched a world.
 template <Scalar T>
 using BasicWorldCastHit = WorldHit<BasicCastHit<T>>;
+/// Where a sphere or a capsule touches a world.
+template <Scalar T>
+using BasicWorldContact = WorldHit<BasicContact<T>>;
+/// The nearest point of a world.
+template <Scalar T>
+using BasicWorldSurfacePoint = WorldHit<BasicSurfacePoint<T>>;
 
-using WorldGroundHit = BasicWorldGroundHit<float>;  ///< In `float`.
-using WorldRayHit = BasicWorldRayHit<float>;        ///< In `float`.
-using WorldCastHit = BasicWorldCastHit<float>;      ///< In `float`.
+using WorldGroundHit = BasicWorldGroundHit<float>;        ///< In `float`.
+using WorldRayHit = BasicWorldRayHit<float>;              ///< In `float`.
+using WorldCastHit = BasicWorldCastHit<float>;            ///< In `float`.
+using WorldContact = BasicWorldContact<float>;            ///< In `float`.
+using WorldSurfacePoint = BasicWorldSurfacePoint<float>;  ///< In `float`.
 
 /// A place and a heading on a placement, as they were when `board` noted them.
 template <Scalar T>

@@ -28,6 +28,10 @@ using ScalarOf = typename LevelTraits<Level>::Scalar;
 template <class Level, template <class> class Hit>
 using HitOn = typename LevelTraits<Level>::template Named<Hit<ScalarOf<Level>>>;
 
+/// Whether a query needs triangles that have the corners and the tag of one with a lower id. They
+/// never win a tie.
+enum class Copies { may_skip, wanted };
+
 /// A borrowed buffer of triangles, with the options that its builder would have been given.
 template <Scalar T>
 struct PlainLevel {

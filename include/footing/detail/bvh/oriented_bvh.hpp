@@ -104,9 +104,19 @@ FOOTING_INLINE LaneMask<T> slabs_overlap(const OrientedSlabs<T, 2>& slabs, std::
               place - distance <= V::load(&slabs[0].high[lane]));
 }
 
+/// Narrows `first..last` to the values of t for which `t * rate` is from `low` to `high`. A smaller
+/// rate than u counts as that, so that nothing is divided by zero. That turns a ray by up to 2u.
+template <Scalar T, class V = Lanes<T>>
+FOOTING_INLINE void clip_to_slab(V low, V high, V rate, V& first, V& last) noexcept {
+  const V safe_rate = select(abs_of(rate) < roundoff<T>, V(roundoff<T>), rate);
+  const V at_low = low / safe_rate;
+  const V at_high = high / safe_rate;
+  first = max_of(min_of(at_low, at_high), first);
+  last = min_of(last, max_of(at_low, at_high));
+}
+
 /// Narrows `first..last` to the values of t for which `origin + t * direction` is in a register of
-/// slabs, once those are widened by `margin`. A ray that is parallel to a slab is turned by up to
-/// 2u, so that nothing is divided by zero.
+/// slabs, once those are widened by `margin`.
 template <Scalar T, class V = Lanes<T>>
 FOOTING_INLINE void clip_to_slabs(const OrientedSlabs<T, 3>& slabs, std::size_t lane,
                                   const Triple<V>& origin, const Triple<V>& direction, T margin,
@@ -114,12 +124,9 @@ FOOTING_INLINE void clip_to_slabs(const OrientedSlabs<T, 3>& slabs, std::size_t 
   for (const SlabRow<T, 3>& slab : slabs) {
     const Triple<V> normal = load_normals(slab, lane);
     const V start = dot_of(normal, origin);
-    const V rate = dot_of(normal, direction);
-    const V safe_rate = select(abs_of(rate) < roundoff<T>, V(roundoff<T>), rate);
-    const V at_low = (V::load(&slab.low[lane]) - start - margin) / safe_rate;
-    const V at_high = (V::load(&slab.high[lane]) - start + margin) / safe_rate;
-    first = max_of(min_of(at_low, at_high), first);
-    last = min_of(last, max_of(at_low, at_high));
+    clip_to_slab<T>(V::load(&slab.low[lane]) - start - margin,
+                    V::load(&slab.high[lane]) - start + margin, dot_of(normal, direction), first,
+                    last);
   }
 }
 

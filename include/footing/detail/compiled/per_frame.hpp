@@ -17,10 +17,15 @@ using Engine = Baseline;
   template struct GroundQueries<GroundHandle<T>, Engine>;      \
   template struct GroundQueries<HeightfieldHandle<T>, Engine>; \
   template struct GroundQueries<WorldHandle<T, T>, Engine>;    \
+  template struct GroundQueries<LevelRef<T>, Engine>;          \
   template struct RayQueries<PlainLevel<T>, Engine>;           \
   template struct RayQueries<HeightfieldHandle<T>, Engine>;    \
   template struct RayQueries<SurfaceHandle<T>, Engine>;        \
   template struct RayQueries<WorldHandle<T, T>, Engine>;       \
+  template struct RayQueries<LevelRef<T>, Engine>;             \
+  template struct ShapeQueries<OnePiece<T>, Engine>;           \
+  template struct ShapeQueries<ManyPieces<T>, Engine>;         \
+  template struct SearchQueries<T, Engine>;                    \
   template struct BuiltGroundQueries<T, Engine>;               \
   template struct HeightfieldQueries<T, Engine>;               \
   template struct SurfaceQueries<T, Engine>;                   \
@@ -47,6 +52,8 @@ template struct GapSetup<HeightfieldHandle<double>>;
 template struct GapSetup<WorldHandle<float, float>>;
 template struct GapSetup<WorldHandle<double, double>>;
 template struct GapSetup<WorldHandle<double, float>>;
+template struct GapSetup<LevelRef<float>>;
+template struct GapSetup<LevelRef<double>>;
 #endif
 
 }  // namespace footing::detail

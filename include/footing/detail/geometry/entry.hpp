@@ -133,6 +133,12 @@ struct RayQueries {
                   const BasicRayOptions<T>& options) noexcept;
   static Filled all(const Level& level, const BasicRay<T>& ray, std::span<Hit> out,
                     const BasicRayOptions<T>& options) noexcept;
+  static std::size_t batch_nearest(const Level& level, const Source<BasicRay<T>>& rays,
+                                   std::span<std::optional<Hit>> out,
+                                   const BasicRayOptions<T>& options) noexcept;
+  static std::size_t batch_any(const Level& level, const Source<BasicRay<T>>& rays,
+                               std::span<std::uint8_t> out,
+                               const BasicRayOptions<T>& options) noexcept;
 };
 
 }  // namespace footing::detail

@@ -56,7 +56,7 @@ bool ShapeTests<T, Isa>::contains(const BasicTriangle<T>& triangle, const Vec3<T
 template <Scalar T, class Isa>
 Vec3<T> ShapeTests<T, Isa>::closest_point(const BasicTriangle<T>& triangle,
                                           const Vec3<T>& point) noexcept {
-  if (!can_test(triangle, point)) return Vec3<T>(std::numeric_limits<T>::quiet_NaN());
+  if (!can_test(triangle, point)) return Vec3<T>(bit_cast<T>(magnitude_bits(unlimited_v<T>) + 1));
   return point_at(triangle, nearest_on_triangle(triangle, Point3(point)).weights);
 }
 

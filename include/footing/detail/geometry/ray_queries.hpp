@@ -6,13 +6,16 @@
 // matters.
 #pragma once
 
+#include "../base/best_few.hpp"
 #include "entry.hpp"
 #include "ray_triangle.hpp"
 
 namespace footing::detail {
 
-/// Whether a query needs triangles that repeat one with a lower id. They are never the nearest.
-enum class Copies { may_skip, wanted };
+/// The `visit` of `for_each_along`, for levels that keep one copy of it for all ray queries.
+template <Scalar T>
+using RayVisitor =
+    FunctionRef<bool(const BasicTriangle<T>&, Rank, std::uint32_t, FunctionRef<void(T)>)>;
 
 inline namespace FOOTING_ISA {
 
@@ -69,33 +72,48 @@ bool RayQueries<Level, Isa>::any(const Level& level, const BasicRay<T>& ray,
 }
 
 template <class Level, class Isa>
+std::size_t RayQueries<Level, Isa>::batch_nearest(const Level& level,
+                                                  const Source<BasicRay<T>>& rays,
+                                                  std::span<std::optional<Hit>> out,
+                                                  const BasicRayOptions<T>& options) noexcept {
+  if (!expect(out.size() >= rays.size(), "batch of rays: out is shorter than rays")) return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    out[i] = nearest(level, rays[i], options);
+    count += out[i] ? 1U : 0U;
+  }
+  return count;
+}
+
+template <class Level, class Isa>
+std::size_t RayQueries<Level, Isa>::batch_any(const Level& level, const Source<BasicRay<T>>& rays,
+                                              std::span<std::uint8_t> out,
+                                              const BasicRayOptions<T>& options) noexcept {
+  if (!expect(out.size() >= rays.size(), "batch of rays: out is shorter than rays")) return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    out[i] = any(level, rays[i], options) ? 1 : 0;
+    count += out[i];
+  }
+  return count;
+}
+
+template <class Level, class Isa>
 Filled RayQueries<Level, Isa>::all(const Level& level, const BasicRay<T>& ray, std::span<Hit> out,
                                    const BasicRayOptions<T>& options) noexcept {
-  Filled filled;
-  if (!can_cast(ray, options)) return filled;
-  // Until the end, `out` is a heap with the farthest hit on top.
-  const auto end = [&] { return out.data() + filled.count; };
-  const auto order = [](const Hit& a, const Hit& b) { return nearer(a, b); };
+  if (!can_cast(ray, options)) return {};
+  BestFew best(out, [](const Hit& a, const Hit& b) { return nearer(a, b); });
   for_each_along(
       level, ray, options.mask, Copies::wanted,
       [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t tag, const auto& shorten) {
         RaySearch<T> search(ray, options);
         if (!search.offer(triangle, rank)) return true;
-        const Hit hit = *name_hit(level, search.hit(tag), rank);
-        filled.truncated = filled.count == out.size();
+        best.offer(*name_hit(level, search.hit(tag), rank));
         if (out.empty()) return false;
-        if (filled.truncated) {
-          shorten(out[0].distance);
-          if (!nearer(hit, out[0])) return true;
-          std::pop_heap(out.data(), end(), order);
-          --filled.count;
-        }
-        out[filled.count++] = hit;
-        std::push_heap(out.data(), end(), order);
+        if (best.truncated()) shorten(best.worst().distance);
         return true;
       });
-  std::sort_heap(out.data(), end(), order);
-  return filled;
+  return best.finish();
 }
 
 }  // namespace footing::detail

@@ -65,7 +65,8 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
 template <Scalar T, class Isa>
 std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
     const BasicAabb<T>& box, const BasicRay<T>& ray, const BasicRayOptions<T>& options) noexcept {
-  if (!can_cast(ray, options) || !is_finite(box.min) || !is_finite(box.max) || box.empty())
+  if (!can_cast(ray, options) || !is_finite(box.min) || !is_finite(box.max) || box.empty() ||
+      options.mask == 0)
     return std::nullopt;
   const RaySearch<T> search(ray, options);
   // The slab test: the line is in the box from its last entry to its first exit.
@@ -110,7 +111,7 @@ std::optional<BasicRayHit<T>> ShapeTests<T, Isa>::raycast(
     const BasicSphere<T>& sphere, const BasicRay<T>& ray,
     const BasicRayOptions<T>& options) noexcept {
   if (!can_cast(ray, options) || !is_within(sphere.center, T{unlimited}) ||
-      !is_within(sphere.radius, T{unlimited}) || sphere.empty()) {
+      !is_within(sphere.radius, T{unlimited}) || sphere.empty() || options.mask == 0) {
     return std::nullopt;
   }
   // This works from the line's nearest point to the centre, because the quadratic's discriminant

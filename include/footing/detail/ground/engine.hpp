@@ -1,6 +1,7 @@
 // Defines the entry points of `ground`, or includes the files that do.
 #pragma once
 
+#include "../level/engine.hpp"
 #include "batch.hpp"
 #include "box_query.hpp"
 #include "box_search.hpp"
@@ -10,6 +11,7 @@
 #include "hit_block.hpp"
 #include "lone_triangle.hpp"
 #include "queries.hpp"
+#include "searched.hpp"
 #include "stance.hpp"
 
 namespace footing::detail {

@@ -3,7 +3,7 @@
 
 #include "../../ground/types.hpp"
 #include "../base/built.hpp"
-#include "../geometry/entry.hpp"
+#include "../level/entry.hpp"
 
 namespace footing::detail {
 
@@ -14,27 +14,56 @@ using GroundHandle = Built<GroundData<T>>;
 template <Scalar T>
 struct LevelTraits<GroundHandle<T>> : OnePiece<T> {};
 
-/// What `as_ground` returns. It looks at the buffer afresh for each query.
-template <class Triangles>
+/// What `as_ground` returns. It looks at the level afresh for each query.
+template <class L>
 struct AsGround {
-  const Triangles* triangles;
+  const L* level;
   GroundOptions options;
 
   template <class = ThisIsa>
-  operator PlainLevel<TrianglesScalar<Triangles>>() const noexcept {
-    return {*triangles, options.tags, options.up, options.two_sided};
+  operator PlainLevel<LevelScalar<L>>() const noexcept requires Indexable<L> {
+    return {*level, options.tags, options.up, options.two_sided};
   }
 };
 
-/// For each type that ground queries take, the level that it converts to.
+template <class L, class Isa>
+struct LevelKind<AsGround<L>, Isa> : LevelKind<L, Isa> {
+  using T = LevelScalar<L>;
+  using Handle = std::conditional_t<Indexable<L>, PlainLevel<T>, LevelRef<T>>;
+
+  static void search(const AsGround<L>& ground, LevelSearch<T>& search) noexcept {
+    if constexpr (Indexable<L>) {
+      FOOTING_DISPATCH(SearchQueries, in_buffer, T)(ground, search);
+    } else if (expect(ground.options.tags.empty(),
+                      "as_ground: only a buffer takes tags here (give them to build_surface)")) {
+      LevelKind<L, Isa>::search(*ground.level, search);
+    }
+  }
+  static Piece piece(const AsGround<L>& ground, std::uint32_t slot) noexcept {
+    return LevelKind<L, Isa>::piece(*ground.level, slot);
+  }
+  static void describe(const AsGround<L>& ground, LevelRef<T>& level) noexcept {
+    level.up = ground.options.up;
+    level.two_sided = ground.options.two_sided;
+  }
+};
+
+/// A Ground is a level only so that it can be placed, and so that `with_walls` can refuse it.
+template <Scalar T, class Isa>
+struct LevelKind<BasicGround<T>, Isa> : ReceiverKind<BasicGround<T>, T, Isa> {
+  static constexpr bool has_walls = false;
+};
+
+/// For each type that ground queries take, the level that it converts to. Those with no structure
+/// for ground are searched like any level.
 template <class G>
 struct GroundLevel {};
-template <Indexable Triangles>
-requires Scalar<TrianglesScalar<Triangles>>
-struct GroundLevel<Triangles> : std::type_identity<PlainLevel<TrianglesScalar<Triangles>>> {
+template <IsLevel G>
+struct GroundLevel<G> {
+  using Plain = PlainLevel<LevelScalar<G>>;
+  using type = std::conditional_t<std::same_as<typename LevelKind<G>::Handle, Plain>, Plain,
+                                  LevelRef<LevelScalar<G>>>;
 };
-template <class Triangles>
-struct GroundLevel<AsGround<Triangles>> : GroundLevel<Triangles> {};
 template <Scalar T>
 struct GroundLevel<BasicGround<T>> : std::type_identity<GroundHandle<T>> {};
 

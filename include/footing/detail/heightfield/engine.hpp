@@ -3,6 +3,7 @@
 
 #include "../ground/queries.hpp"
 #include "box_query.hpp"
+#include "level_search.hpp"
 #include "make.hpp"
 #include "point_query.hpp"
 
@@ -80,6 +81,12 @@ void HeightfieldQueries<T, Isa>::search(const HeightfieldHandle<T>& field,
       [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag)
           FOOTING_LAMBDA { offer(search, triangle, id, tag); },
       slabs_of(search));
+}
+
+template <Scalar T, class Isa>
+void HeightfieldQueries<T, Isa>::level_search(const HeightfieldHandle<T>& field,
+                                              LevelSearch<T>& search) noexcept {
+  if (const HeightfieldData<T>* data = Access::data(field)) run_search(*data, search);
 }
 
 template <Scalar T, class Isa>

@@ -32,8 +32,16 @@ struct HeightfieldQueries {
   static void for_each_near(const HeightfieldHandle<T>& field, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
   static void search(const HeightfieldHandle<T>& field, BoxSearch<T>& search) noexcept;
+  static void level_search(const HeightfieldHandle<T>& field, LevelSearch<T>& search) noexcept;
   static std::optional<Vec3<T>> smooth_normal(const HeightfieldHandle<T>& field,
                                               const Vec3<T>& point) noexcept;
+};
+
+template <Scalar T, class Isa>
+struct LevelKind<BasicHeightfield<T>, Isa> : SimpleKind<T, HeightfieldHandle<T>> {
+  static void search(const BasicHeightfield<T>& field, LevelSearch<T>& search) noexcept {
+    FOOTING_DISPATCH(HeightfieldQueries, level_search, T)(field, search);
+  }
 };
 
 template <Scalar T, class Isa>

@@ -154,19 +154,21 @@ FOOTING_INLINE BasicAabb<T> union_of_lanes(const LaneBox<Lanes<T>>& box) noexcep
           {highest(box.high[0]), highest(box.high[1]), highest(box.high[2])}};
 }
 
+/// The bits of what a test returned: a mask, or those already.
+FOOTING_INLINE unsigned bits_of(unsigned bits) noexcept { return bits; }
+template <Scalar T>
+FOOTING_INLINE unsigned bits_of(LaneMask<T> mask) noexcept {
+  return mask.bits();
+}
+
 /// A bit for each of a row's eight lanes. `test(lane)` tests the register that starts at `lane`,
 /// and returns a `LaneMask` or its bits.
 template <Scalar T, class Test>
 FOOTING_INLINE unsigned row_bits(Test test) noexcept {
   unsigned bits = 0;
   FOOTING_UNROLL
-  for (std::size_t lane = 0; lane < row_size; lane += Lanes<T>::width) {
-    if constexpr (std::same_as<decltype(test(lane)), unsigned>) {
-      bits |= test(lane) << lane;
-    } else {
-      bits |= test(lane).bits() << lane;
-    }
-  }
+  for (std::size_t lane = 0; lane < row_size; lane += Lanes<T>::width)
+    bits |= bits_of(test(lane)) << lane;
   return bits;
 }
 

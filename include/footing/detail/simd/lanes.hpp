@@ -156,6 +156,16 @@ FOOTING_INLINE Lanes<double> widened(const float* from) noexcept {
   return Lanes<double>::wrap(Simd<double>::load_floats(from));
 }
 
+/// Loads a register of `T` from a scalar that is no wider.
+template <Scalar T, Scalar From>
+FOOTING_INLINE Lanes<T> load_as(const From* from) noexcept {
+  if constexpr (std::same_as<T, From>) {
+    return Lanes<T>::load(from);
+  } else {
+    return widened(from);
+  }
+}
+
 /// Stores a register of doubles as either scalar.
 FOOTING_INLINE void store_as(double* to, Lanes<double> a) noexcept { a.store(to); }
 FOOTING_INLINE void store_as(float* to, Lanes<double> a) noexcept {

@@ -6,6 +6,7 @@
 #include "build.hpp"
 #include "clip_bounds.hpp"
 #include "entry.hpp"
+#include "level_search.hpp"
 #include "picks.hpp"
 #include "plain.hpp"
 
@@ -266,6 +267,12 @@ void SkinQueries<T, Isa>::for_each_near(const PosedSkin<T>& skin, const BasicAab
       return false;
     });
   });
+}
+
+template <Scalar T, class Isa>
+void SkinQueries<T, Isa>::level_search(const PosedSkin<T>& skin, LevelSearch<T>& search) noexcept {
+  with_limits<bool>(skin.data, skin.pose, skin.limits,
+                    [&](const auto& skinner) { return run_search(skinner, search), true; });
 }
 
 template <Scalar T, class Isa>

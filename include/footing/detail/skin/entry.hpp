@@ -6,6 +6,7 @@
 #include "../base/dispatch.hpp"
 #include "../base/indices.hpp"
 #include "../base/triangle_source.hpp"
+#include "../level/entry.hpp"
 
 namespace footing::detail {
 
@@ -197,6 +198,7 @@ struct SkinQueries {
   static PosedSkin<T> posed(const SkinHandle<T>& skin, const BasicPose<T>& pose) noexcept;
   static void for_each_near(const PosedSkin<T>& skin, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
+  static void level_search(const PosedSkin<T>& skin, LevelSearch<T>& search) noexcept;
   static std::optional<BasicTriangle<T>> triangle_at(const PosedSkin<T>& skin,
                                                      std::uint32_t id) noexcept;
 
@@ -205,6 +207,13 @@ struct SkinQueries {
   static Result<Hit> plain_raycast(const PlainMesh<T>& mesh, const BasicPose<T>& pose,
                                    const SkinOptions& options, const BasicRay<T>& ray,
                                    const BasicRayOptions<T>& ray_options) noexcept;
+};
+
+template <Scalar T, class Isa>
+struct LevelKind<PosedSkin<T>, Isa> : SimpleKind<T> {
+  static void search(const PosedSkin<T>& skin, LevelSearch<T>& search) noexcept {
+    FOOTING_DISPATCH(SkinQueries, level_search, T)(skin, search);
+  }
 };
 
 }  // namespace footing::detail

@@ -62,7 +62,8 @@ FOOTING_INLINE unsigned test_children(const Skinner<T, B>& skinner, const JointN
       prefetch_lines<size / 64 + 1>(reinterpret_cast<std::uintptr_t>(&row) + 4 * size);
     box.grow(posed_boxes(skinner, row, lane));
   }
-  return lanes & test({skinner.to_world(box.low), skinner.to_world(box.high)}).bits();
+  return lanes &
+         bits_of(test(LaneBox<Lanes<T>>{skinner.to_world(box.low), skinner.to_world(box.high)}));
 }
 
 /// Calls `accept(triangle, id)` for the triangles of each leaf whose boxes pass `test`, until it
@@ -86,31 +87,46 @@ bool find_triangle(const Skinner<T, B>& skinner, Test test, Accept accept) {
   return false;
 }
 
-/// Takes a ray through the pick nodes.
-template <Scalar T, Blending B>
+/// Takes a test of boxes in world space, such as a `RayFilter`, through the pick nodes.
+template <Scalar T, Blending B, class BoxTest>
 struct PickNodeTest {
   const Skinner<T, B>& skinner;
-  const RayFilter<T>& filter;
+  const BoxTest& boxes;
 
   FOOTING_INLINE unsigned enters(const JointNode& node, std::size_t lane,
                                  Lanes<T>& depth) const noexcept {
     depth = T{0};
     return test_children(skinner, node, lane, [&](const LaneBox<Lanes<T>>& box) FOOTING_LAMBDA {
-      return filter.enters(box, depth);
+      return boxes.enters(box, depth);
     });
   }
-  [[nodiscard]] T last_depth() const noexcept { return filter.last_depth(); }
+  [[nodiscard]] T last_depth() const noexcept { return boxes.last_depth(); }
 };
+
+/// `traverse_nearest` through each of the trees of pick nodes.
+template <Scalar T, Blending B, class BoxTest, std::predicate<std::uint32_t> Visit>
+FOOTING_INLINE void traverse_picks(const Skinner<T, B>& skinner, const BoxTest& boxes,
+                                   const Visit& visit) noexcept {
+  const PickNodeTest<T, B, BoxTest> node_test{skinner, boxes};
+  for (std::uint32_t top = skinner.data.first_top; top < skinner.data.pick_nodes.size(); ++top) {
+    if (!traverse_nearest<T>(skinner.data.pick_nodes, node_test, visit, top)) return;
+  }
+}
+
+/// A bound on the coordinates of the posed vertices, in world space.
+template <Scalar T, Blending B>
+T posed_magnitude(const Skinner<T, B>& skinner) noexcept {
+  // Dual quaternions can swing a vertex further out than any of its joints takes it.
+  const auto reach = static_cast<T>(B == Blending::linear ? skinner.limits.reach : max_posed);
+  return reach + largest_magnitude(Vec3<T>(skinner.pose.to_world[3]));
+}
 
 template <Scalar T, Blending B>
 std::optional<BasicRayHit<T>> pick(const Skinner<T, B>& skinner, const BasicRay<T>& ray,
                                    const BasicRayOptions<T>& options) noexcept {
   if (!can_cast(ray, options) || options.mask == 0) return std::nullopt;
-  // Dual quaternions can swing a vertex further out than any of its joints takes it.
-  const auto reach = static_cast<T>(B == Blending::linear ? skinner.limits.reach : max_posed);
   RaySearch<T> search(ray, options);
-  RayFilter<T> filter(ray.origin, ray.direction,
-                      reach + largest_magnitude(Vec3<T>(skinner.pose.to_world[3])));
+  RayFilter<T> filter(ray.origin, ray.direction, posed_magnitude(skinner));
   filter.shorten(search.max_distance);
   const auto visit = [&](std::uint32_t code) {
     const PosedLeaf<T> posed(skinner, code);
@@ -123,8 +139,7 @@ std::optional<BasicRayHit<T>> pick(const Skinner<T, B>& skinner, const BasicRay<
     }
     return true;
   };
-  for (std::uint32_t top = skinner.data.first_top; top < skinner.data.pick_nodes.size(); ++top)
-    traverse_nearest<T>(skinner.data.pick_nodes, PickNodeTest<T, B>{skinner, filter}, visit, top);
+  traverse_picks(skinner, filter, visit);
   return search.hit();
 }
 

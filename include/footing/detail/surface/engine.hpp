@@ -1,10 +1,13 @@
 // Defines the entry points of `surface`, or includes the files that do.
 #pragma once
 
-#include "../geometry/capsule_cast.hpp"
+#include "../level/cast.hpp"
+#include "../level/closest.hpp"
+#include "../level/engine.hpp"
+#include "../level/rays.hpp"
 #include "box_search.hpp"
 #include "build.hpp"
-#include "closest.hpp"
+#include "level_search.hpp"
 #include "rays.hpp"
 #include "screen.hpp"
 
@@ -41,22 +44,9 @@ void SurfaceQueries<T, Isa>::search(const SurfaceHandle<T>& surface,
 }
 
 template <Scalar T, class Isa>
-std::optional<BasicCastHit<T>> SurfaceQueries<T, Isa>::capsule_cast(
-    const SurfaceHandle<T>& surface, const BasicCapsule<T>& capsule, const Vec3<T>& direction,
-    T max_distance, const CastOptions& options) noexcept {
-  const SurfaceData<T>* data = Access::data(surface);
-  auto search = CastSearch<T>::of(capsule, direction, max_distance, options);
-  if (data == nullptr || !search) return std::nullopt;
-  // The capsule can touch only what its box touches, which is a ray against padded boxes.
-  RayFilter<T> filter(search->middle(), direction, data->magnitude);
-  filter.pad(search->half_size(data->magnitude));
-  filter.shorten(search->max_distance());
-  traverse_boxes(*data, RayNodeTest<T>{filter},
-                 [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
-                   if (search->offer(triangle, id, tag)) filter.shorten(search->max_distance());
-                   return true;
-                 });
-  return search->hit();
+void SurfaceQueries<T, Isa>::level_search(const SurfaceHandle<T>& surface,
+                                          LevelSearch<T>& search) noexcept {
+  if (const SurfaceData<T>* data = Access::data(surface)) run_search(*data, search);
 }
 
 }  // namespace footing::detail

@@ -1,10 +1,10 @@
-// The entry points of `surface`. Its ray queries are `RayQueries`.
+// The entry points of `surface`. Its rays and shapes are `RayQueries` and `ShapeQueries`.
 #pragma once
 
 #include "../../surface/camera_types.hpp"
 #include "../../surface/types.hpp"
 #include "../base/built.hpp"
-#include "../geometry/entry.hpp"
+#include "../level/entry.hpp"
 
 namespace footing::detail {
 
@@ -20,13 +20,14 @@ struct SurfaceQueries {
   static void for_each_near(const SurfaceHandle<T>& surface, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
   static void search(const SurfaceHandle<T>& surface, BoxSearch<T>& search) noexcept;
-  static std::optional<BasicCastHit<T>> capsule_cast(const SurfaceHandle<T>& surface,
-                                                     const BasicCapsule<T>& capsule,
-                                                     const Vec3<T>& direction, T max_distance,
-                                                     const CastOptions& options) noexcept;
-  static std::optional<BasicSurfacePoint<T>> closest_point(const SurfaceHandle<T>& surface,
-                                                           const Vec3<T>& point, T max_distance,
-                                                           std::uint32_t mask) noexcept;
+  static void level_search(const SurfaceHandle<T>& surface, LevelSearch<T>& search) noexcept;
+};
+
+template <Scalar T, class Isa>
+struct LevelKind<BasicSurface<T>, Isa> : SimpleKind<T, SurfaceHandle<T>> {
+  static void search(const BasicSurface<T>& surface, LevelSearch<T>& search) noexcept {
+    FOOTING_DISPATCH(SurfaceQueries, level_search, T)(surface, search);
+  }
 };
 
 template <Scalar T, class Isa>

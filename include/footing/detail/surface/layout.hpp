@@ -54,10 +54,10 @@ struct SurfaceData {
 
 inline namespace FOOTING_ISA {
 
-/// Reads one leaf's packet.
-template <Scalar T>
+/// Reads one leaf's packet, into registers of `Wide`.
+template <Scalar T, Scalar Wide = T>
 struct SurfaceLeaf : LeafRange {
-  using V = Lanes<T>;
+  using V = Lanes<Wide>;
   const SurfaceData<T>& data;
   const T* rows;
 
@@ -69,7 +69,7 @@ struct SurfaceLeaf : LeafRange {
   /// One coordinate of a register of triangles, from `lane` on.
   [[nodiscard]] FOOTING_INLINE V lanes(std::size_t lane, std::size_t corner,
                                        std::size_t axis) const noexcept {
-    return V::load(rows + (3 * corner + axis) * count + lane);
+    return load_as<Wide>(rows + (3 * corner + axis) * count + lane);
   }
 
   /// The corners of a register of triangles.

@@ -24,11 +24,9 @@ FOOTING_INLINE void traverse_ray(const SurfaceData<T>& data, const BasicRay<T>& 
 
 /// Few surfaces have slabs, so all three ray queries share one copy of this.
 template <Scalar T>
-FOOTING_NOINLINE void traverse_ray_with_slabs(
-    const SurfaceData<T>& data, const BasicRay<T>& ray, std::uint32_t mask, Copies copies,
-    std::type_identity_t<
-        FunctionRef<bool(const BasicTriangle<T>&, Rank, std::uint32_t, FunctionRef<void(T)>)>>
-        visit) noexcept {
+FOOTING_NOINLINE void traverse_ray_with_slabs(const SurfaceData<T>& data, const BasicRay<T>& ray,
+                                              std::uint32_t mask, Copies copies,
+                                              std::type_identity_t<RayVisitor<T>> visit) noexcept {
   const auto with_slabs = [&](const RayFilter<T>& filter) {
     return SlabNodeTest<T>(data, filter, ray, copies == Copies::wanted);
   };

@@ -3,10 +3,12 @@
 
 #include "../ground/gap.hpp"
 #include "../ground/queries.hpp"
+#include "../heightfield/level_search.hpp"
+#include "../surface/level_search.hpp"
 #include "batch.hpp"
 #include "edits.hpp"
+#include "rays.hpp"
 #include "ride.hpp"
-#include "sweep.hpp"
 
 namespace footing::detail {
 
@@ -118,6 +120,29 @@ void WorldQueries<T, Local, Isa>::search(const Handle& world, BoxSearch<T>& sear
                    search.piece = slot;
                    view.search_in(part, options_of(world).up, search);
                  });
+}
+
+template <Scalar T, Scalar Local, class Isa>
+void WorldQueries<T, Local, Isa>::level_search(const Handle& world,
+                                               LevelSearch<T>& search) noexcept {
+  if (placement_count(world) == 0) return;
+  const WorldData<T, Local>& data = *Access::data(world);
+  Collector<T> collector(search, largest_magnitude(node_box(data.tree.nodes[0])));
+  traverse_nearest<T>(data.tree.nodes.data(), collector, [&](std::uint32_t code) {
+    search.piece = code - leaf_flag;
+    const PlacedPiece<T, Local>& piece = data.pieces[search.piece];
+    const Placing<T> placing(search, piece.placement);
+    if (const auto* surface = Access::data(piece.surface)) run_search(*surface, search);
+    if (const auto* field = Access::data(piece.field)) run_search(*field, search);
+    collector.shorten();
+    return !search.done;
+  });
+}
+
+template <Scalar T, Scalar Local, class Isa>
+Piece WorldQueries<T, Local, Isa>::piece(const Handle& world, std::uint32_t slot) noexcept {
+  const PlacedPiece<T, Local>& placed = Access::data(world)->pieces[slot];
+  return {{slot, placed.generation}, placed.placement.mirrored};
 }
 
 template <Scalar T, Scalar Local, class Isa>

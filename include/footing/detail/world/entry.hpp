@@ -1,4 +1,4 @@
-// The entry points of `world`. Its ground and ray queries are `GroundQueries` and `RayQueries`.
+// The entry points of `world`. Its other queries are those that every kind of level takes.
 #pragma once
 
 #include "../../world/types.hpp"
@@ -29,12 +29,8 @@ class WorldHandle : public Built<WorldData<T, Local>> {
   MemoryResource* memory_ = nullptr;
 };
 
-template <footing::Scalar T, footing::Scalar Local>
-struct LevelTraits<WorldHandle<T, Local>> {
-  using Scalar = T;
-  template <class Hit>
-  using Named = WorldHit<Hit>;
-};
+template <Scalar T, Scalar Local>
+struct LevelTraits<WorldHandle<T, Local>> : ManyPieces<T> {};
 template <Scalar T, Scalar Local>
 struct GroundLevel<BasicWorld<T, Local>> : std::type_identity<WorldHandle<T, Local>> {};
 
@@ -46,10 +42,23 @@ struct WorldQueries {
   static void for_each_near(const Handle& world, const BasicAabb<T>& box,
                             TriangleCallback<T> visit);
   static void search(const Handle& world, BoxSearch<T>& search) noexcept;
-  static std::optional<BasicWorldCastHit<T>> capsule_cast(const Handle& world,
-                                                          const BasicCapsule<T>& capsule,
-                                                          const Vec3<T>& direction, T max_distance,
-                                                          const CastOptions& options) noexcept;
+  static void level_search(const Handle& world, LevelSearch<T>& search) noexcept;
+  /// For a slot that is in use.
+  static Piece piece(const Handle& world, std::uint32_t slot) noexcept;
+};
+
+template <Scalar T, Scalar Local, class Isa>
+struct LevelKind<BasicWorld<T, Local>, Isa> {
+  using Handle = WorldHandle<T, Local>;
+  using Names = ManyPieces<T>;
+  static constexpr bool has_walls = true;
+
+  static void search(const Handle& world, LevelSearch<T>& search) noexcept {
+    FOOTING_DISPATCH(WorldQueries, level_search, T, Local)(world, search);
+  }
+  static Piece piece(const Handle& world, std::uint32_t slot) noexcept {
+    return FOOTING_DISPATCH(WorldQueries, piece, T, Local)(world, slot);
+  }
 };
 
 template <Scalar T, Scalar Local, class Isa>

@@ -1,0 +1,252 @@
+// The first contact of a capsule that moves through a level.
+//
+// Each rule here picks the least of some contacts by a total order, and the level lists all that
+// could win. So the answer does not depend on the order in which triangles come.
+#pragma once
+
+#include "../base/static_vector.hpp"
+#include "../geometry/ray_triangle.hpp"
+#include "contacts.hpp"
+#include "slide.hpp"
+
+namespace footing::detail {
+inline namespace FOOTING_ISA {
+
+template <Scalar T>
+class Cast {
+ public:
+  /// For a capsule that `is_valid`, and a direction and a distance that `can_cast`.
+  FOOTING_INLINE Cast(const LevelRef<T>& level, const BasicCapsule<T>& capsule,
+                      const Vec3<T>& direction, T max_distance, const CastOptions& options) noexcept
+      : level_(level),
+        capsule_(capsule),
+        direction_(direction),
+        max_distance_(min_of(finite_limit(max_distance), T{unlimited})),
+        options_(options),
+        way_(to_unit<T, double>(Point3(direction))),
+        speed_(lockstep_dot(way_, Point3(direction))),
+        window_(64.0 * roundoff<T> *
+                (largest_magnitude(Point3(capsule.a)) + rounded(32.0 * capsule.radius))) {}
+
+  /// Writes the hit and returns its triangle's rank, or returns `no_rank`.
+  FOOTING_INLINE Rank run(BasicCastHit<T>& hit) noexcept {
+    // A shape that has sunk into a floor would hit its seams. So each plane that it slides along
+    // hides what is behind it from another round.
+    for (;;) {
+      first_.reset();
+      resting_.reset();
+      ties_.size = 0;
+      has_more_ties_ = false;
+      search(max_distance_, [this](const Stop& stop) { take(stop); });
+      if (!first_) return no_rank;
+      if (!resting_ || planes_.full()) break;
+      planes_.push_back(plane_of(*resting_));
+    }
+    Stop stop = *first_;
+    const Stop opposing = settle_ties(stop);
+    const Stop& named = options_.prefer_opposing ? opposing : stop;
+    hit = {stop.distance,
+           point_at(named.triangle, named.touch.weights),
+           Vec3<T>(stop.touch.normal),
+           Vec3<T>(named.touch.weights),
+           triangle_of(named.rank),
+           named.tag,
+           static_cast<T>(min_of<double>(stop.touch.depth, capsule_.radius)),
+           Vec3<T>(opposing.face)};
+    return named.rank;
+  }
+
+ private:
+  static constexpr std::size_t max_planes = 4;
+  static constexpr std::size_t max_ties = 8;
+
+  /// A contact that stops the capsule.
+  struct Stop : Candidate<T> {
+    Touch touch;
+    T distance;
+    Point3 face;  ///< The triangle's normal, on the capsule's side.
+
+    /// The sooner comes first, then the deeper, then the lower rank.
+    bool operator<(const Stop& other) const noexcept {
+      return std::tuple(distance, -static_cast<T>(touch.depth), this->rank) <
+             std::tuple(other.distance, -static_cast<T>(other.touch.depth), other.rank);
+    }
+  };
+
+  [[nodiscard]] ContactPlane plane_of(const Stop& stop) const noexcept {
+    return ContactPlane::of(CapsuleTriangle<T>(capsule_, stop.triangle), stop.triangle, stop.touch);
+  }
+
+  /// The length of the way to a distance, with room for the rounding of that.
+  [[nodiscard]] double length_to(T distance) const noexcept {
+    return rounded((distance + double{(std::numeric_limits<T>::min)()}) * speed_) *
+           (1 + 4.0 * roundoff<T>);
+  }
+
+  /// Leaves out what comes more than `window_` after a distance.
+  void shorten(T distance) noexcept {
+    limit_ = min_of(rounded(length_to(distance)) + rounded(2 * window_), length_to(max_distance_));
+    filter_limit_ = static_cast<T>(min_of(limit_ * (1 + 4.0 * roundoff<T>), 1e20) + 1e-37);
+  }
+
+  /// Calls `visit(stop)` for each contact up to `distance` and the window after it.
+  FOOTING_NOINLINE void search(T distance, FunctionRef<void(const Stop&)> visit) noexcept {
+    shorten(distance);
+    const Vec3<T> way(way_);
+    Region<T> region = region_of(capsule_);
+    region.direction = direction_;
+    region.max_distance = distance_to(limit_);
+    search_level(level_, region, options_.mask, Copies::may_skip, [&](LevelSearch<T>& rows) {
+      sift_by(
+          rows, capsule_, filter_limit_,
+          [&](const CapsuleFilter<T>& filter, unsigned wanted)
+              FOOTING_LAMBDA { return filter.travel(way, filter_limit_, wanted); },
+          [&](const Candidate<T>& candidate) { offer(candidate, visit); });
+      rows.region.max_distance = distance_to(limit_);
+    });
+  }
+
+  /// A length of the way, in lengths of the direction.
+  [[nodiscard]] T distance_to(double length) const noexcept {
+    return length >= speed_ * unlimited ? T{unlimited} : static_cast<T>(length / speed_);
+  }
+
+  FOOTING_NOINLINE void offer(const Candidate<T>& candidate,
+                              FunctionRef<void(const Stop&)> visit) noexcept {
+    for (const ContactPlane& plane : planes_.all()) {
+      if (plane.hides(candidate.triangle)) return;
+    }
+    CapsuleTriangle<T> pair(capsule_, candidate.triangle);
+    if (!pair.has_area() || (options_.skip_leaving && skims(pair, capsule_.radius, way_))) return;
+    const std::optional<Touch> touch = pair.first_touch(way_, limit_);
+    if (!touch) return;
+    Stop stop{candidate, *touch, distance_to(touch->moved), pair.front()};
+    if (stop.distance > max_distance_) return;
+    if (touch->pierced) shorten_way_out(level_, capsule_, options_.mask, pair, stop.touch);
+    // A face that the normal only grazes, as a tread does a leg, keeps its front.
+    if (lockstep_dot(stop.face, stop.touch.normal) < -0x1p-10) stop.face = Point3(0) - stop.face;
+    const Progress progress = options_.skip_leaving ? progress_at(pair, capsule_.radius, stop.touch,
+                                                                  way_, length_to(max_distance_))
+                                                    : Progress::stopped;
+    if (progress == Progress::stopped) return visit(stop);
+    if (progress == Progress::along && touch->moved == 0 && (!resting_ || stop < *resting_))
+      resting_ = stop;
+  }
+
+  /// Whether a contact comes so soon after the first that rounding may have decided their order.
+  [[nodiscard]] bool is_tie(const Stop& stop) const noexcept {
+    const auto place = [this](const Stop& s) {
+      return rounded(rounded(s.distance * speed_) - static_cast<T>(s.touch.depth));
+    };
+    return place(stop) <= place(*first_) + window_;
+  }
+
+  FOOTING_INLINE void take(const Stop& stop) noexcept {
+    std::optional<Stop> other = stop;
+    if (!first_ || stop < *first_) {
+      std::swap(first_, other);
+      shorten(stop.distance);
+    }
+    if (!other || !is_tie(*other)) return;
+    has_more_ties_ = ties_.full();
+    if (!has_more_ties_) ties_.push_back(*other);
+  }
+
+  /// Calls `visit(stop)` for each contact that ties with the first, and maybe for that one.
+  void for_each_tie(FunctionRef<void(const Stop&)> visit) noexcept {
+    const auto if_tie = [&](const Stop& stop) {
+      if (is_tie(stop)) visit(stop);
+    };
+    if (has_more_ties_) return search(first_->distance, if_tie);
+    for (const Stop& stop : ties_.all()) if_tie(stop);
+  }
+
+  /// Corrects the first contact if it is on a seam, and returns the contact there whose face most
+  /// opposes the motion.
+  ///
+  /// Beside a seam, rounding may put the edge of the next triangle first, with a normal that leans.
+  /// The true contact is the one whose plane hides that triangle, and is not hidden in turn.
+  FOOTING_INLINE Stop settle_ties(Stop& stop) noexcept {
+    if (ties_.size == 0) return stop;
+    ContactPlane plane = plane_of(stop);
+    bool corrected = false;
+    for_each_tie([&](const Stop& tie) {
+      if (plane.hides(tie.triangle) || (corrected && stop < tie) ||
+          !plane_of(tie).hides(first_->triangle))
+        return;
+      stop = tie;
+      corrected = true;
+    });
+    if (corrected) plane = plane_of(stop);
+    // Faces that differ by rounding alone are told apart by rank.
+    const auto key = [this](const Stop& s) {
+      return std::pair(static_cast<int>(rounded(lockstep_dot(s.face, way_) * 0x1p12) + 0x1.0008p12),
+                       s.rank);
+    };
+    Stop opposing = stop;
+    const auto oppose = [&](const Stop& tie) {
+      if (key(tie) < key(opposing) && plane.hides(tie.triangle)) opposing = tie;
+    };
+    if (corrected) oppose(*first_);
+    for_each_tie(oppose);
+    return opposing;
+  }
+
+  const LevelRef<T>& level_;
+  const BasicCapsule<T>& capsule_;
+  Vec3<T> direction_;
+  T max_distance_;
+  CastOptions options_;
+  Point3 way_;    ///< The direction, of unit length.
+  double speed_;  ///< The length that it had.
+  double window_;
+  double limit_ = 0;    ///< The length of the way that still matters.
+  T filter_limit_ = 0;  ///< No less than that.
+
+  std::optional<Stop> first_;
+  std::optional<Stop> resting_;  ///< The deepest contact at the start that it slides along.
+  StaticVector<ContactPlane, max_planes> planes_;
+  StaticVector<Stop, max_ties> ties_;
+  bool has_more_ties_ = false;
+};
+
+template <Scalar T>
+FOOTING_NOINLINE Rank find_cast(const LevelRef<T>& level, const BasicCapsule<T>& capsule,
+                                const Vec3<T>& direction, T max_distance,
+                                const CastOptions& options, BasicCastHit<T>& hit) noexcept {
+  if (!is_valid(capsule) || !can_cast(BasicRay<T>{capsule.a, direction, max_distance}, {}))
+    return no_rank;
+  return Cast<T>(level, capsule, direction, max_distance, options).run(hit);
+}
+
+}  // namespace FOOTING_ISA
+
+template <class Names, class Isa>
+auto ShapeQueries<Names, Isa>::cast(const LevelRef<T>& level, const BasicCapsule<T>& capsule,
+                                    const Vec3<T>& direction, T max_distance,
+                                    const CastOptions& options) noexcept -> std::optional<CastHit> {
+  BasicCastHit<T> hit;
+  const Rank rank = find_cast(level, capsule, direction, max_distance, options, hit);
+  if (rank == no_rank) return std::nullopt;
+  return name_as<Names>(level, hit, rank);
+}
+
+template <class Names, class Isa>
+std::size_t ShapeQueries<Names, Isa>::casts(const LevelRef<T>& level,
+                                            const Source<BasicCapsule<T>>& capsules,
+                                            const Source<Vec3<T>>& directions,
+                                            std::span<std::optional<CastHit>> out, T max_distance,
+                                            const CastOptions& options) noexcept {
+  if (!expect(directions.size() >= capsules.size(),
+              "batch of casts: directions is shorter than the shapes") ||
+      !expect(out.size() >= capsules.size(), "batch of casts: out is shorter than the shapes"))
+    return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < capsules.size(); ++i) {
+    out[i] = cast(level, capsules[i], directions[i], max_distance, options);
+    count += out[i] ? 1U : 0U;
+  }
+  return count;
+}
+
+}  // namespace footing::detail

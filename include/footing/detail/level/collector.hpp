@@ -1,0 +1,206 @@
+// What a level uses to run a `LevelSearch`: the test of its boxes, and the way into the list.
+//
+// Under a placement, it is the level's boxes that go to the query's space. They are placed with the
+// arithmetic that places triangles, and rounding never reverses an order, so a placed box holds its
+// placed triangles exactly.
+#pragma once
+
+#include "../bvh/traverse.hpp"
+#include "../geometry/capsule_triangle.hpp"
+#include "../geometry/placement.hpp"
+#include "../geometry/ray_filter.hpp"
+#include "search.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Adds a placement to a search's chain for as long as it lives.
+template <Scalar T>
+class Placing {
+ public:
+  Placing(LevelSearch<T>& search, const Placement<T>& placement) noexcept
+      : search_(search), link_{placement, search.placements} {
+    search.placements = &link_;
+  }
+  ~Placing() { search_.placements = link_.outer; }
+  Placing(const Placing&) = delete;
+  Placing& operator=(const Placing&) = delete;
+
+ private:
+  LevelSearch<T>& search_;
+  PlacementChain<T> link_;
+};
+
+/// A register of boxes, once placed. One that is inside out stays so, and none grows beyond 2^62.
+template <Scalar T, class V = Lanes<T>>
+FOOTING_NOINLINE void place_boxes(const PlacementChain<T>* chain, LaneBox<V>& boxes) noexcept {
+  for (; chain != nullptr; chain = chain->outer) {
+    const Mat4<T>& m = chain->placement.transform;
+    const auto faces = [&](const Triple<V>& own, const Triple<V>& opposite) FOOTING_LAMBDA {
+      return each_axis([&](std::size_t r) FOOTING_LAMBDA {
+        const auto term = [&](std::size_t c) FOOTING_LAMBDA {
+          const T factor = m[static_cast<int>(c)][static_cast<int>(r)];
+          return rounded(select(V(factor) < T{0}, opposite[c], own[c]) * factor);
+        };
+        const V sum = rounded(rounded(term(0) + term(1)) + term(2)) + m[3][static_cast<int>(r)];
+        return clamp_to<V>(sum, T{-0x1p62F}, T{0x1p62F});
+      });
+    };
+    boxes = {faces(boxes.low, boxes.high), faces(boxes.high, boxes.low)};
+  }
+}
+
+/// A bound on the coordinates that were within `magnitude`, once they are placed and in range.
+template <Scalar T>
+double placed_magnitude(const Placement<T>& placement, double magnitude) noexcept {
+  const auto column = [&](int c) { return magnitudes(Point3(placement.transform[c])); };
+  const Point3 most = (column(0) + column(1) + column(2)) * magnitude + column(3);
+  return min_of(largest_magnitude(most) * (1 + 8 * roundoff<T>), 2 * max_coordinate);
+}
+
+/// A box round what touches `box` once it has been through a chain of placements.
+template <Scalar T>
+BasicAabb<T> box_before_placing(const PlacementChain<T>* chain, const BasicAabb<T>& box) noexcept {
+  return chain == nullptr
+             ? box
+             : box_before_placing(chain->placement, box_before_placing(chain->outer, box));
+}
+
+/// The depth of a box is how far a moving region goes to reach it, as in `RayFilter`, or else the
+/// square of its distance from the region's box.
+template <Scalar T>
+class Collector {
+ public:
+  using V = Lanes<T>;
+
+  /// `magnitude` bounds the coordinates of the level's triangles, in its own space.
+  FOOTING_INLINE Collector(LevelSearch<T>& its_search, double magnitude) noexcept
+      : search(its_search), moves_(its_search.region.direction != Vec3<T>(0)) {
+    for (auto* link = search.placements; link != nullptr; link = link->outer)
+      magnitude = placed_magnitude(link->placement, magnitude);
+    const Region<T>& region = search.region;
+    const double own = largest_magnitude(region.box);
+    size_ = magnitude + own + (moves_ ? region.radius : 0);
+    margin_ = static_cast<T>(contact_margin * size_) + underflow_guard<T>;
+    if (moves_) {
+      // The middle and the half size are each off by u of the box's coordinates, and the two sums
+      // by as much again.
+      const Vec3<T> half = (region.box.max - region.box.min) / T{2};
+      const auto error_bound = static_cast<T>(8 * roundoff<T> * (own + region.radius));
+      ray_.emplace(region.box.min + half, region.direction, static_cast<T>(magnitude));
+      ray_->pad(half + (region.radius + margin_ + error_bound));
+    }
+    shorten();
+  }
+
+  /// A bit for each of a register of the level's boxes that the region may touch.
+  FOOTING_INLINE unsigned enters(LaneBox<V> boxes, V& depth) const noexcept {
+    if (search.placements != nullptr) place_boxes(search.placements, boxes);
+    if (moves_) return ray_->enters(boxes, depth).bits();
+    const auto own = LaneBox<V>::of(search.region.box);
+    const auto gap = each_axis([&](std::size_t a) FOOTING_LAMBDA {
+      return clamp_to<V>(max_of(boxes.low[a] - own.high[a], own.low[a] - boxes.high[a]), T{0},
+                         longest_gap);
+    });
+    depth = dot_of(gap, gap);
+    return (depth <= last_depth_).bits();
+  }
+
+  /// The node test for `traverse_nearest`.
+  template <Scalar Local>
+  FOOTING_INLINE unsigned enters(const BvhNode<Local>& node, std::size_t lane,
+                                 V& depth) const noexcept {
+    const auto faces = [&](std::size_t side) FOOTING_LAMBDA {
+      return each_axis([&](std::size_t a) { return load_as<T>(&node.faces[a][side][lane]); });
+    };
+    return enters({faces(0), faces(1)}, depth);
+  }
+  [[nodiscard]] T last_depth() const noexcept { return last_depth_; }
+
+  /// Lists one of the level's triangles, which is `in_range`. Returns whether the search goes on.
+  template <Scalar Local>
+  FOOTING_INLINE bool add(const BasicTriangle<Local>& own, std::uint32_t id,
+                          std::uint32_t tag) noexcept {
+    if (!mask_takes(search.mask, tag)) return true;
+    BasicTriangle<T> triangle{Vec3<T>(own.a), Vec3<T>(own.b), Vec3<T>(own.c)};
+    for (auto* link = search.placements; link != nullptr; link = link->outer) {
+      triangle = triangle_to_world(link->placement, triangle);
+      if (!in_range(triangle)) return true;
+    }
+    const std::size_t lane = search.size++ % row_size;
+    TriangleList<T>{&search.row}.set(lane, {triangle, id, search.piece});
+    search.tags[lane] = tag;
+    return search.size < row_size || flush();
+  }
+
+  /// `add`, for a level that has tested no box of the triangle. The search may have ended.
+  template <Scalar Local>
+  FOOTING_NOINLINE bool add_if_near(const BasicTriangle<Local>& own, std::uint32_t id,
+                                    std::uint32_t tag) noexcept {
+    if (search.done || !in_range(own)) return !search.done;
+    const BasicAabb<Local> box = bounds(own);
+    V depth;
+    return enters({splat<V>(Vec3<T>(box.min)), splat<V>(Vec3<T>(box.max))}, depth) == 0 ||
+           add(own, id, tag);
+  }
+
+  /// A box in the level's own space that meets each triangle which the region may touch.
+  [[nodiscard]] BasicAabb<T> own_bounds() const noexcept {
+    const Region<T>& region = search.region;
+    const Point3 way = Point3(region.direction) * min_of<double>(region.max_distance, 1e200);
+    const Point3 low = Point3(region.box.min) + glm::min(way, Point3(0));
+    const Point3 high = Point3(region.box.max) + glm::max(way, Point3(0));
+    const Point3 reach = min_of<double>(region.radius, 1e200) * (1 + 8 * roundoff<T>)+margin_ +
+                         (magnitudes(low) + magnitudes(high)) *
+                             (16.0 * roundoff<T>)+magnitudes(Point3(region.direction)) *
+                             double{underflow_guard<T>};
+    return box_before_placing(search.placements,
+                              {narrowed<T>(low - reach), narrowed<T>(high + reach)});
+  }
+
+  /// Takes up what the query has made of its region. `add` does so by itself.
+  FOOTING_INLINE void shorten() noexcept {
+    if (moves_) {
+      ray_->shorten(search.region.max_distance);
+      last_depth_ = ray_->last_depth();
+      return;
+    }
+    // A box's square is off by 5u: 2u from the rounded gaps, u from squaring and 2u from the sums.
+    // This one is off by 7u. The 16u on the length is 32u on its square.
+    const T length =
+        min_of(min_of(search.region.radius, 2 * longest_gap) + margin_, 2 * longest_gap) *
+        (1 + 16 * roundoff<T>);
+    last_depth_ = length * length + underflow_guard<T>;
+  }
+
+  // For a level that has tighter bounds than boxes.
+
+  [[nodiscard]] bool moves() const noexcept { return moves_; }
+  /// Whether the region is so far out, or moves by so little, that only exact tests can tell.
+  [[nodiscard]] bool passes_everything() const noexcept {
+    return moves_ ? ray_->passes_everything() : size_ > 0x1p58;
+  }
+  /// The sum of the largest coordinates of the placed level and of the region's box.
+  [[nodiscard]] double size() const noexcept { return size_; }
+  [[nodiscard]] T margin() const noexcept { return margin_; }
+
+  LevelSearch<T>& search;
+
+ private:
+  /// A longer gap on an axis counts as this, so that squares are finite.
+  static constexpr T longest_gap = 0x1p60F;
+
+  FOOTING_NOINLINE bool flush() noexcept {
+    search.sift(search);
+    search.size = 0;
+    shorten();
+    return !search.done;
+  }
+
+  bool moves_;
+  double size_;
+  T margin_;
+  T last_depth_;
+  std::optional<RayFilter<T>> ray_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA
