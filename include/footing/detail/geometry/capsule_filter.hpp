@@ -72,7 +72,9 @@ class CapsuleFilter {
       const V ahead = max_of(gap, V(0)) / max_of(closing, length * T{0x1p-30F});
       moved = min_of(moved + ahead, V(farthest));
       bound = select(moved < farthest, moved * unit_, V(never));
-      if (step == 2 || ((bound <= enough).bits() & wanted) == 0) return bound;
+      // The last step is only worth its time if it can put several triangles in order.
+      const unsigned left = (bound <= enough).bits() & wanted;
+      if (step == 2 || (step == 1 ? left & (left - 1) : left) == 0) return bound;
       direction = towards_edges(times(forward, moved));
     }
   }
@@ -91,14 +93,14 @@ class CapsuleFilter {
   /// p + along * share.
   static FOOTING_INLINE Triple<V> step(const Triple<V>& p, const Triple<V>& along,
                                        V share) noexcept {
-    return each_axis([&](std::size_t a) { return mul_add(along[a], share, p[a]); });
+    return each_axis([&](std::size_t a) FOOTING_LAMBDA { return mul_add(along[a], share, p[a]); });
   }
   /// Too long for a direction whose square underflows, which only lowers a bound.
   static FOOTING_INLINE V length_of(const Triple<V>& p) noexcept {
     return sqrt_of(dot_of(p, p) + tiny);
   }
   static FOOTING_INLINE V share_of(V part, V whole) noexcept {
-    return clamp_to<V>(part / max_of(whole, V(tiny)), T{0}, T{1});
+    return clamp_to<V>(part * (V(1) / max_of(whole, V(tiny))), T{0}, T{1});
   }
 
   /// From the far end of the axis to the nearest corner along a direction, times its length.
@@ -136,7 +138,7 @@ class CapsuleFilter {
       }
       const Triple<V> offset = step(from, edge, share_of(behind, square));
       const V distance = dot_of(offset, offset);
-      best = i == 0 ? offset : each_axis([&](std::size_t a) {
+      best = i == 0 ? offset : each_axis([&](std::size_t a) FOOTING_LAMBDA {
         return select(distance < least, offset[a], best[a]);
       });
       least = i == 0 ? distance : min_of(least, distance);

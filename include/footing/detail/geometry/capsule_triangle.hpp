@@ -96,11 +96,12 @@ class CapsuleTriangle {
     return lockstep_dot(along, normal_) < 0 ? Point3(0) - across : across;
   }
 
-  /// The contact where the capsule is, if it has one.
-  [[nodiscard]] FOOTING_INLINE std::optional<Touch> touch() noexcept {
+  /// Writes the contact where the capsule is, if it has one.
+  [[nodiscard]] FOOTING_INLINE bool touches(Touch& touch) noexcept {
     const AxisGap gap = gap_at(Point3(0));
-    if (gap.distance - radius_ > tolerance()) return std::nullopt;
-    return inside(gap, Point3(0));
+    if (gap.distance - radius_ > tolerance()) return false;
+    touch = inside(gap, Point3(0));
+    return true;
   }
 
   /// The first contact as the capsule moves along the unit vector `way`, by at most `limit`, if its
@@ -232,25 +233,24 @@ class CapsuleTriangle {
       }
     }
     const double distance = sqrt_of(least);
-    AxisGap gap{rounded(distance * unit_), over(Point3(0) - offset, distance), Point3(0)};
-    gap.weights[static_cast<int>(nearest)] = 1 - least_share;
-    gap.weights[static_cast<int>((nearest + 1) % 3)] = least_share;
-    return gap;
+    const auto weight = [&](std::size_t corner) FOOTING_LAMBDA {
+      return nearest == corner ? 1 - least_share : nearest == (corner + 2) % 3 ? least_share : 0;
+    };
+    return {rounded(distance * unit_), over(Point3(0) - offset, distance),
+            to_vec3(each_axis(weight))};
   }
 
   FOOTING_INLINE void prepare_edges(const Point3& axis) noexcept {
     has_edges_ = true;
-    const double square = lockstep_dot(axis, axis);
-    axis_inverse_ = over(axis, square);
-    const Point3 unit_axis = lockstep_step(Point3(0), axis_inverse_, sqrt_of(square));
+    axis_inverse_ = over(axis, lockstep_dot(axis, axis));
     FOOTING_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
       const Point3 along = in_units(edge(i));
       edges_[i] = {along, over(along, lockstep_dot(along, along)), Point3(0)};
       if (axis_ == Point3(0)) continue;
       // Cross products keep their accuracy where the edge is nearly parallel to the axis.
-      const Point3 across = lockstep_cross(along, unit_axis);
-      edges_[i].seen = over(lockstep_cross(unit_axis, across), lockstep_dot(across, across));
+      const Point3 seen = lockstep_cross(axis_inverse_, lockstep_cross(along, axis));
+      edges_[i].seen = over(seen, lockstep_dot(seen, seen));
     }
   }
 

@@ -97,11 +97,10 @@ class Cast {
     region.direction = direction_;
     region.max_distance = distance_to(limit_);
     search_level(level_, region, options_.mask, Copies::may_skip, [&](LevelSearch<T>& rows) {
-      sift_by(
-          rows, capsule_, filter_limit_,
-          [&](const CapsuleFilter<T>& filter, unsigned wanted)
-              FOOTING_LAMBDA { return filter.travel(way, filter_limit_, wanted); },
-          [&](const Candidate<T>& candidate) { offer(candidate, visit); });
+      const auto travel = [&](const CapsuleFilter<T>& filter, unsigned wanted)
+                              FOOTING_LAMBDA { return filter.travel(way, filter_limit_, wanted); };
+      Sifted<T>(rows, capsule_, filter_limit_, travel)
+          .for_each(filter_limit_, [&](const Candidate<T>& candidate) { offer(candidate, visit); });
       rows.region.max_distance = distance_to(limit_);
     });
   }

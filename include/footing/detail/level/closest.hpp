@@ -25,11 +25,11 @@ FOOTING_NOINLINE Rank find_closest(const LevelRef<T>& level, const Vec3<T>& poin
     winner = candidate;
     weights = nearest.weights;
   };
-  search_level(level, {{point, point}, best.distance}, mask, Copies::may_skip,
-               [&](LevelSearch<T>& search) {
-                 sift_by_gap(search, {point, point, 0}, best.distance, offer);
-                 search.region.radius = best.distance;
-               });
+  search_level(
+      level, {{point, point}, best.distance}, mask, Copies::may_skip, [&](LevelSearch<T>& search) {
+        sift_by_gap(search, {point, point, 0}, best.distance).for_each(best.distance, offer);
+        search.region.radius = best.distance;
+      });
   if (winner.rank == no_rank) return no_rank;
   best = {best.distance,    point_at(winner.triangle, weights), unit_normal(winner.triangle),
           Vec3<T>(weights), triangle_of(winner.rank),           winner.tag};

@@ -9,7 +9,7 @@
 #include "../geometry/capsule_triangle.hpp"
 #include "../geometry/placement.hpp"
 #include "../geometry/ray_filter.hpp"
-#include "search.hpp"
+#include "tube.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -95,7 +95,20 @@ class Collector {
   /// A bit for each of a register of the level's boxes that the region may touch.
   FOOTING_INLINE unsigned enters(LaneBox<V> boxes, V& depth) const noexcept {
     if (search.placements != nullptr) place_boxes(search.placements, boxes);
-    if (moves_) return ray_->enters(boxes, depth).bits();
+    return moves_ ? enters_moving(boxes, depth) : enters_still(boxes, depth);
+  }
+
+  // For a level that knows which kind of region it has, and is not placed.
+
+  FOOTING_INLINE unsigned enters_moving(const LaneBox<V>& boxes, V& depth) const noexcept {
+    const LaneMask<T> in_box = ray_->enters(boxes, depth);
+    if (!tube_) [[likely]]
+      return in_box.bits();
+    const LaneMask<T> in_tube = tube_->enters(boxes, depth);
+    return both(both(in_box, in_tube), depth <= last_depth_).bits();
+  }
+
+  FOOTING_INLINE unsigned enters_still(const LaneBox<V>& boxes, V& depth) const noexcept {
     const auto own = LaneBox<V>::of(search.region.box);
     const auto gap = each_axis([&](std::size_t a) FOOTING_LAMBDA {
       return clamp_to<V>(max_of(boxes.low[a] - own.high[a], own.low[a] - boxes.high[a]), T{0},
@@ -110,7 +123,8 @@ class Collector {
   FOOTING_INLINE unsigned enters(const BvhNode<Local>& node, std::size_t lane,
                                  V& depth) const noexcept {
     const auto faces = [&](std::size_t side) FOOTING_LAMBDA {
-      return each_axis([&](std::size_t a) { return load_as<T>(&node.faces[a][side][lane]); });
+      return each_axis([&](std::size_t a)
+                           FOOTING_LAMBDA { return load_as<T>(&node.faces[a][side][lane]); });
     };
     return enters({faces(0), faces(1)}, depth);
   }
@@ -192,6 +206,8 @@ class Collector {
   FOOTING_NOINLINE bool flush() noexcept {
     search.sift(search);
     search.size = 0;
+    // Most searches end before they fill a row, and would gain nothing from this.
+    if (moves_ && !tube_ && !passes_everything()) tube_.emplace(search.region, size_, margin_);
     shorten();
     return !search.done;
   }
@@ -201,6 +217,7 @@ class Collector {
   T margin_;
   T last_depth_;
   std::optional<RayFilter<T>> ray_;
+  std::optional<Tube<T>> tube_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -9,19 +9,26 @@ namespace footing::detail {
 inline namespace FOOTING_ISA {
 
 /// Calls `visit(candidate, pair, touch)` for each triangle that a capsule touches, until that
-/// returns false.
+/// returns false. It may leave out those that are not `least_depth` deep, which a visit may raise.
 template <Scalar T>
 FOOTING_NOINLINE void for_each_touch(
     const LevelRef<T>& level, const BasicCapsule<T>& capsule, std::uint32_t mask, Copies copies,
     std::type_identity_t<FunctionRef<bool(const Candidate<T>&, const CapsuleTriangle<T>&, Touch&)>>
-        visit) noexcept {
+        visit,
+    const T& least_depth = 0) noexcept {
   if (!is_valid(capsule)) return;
+  T limit = 0;
   search_level(level, region_of(capsule), mask, copies, [&](LevelSearch<T>& search) {
-    sift_by_gap(search, capsule, T{0}, [&](const Candidate<T>& candidate) {
-      CapsuleTriangle<T> pair(capsule, candidate.triangle);
-      if (!pair.has_area()) return;
-      if (auto touch = pair.touch()) search.done = !visit(candidate, pair, *touch);
-    });
+    sift_by_gap(search, capsule, limit)
+        .for_each(limit, [&](const Candidate<T>& candidate) FOOTING_LAMBDA {
+          CapsuleTriangle<T> pair(capsule, candidate.triangle);
+          Touch touch;
+          if (!pair.has_area() || !pair.touches(touch)) return;
+          search.done = !visit(candidate, pair, touch);
+          // A triangle near the axis may count as pierced, and is then deeper than its gap says.
+          limit = -min_of(least_depth, capsule.radius * T{0.875});
+        });
+    search.region.radius = capsule.radius * (1 + 4 * roundoff<T>)+limit;
   });
 }
 
@@ -86,15 +93,20 @@ template <class Names, class Isa>
 Filled ShapeQueries<Names, Isa>::contacts(const LevelRef<T>& level, const BasicCapsule<T>& capsule,
                                           std::span<Contact> out, std::uint32_t mask) noexcept {
   BestFew best(out, [](const Contact& a, const Contact& b) { return deeper(a, b); });
-  for_each_touch(level, capsule, mask, Copies::wanted,
-                 [&](const Candidate<T>& candidate, const CapsuleTriangle<T>& pair, Touch& touch) {
-                   if (touch.pierced) shorten_way_out(level, capsule, mask, pair, touch);
-                   const BasicContact<T> contact{point_at(candidate.triangle, touch.weights),
-                                                 Vec3<T>(touch.normal), static_cast<T>(touch.depth),
-                                                 triangle_of(candidate.rank), candidate.tag};
-                   best.offer(name_as<Names>(level, contact, candidate.rank));
-                   return !out.empty();
-                 });
+  T least_depth = 0;
+  for_each_touch(
+      level, capsule, mask, Copies::wanted,
+      [&](const Candidate<T>& candidate, const CapsuleTriangle<T>& pair, Touch& touch) {
+        if (touch.pierced) shorten_way_out(level, capsule, mask, pair, touch);
+        const BasicContact<T> contact{point_at(candidate.triangle, touch.weights),
+                                      Vec3<T>(touch.normal), static_cast<T>(touch.depth),
+                                      triangle_of(candidate.rank), candidate.tag};
+        best.offer(name_as<Names>(level, contact, candidate.rank));
+        if (out.empty()) return false;
+        if (best.truncated()) least_depth = best.worst().depth;
+        return true;
+      },
+      least_depth);
   return best.finish();
 }
 

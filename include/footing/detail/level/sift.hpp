@@ -11,42 +11,54 @@ FOOTING_INLINE Region<T> region_of(const BasicCapsule<T>& capsule) noexcept {
   return {enclose(BasicAabb<T>{capsule.a, capsule.a}, capsule.b), capsule.radius};
 }
 
-/// Calls `visit(candidate)` for the listed triangles by rising bound, while that is within `limit`,
-/// which a visit may lower. `bound(filter, wanted)` gives the bounds for a register.
-template <Scalar T, class Bound, std::invocable<const Candidate<T>&> Visit>
-FOOTING_INLINE void sift_by(LevelSearch<T>& search, const BasicCapsule<T>& capsule, const T& limit,
-                            Bound bound, Visit visit) noexcept {
-  Row<T> bounds;
-  unsigned left = 0;
-  for (std::size_t lane = 0; lane < search.size; lane += Lanes<T>::width) {
-    const Lanes<T> own =
-        bound(CapsuleFilter<T>(capsule, search.row, lane), listed_lanes(search) >> lane);
-    own.store(&bounds[lane]);
-    left |= (own <= limit).bits() << lane;
-  }
-  for (left &= listed_lanes(search); left != 0 && !search.done;) {
-    unsigned others = left;
-    std::size_t best = take_lowest(others);
-    while (others != 0) {
-      const std::size_t lane = take_lowest(others);
-      best = bounds[lane] < bounds[best] ? lane : best;
-    }
-    if (bounds[best] > limit) return;
-    left &= ~(1U << best);
-    visit(candidate_at(search, best));
-  }
-}
-
-/// `sift_by` the gap to a capsule that stays where it is.
+/// The bounds that `CapsuleFilter` gives for the listed triangles.
 template <Scalar T>
-FOOTING_NOINLINE void sift_by_gap(
-    LevelSearch<T>& search, const BasicCapsule<T>& capsule, const T& limit,
-    std::type_identity_t<FunctionRef<void(const Candidate<T>&)>> visit) noexcept {
-  sift_by(
-      search, capsule, limit,
-      [&](const CapsuleFilter<T>& filter, unsigned wanted)
-          FOOTING_LAMBDA { return filter.gap(limit, wanted); },
-      visit);
+class Sifted {
+ public:
+  /// `bound(filter, wanted)` gives them for a register. Only those within `limit` are kept.
+  template <std::invocable<CapsuleFilter<T>, unsigned> Bound>
+  FOOTING_INLINE Sifted(LevelSearch<T>& search, const BasicCapsule<T>& capsule, T limit,
+                        Bound bound) noexcept
+      : search_(search) {
+    for (std::size_t lane = 0; lane < search.size; lane += Lanes<T>::width) {
+      const Lanes<T> own =
+          bound(CapsuleFilter<T>(capsule, search.row, lane), listed_lanes(search) >> lane);
+      own.store(&bounds_[lane]);
+      kept_ |= (own <= limit).bits() << lane;
+    }
+    kept_ &= listed_lanes(search);
+  }
+
+  /// Calls `visit(candidate)` for each whose bound is within `limit`, which a visit may lower.
+  template <std::invocable<Candidate<T>> Visit>
+  FOOTING_INLINE void for_each(const T& limit, Visit visit) const noexcept {
+    if (kept_ == 0) return;
+    // The least bound goes first, as it is the likeliest to rule the others out.
+    unsigned left = kept_;
+    std::size_t lane = take_lowest(left);
+    while (left != 0) {
+      const std::size_t other = take_lowest(left);
+      lane = bounds_[other] < bounds_[lane] ? other : lane;
+    }
+    for (left = kept_ & ~(1U << lane);; lane = take_lowest(left)) {
+      if (bounds_[lane] <= limit) visit(candidate_at(search_, lane));
+      if (left == 0 || search_.done) return;
+    }
+  }
+
+ private:
+  LevelSearch<T>& search_;
+  Row<T> bounds_;
+  unsigned kept_ = 0;
+};
+
+/// Sifts by the gap to a capsule that stays where it is.
+template <Scalar T>
+FOOTING_NOINLINE Sifted<T> sift_by_gap(LevelSearch<T>& search, const BasicCapsule<T>& capsule,
+                                       T limit) noexcept {
+  return {search, capsule, limit,
+          [&](const CapsuleFilter<T>& filter, unsigned wanted)
+              FOOTING_LAMBDA { return filter.gap(limit, wanted); }};
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

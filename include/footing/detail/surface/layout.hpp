@@ -77,7 +77,7 @@ struct SurfaceLeaf : LeafRange {
     return {corner(lane, 0), corner(lane, 1), corner(lane, 2)};
   }
   [[nodiscard]] FOOTING_INLINE Triple<V> corner(std::size_t lane, std::size_t c) const noexcept {
-    return each_axis([&](std::size_t a) { return lanes(lane, c, a); });
+    return each_axis([&](std::size_t a) FOOTING_LAMBDA { return lanes(lane, c, a); });
   }
 
   /// The boxes of a register of triangles.

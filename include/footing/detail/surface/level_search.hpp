@@ -72,8 +72,8 @@ class RegionSlabTest {
     double magnitude = data_.magnitude;
     for (auto* link = collector_.search.placements; link != nullptr; link = link->outer) {
       const Placement<T>& placement = link->placement;
-      const auto normal = each_axis([&](std::size_t c) {
-        return dot_of(slab.normal, each_axis([&](std::size_t r) {
+      const auto normal = each_axis([&](std::size_t c) FOOTING_LAMBDA {
+        return dot_of(slab.normal, each_axis([&](std::size_t r) FOOTING_LAMBDA {
                         return V(static_cast<T>(placement.inverse[r][c]));
                       }));
       });
@@ -82,7 +82,7 @@ class RegionSlabTest {
       const V shift = dot_of(normal, splat<V>(Vec3<T>(placement.transform[3])));
       const V scale = V(1) / (abs_of(normal[0]) + abs_of(normal[1]) + abs_of(normal[2]));
       const auto side = [&](V place) { return clamp_to<V>(place * scale, T{-1e13F}, T{1e13F}); };
-      slab = {each_axis([&](std::size_t a) { return normal[a] * scale; }),
+      slab = {each_axis([&](std::size_t a) FOOTING_LAMBDA { return normal[a] * scale; }),
               side(slab.low + shift - error_bound), side(slab.high + shift + error_bound)};
       magnitude = placed_magnitude(placement, magnitude);
     }
@@ -107,27 +107,53 @@ class RegionSlabTest {
   const Region<T>& region_;
 };
 
-template <Scalar T, Scalar Local, class NodeTest>
+/// A collector's test for a Surface that is not placed, with no branch for the kind of region.
+template <Scalar T, bool Moves>
+struct DirectTest {
+  using V = Lanes<T>;
+  const Collector<T>& collector;
+
+  FOOTING_INLINE unsigned enters(const LaneBox<V>& boxes, V& depth) const noexcept {
+    return Moves ? collector.enters_moving(boxes, depth) : collector.enters_still(boxes, depth);
+  }
+  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
+                                 V& depth) const noexcept {
+    return enters(boxes_of(node, lane), depth);
+  }
+  [[nodiscard]] T last_depth() const noexcept { return collector.last_depth(); }
+};
+
+/// Lists the triangles under the nodes that pass `node_test`, whose own boxes pass `box_test`.
+template <Scalar T, Scalar Local, class NodeTest, class BoxTest>
 FOOTING_INLINE void collect(const SurfaceData<Local>& data, const NodeTest& node_test,
-                            Collector<T>& collector) noexcept {
-  const auto visit_leaf = [&](std::uint32_t code) FOOTING_LAMBDA {
-    const auto test = [&](const SurfaceLeaf<Local, T>& leaf, std::size_t lane) FOOTING_LAMBDA {
-      Lanes<T> depth;
-      return collector.enters(leaf.boxes(lane), depth);
-    };
-    return SurfaceLeaf<Local, T>(data, code)
-        .for_each_passing(
-            test, [&](const auto&... found) FOOTING_LAMBDA { return collector.add(found...); });
+                            const BoxTest& box_test, Collector<T>& collector) noexcept {
+  using Leaf = SurfaceLeaf<Local, T>;
+  const auto test = [&](const Leaf& leaf, std::size_t lane) FOOTING_LAMBDA {
+    Lanes<T> depth;
+    return box_test.enters(leaf.boxes(lane), depth);
   };
-  traverse_nearest<T>(data.nodes.data(), node_test, visit_leaf, 0,
-                      [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); });
+  const auto add = [&](const auto&... found) FOOTING_LAMBDA { return collector.add(found...); };
+  traverse_nearest<T>(
+      data.nodes.data(), node_test,
+      [&](std::uint32_t code)
+          FOOTING_LAMBDA { return Leaf(data, code).for_each_passing(test, add); },
+      0, [&](std::uint32_t code) FOOTING_LAMBDA { prefetch_child(data, code); });
 }
 
 template <Scalar T, Scalar Local>
 FOOTING_NOINLINE void run_search(const SurfaceData<Local>& data, LevelSearch<T>& search) noexcept {
   Collector<T> collector(search, data.magnitude);
-  if (data.slabs.empty()) return collect(data, collector, collector);
-  collect(data, RegionSlabTest<T, Local>(data, collector), collector);
+  if (!data.slabs.empty()) [[unlikely]]
+    return collect(data, RegionSlabTest<T, Local>(data, collector), collector, collector);
+  if constexpr (std::same_as<T, Local>) {
+    const auto directly = [&](const auto& test)
+                              FOOTING_LAMBDA { collect(data, test, test, collector); };
+    if (search.placements == nullptr) {
+      return collector.moves() ? directly(DirectTest<T, true>{collector})
+                               : directly(DirectTest<T, false>{collector});
+    }
+  }
+  collect(data, collector, collector, collector);
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA
