@@ -20,7 +20,7 @@ struct RayNodeTest {
   Triple<std::size_t> entry_offset =
       each_axis([this](std::size_t a) { return filter.backwards(a) ? sizeof(Row<T>) : 0; });
 
-  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
+  FOOTING_INLINE LaneMask<T> test(const BvhNode<T>& node, std::size_t lane,
                                  Lanes<T>& depth) const noexcept {
     const auto faces = [&](std::size_t flip) FOOTING_LAMBDA {
       return each_axis([&](std::size_t a) FOOTING_LAMBDA {
@@ -28,8 +28,9 @@ struct RayNodeTest {
         return Lanes<T>::load(reinterpret_cast<const T*>(row) + lane);
       });
     };
-    return filter.enters(faces(0), faces(sizeof(Row<T>)), depth).bits();
+    return filter.enters(faces(0), faces(sizeof(Row<T>)), depth);
   }
+  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane, Lanes<T>& depth) const noexcept { return test(node, lane, depth).bits(); }
   FOOTING_INLINE unsigned enters(const LaneBox<Lanes<T>>& boxes, Lanes<T>& depth) const noexcept {
     return filter.enters(boxes, depth).bits();
   }

@@ -46,6 +46,7 @@ class SahBuilder {
   }
 
   std::vector<BvhNode<T>> nodes;  ///< The root is first.
+  std::size_t depth = 0;  ///< The most nodes on a path from the root.
 
  private:
   static constexpr std::size_t bin_count = 32;
@@ -121,8 +122,9 @@ class SahBuilder {
   }
 
   /// Builds the subtree of `whole`, and returns the index of its root.
-  std::uint32_t add_node(const Range& whole, std::size_t depth) {
-    const bool by_median = depth >= max_sah_depth;
+  std::uint32_t add_node(const Range& whole, std::size_t level) {
+    depth = max_of(depth, level + 1);
+    const bool by_median = level >= max_sah_depth;
     std::array<Range, row_size> parts{whole};
     std::size_t count = 1;
     for (; count < row_size; ++count) {
@@ -157,7 +159,7 @@ class SahBuilder {
     for (std::size_t lane = 0; lane < count; ++lane) {
       const Range& part = parts[lane];
       const std::uint32_t code = part.count <= leaf_size_ ? LeafRange{part.first, part.count}.code()
-                                                          : add_node(part, depth + 1);
+                                                          : add_node(part, level + 1);
       set_child(nodes[node], lane, code, part.box);
     }
     return static_cast<std::uint32_t>(node);

@@ -3,7 +3,8 @@
 // A level takes rays if it has an overload of `for_each_along(level, ray, mask, copies, visit)`.
 // That calls `visit(triangle, rank, tag, shorten)` for each triangle in the mask that the ray may
 // hit, until that returns false. `shorten(distance)` tells the level that nothing further along
-// matters.
+// matters. It may also have `cast_together(level, rays, out, options)`, which answers a batch and
+// returns how many hit, or gives no value to decline.
 #pragma once
 
 #include "../base/best_few.hpp"
@@ -37,6 +38,22 @@ bool nearer(const Hit& a, const Hit& b) noexcept {
     if (a.placement.slot != b.placement.slot) return a.placement.slot < b.placement.slot;
   }
   return a.triangle < b.triangle;
+}
+
+/// `cast(level, ray, options)` answers one ray.
+template <class Level, Scalar T, class Out, class Cast>
+std::size_t cast_batch(const Level& level, const Source<BasicRay<T>>& rays, std::span<Out> out,
+                       const BasicRayOptions<T>& options, Cast cast) noexcept {
+  if (!expect(out.size() >= rays.size(), "batch of rays: out is shorter than rays")) return 0;
+  if constexpr (requires { cast_together(level, rays, out, options); }) {
+    if (const auto count = cast_together(level, rays, out, options)) return *count;
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    out[i] = cast(level, rays[i], options);
+    count += out[i] ? 1U : 0U;
+  }
+  return count;
 }
 
 }  // namespace FOOTING_ISA
@@ -76,26 +93,14 @@ std::size_t RayQueries<Level, Isa>::batch_nearest(const Level& level,
                                                   const Source<BasicRay<T>>& rays,
                                                   std::span<std::optional<Hit>> out,
                                                   const BasicRayOptions<T>& options) noexcept {
-  if (!expect(out.size() >= rays.size(), "batch of rays: out is shorter than rays")) return 0;
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < rays.size(); ++i) {
-    out[i] = nearest(level, rays[i], options);
-    count += out[i] ? 1U : 0U;
-  }
-  return count;
+  return cast_batch(level, rays, out, options, nearest);
 }
 
 template <class Level, class Isa>
 std::size_t RayQueries<Level, Isa>::batch_any(const Level& level, const Source<BasicRay<T>>& rays,
                                               std::span<std::uint8_t> out,
                                               const BasicRayOptions<T>& options) noexcept {
-  if (!expect(out.size() >= rays.size(), "batch of rays: out is shorter than rays")) return 0;
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < rays.size(); ++i) {
-    out[i] = any(level, rays[i], options) ? 1 : 0;
-    count += out[i];
-  }
-  return count;
+  return cast_batch(level, rays, out, options, any);
 }
 
 template <class Level, class Isa>

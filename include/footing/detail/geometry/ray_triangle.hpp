@@ -151,18 +151,26 @@ struct RaySearch {
     return true;
   }
 
-  /// The best hit, if any. Its point and unit normal are worked out only here.
-  [[nodiscard]] FOOTING_NOINLINE std::optional<BasicRayHit<T>> hit(
-      std::uint32_t tag = all_tags) const noexcept {
-    if (!found()) return std::nullopt;
+  /// Writes the best hit, if any. Its point and unit normal are worked out only here. It goes
+  /// straight to its place, because copying what has just been written stalls the processor.
+  FOOTING_NOINLINE void write_hit(std::optional<BasicRayHit<T>>& out, std::uint32_t tag) const noexcept {
+    if (!found()) return out.reset();
     const Crossing& crossing = crossings[best];
-    return BasicRayHit<T>{max_distance,
-                          point_at<T>({corners[0], corners[1], corners[2]}, crossing.weights),
-                          to_unit<T>(crossing.normal),
-                          Vec3<T>(crossing.weights),
-                          triangle_of(rank),
-                          tag,
-                          crossing.front};
+    BasicRayHit<T>& hit = out.emplace();
+    hit.distance = max_distance;
+    hit.point = point_at<T>({corners[0], corners[1], corners[2]}, crossing.weights);
+    hit.normal = to_unit<T>(crossing.normal);
+    hit.barycentric = Vec3<T>(crossing.weights);
+    hit.triangle = triangle_of(rank);
+    hit.tag = tag;
+    hit.front_face = crossing.front;
+  }
+
+  [[nodiscard]] FOOTING_INLINE std::optional<BasicRayHit<T>> hit(
+      std::uint32_t tag = all_tags) const noexcept {
+    std::optional<BasicRayHit<T>> out;
+    write_hit(out, tag);
+    return out;
   }
 };
 

@@ -44,6 +44,7 @@ Result<SurfaceHandle<T>> SurfaceSetup<T, Isa>::build(const Source<BasicTriangle<
 
   SurfaceData<T>& data = Access::create(surface, memory);
   data.fingerprint = hash;
+  data.depth = tree.depth;
   data.nodes.assign(tree.nodes.begin(), tree.nodes.end());
   data.ids.reserve(items.size());
   data.tags.reserve(options.tags.empty() ? 0 : items.size());

@@ -8,7 +8,7 @@
 #include "box_search.hpp"
 #include "build.hpp"
 #include "level_search.hpp"
-#include "rays.hpp"
+#include "ray_batch.hpp"
 #include "screen.hpp"
 
 namespace footing::detail {

@@ -41,6 +41,7 @@ struct SurfaceData {
   BasicAabb<T> bounds{};
   T magnitude = 0;                ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.
+  std::size_t depth = 0;  ///< The most nodes on a path from the root.
   Array<BvhNode<T>> nodes{memory};
   Array<SlabNode<T>> slabs{memory};
   Array<T> coordinates{memory};
@@ -94,19 +95,30 @@ struct SurfaceLeaf : LeafRange {
     return {{p[0], p[n], p[2 * n]}, {p[3 * n], p[4 * n], p[5 * n]}, {p[6 * n], p[7 * n], p[8 * n]}};
   }
 
-  /// Calls `visit(triangle, id, tag)` for each triangle that passes, until it returns false.
-  /// `test(leaf, lane)` gives a bit for each triangle in the register that starts at `lane`.
-  template <class Test, class Visit>
-  FOOTING_INLINE bool for_each_passing(Test test, Visit&& visit) const {
+  /// A bit for each triangle that passes. `test(leaf, lane)` gives those of the register that starts
+  /// at `lane`.
+  template <class Test>
+  [[nodiscard]] FOOTING_INLINE unsigned passing(Test test) const {
     prefetch(&data.ids[first]);
     unsigned passed = test(*this, std::size_t{0});
     for (std::size_t lane = V::width; lane < min_of(count, row_size); lane += V::width)
       passed |= test(*this, lane) << lane;
-    for (passed &= (1U << count) - 1; passed != 0;) {
-      const std::size_t i = take_lowest(passed);
+    return passed & ((1U << count) - 1);
+  }
+
+  /// Calls `visit(triangle, id, tag)` for the triangle of each bit, until it returns false.
+  template <class Visit>
+  FOOTING_INLINE bool for_each(unsigned bits, Visit&& visit) const {
+    while (bits != 0) {
+      const std::size_t i = take_lowest(bits);
       if (!visit(triangle(i), data.ids[first + i], tag_of(data.tags, first + i))) return false;
     }
     return true;
+  }
+
+  template <class Test, class Visit>
+  FOOTING_INLINE bool for_each_passing(Test test, Visit&& visit) const {
+    return for_each(passing(test), visit);
   }
 };
 
