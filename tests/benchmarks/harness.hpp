@@ -96,6 +96,7 @@ void heightfields();
 void worlds();
 void skin();
 void rays();
+void shapes();
 void merge();
 void decals();
 void frame();

@@ -23,6 +23,10 @@ struct OnePiece {
   using Named = Hit;
 };
 
+/// Whether a level has a `name_hit` of its own.
+template <class Level>
+inline constexpr bool names_hits = !std::derived_from<LevelTraits<Level>, OnePiece<typename LevelTraits<Level>::Scalar>>;
+
 template <class Level>
 using ScalarOf = typename LevelTraits<Level>::Scalar;
 template <class Level, template <class> class Hit>

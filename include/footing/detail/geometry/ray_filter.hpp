@@ -44,8 +44,9 @@ class RayFilter {
       // soon, so that is put off beyond everything.
       if (abs_of(d[axis]) <= least_step) leave_[axis] += max_depth_;
     }
-    const auto longest = static_cast<std::size_t>(longest_axis(direction));
-    axes_ = {longest == 0 ? 1U : 0U, longest == 2 ? 1U : 2U, longest};
+    // Directions come in no order, so a table is quicker than branches.
+    axes_ = axis_orders[(abs_of(d[1]) >= step_ ? 1U : 0U) + (abs_of(d[2]) >= step_ ? 2U : 0U)];
+    const std::size_t longest = axes_[2];
     origin_ = {from[axes_[0]], from[axes_[1]], from[longest]};
     sign_ = std::copysign(T{1}, d[longest]);
     shear_ = {-d[axes_[0]] / d[longest], -d[axes_[1]] / d[longest]};
@@ -76,7 +77,7 @@ class RayFilter {
     // The rest of the 8u in float, and 2^-36 in double, cover the error of `find_crossing`.
     const double depth = (double{distance} + (std::numeric_limits<T>::min)()) * step_ *
                          (1 + 8 * roundoff<T> + 0x1p-36);
-    last_depth_ = static_cast<T>(min_of<double>(depth + underflow_guard<T>, max_depth_));
+    last_depth_ = static_cast<T>(min_of(depth + underflow_guard<T>, rounded(double{max_depth_})));
   }
 
   [[nodiscard]] bool passes_everything() const noexcept { return passes_everything_; }
@@ -140,6 +141,49 @@ class RayFilter {
   FOOTING_INLINE unsigned may_hit(const Triangles& triangles, std::size_t lane) const noexcept {
     if (passes_everything_) [[unlikely]]
       return V::every_lane;
+    return may_hit(sheared(triangles, lane));
+  }
+
+  /// A bit for each triangle that `may_hit` passes, and another, `row_size` higher, for each that
+  /// the ray surely hits within its range.
+  ///
+  /// The edge functions are the corners' weights, times their sum. So the hit is beyond a depth d
+  /// if the sum of each function times its corner's depth less d has their sign. Depths are taken
+  /// as shares of `max_depth_`, and so are within 1. Let B be the bound of a function.
+  ///
+  /// 1. A function is off by B. With Z the largest share, the sum is off by 3 B (Z + d) for that.
+  /// 2. A function is at most 2 S^2, and passes through 7 roundings here. B is at least 32u S^2, so
+  ///    they add less than 2 B (Z + d).
+  ///
+  /// `sure_depth` takes off what `shorten` added, and as much again.
+  template <class Triangles>
+  FOOTING_INLINE unsigned hits(const Triangles& triangles, std::size_t lane) const noexcept {
+    if (passes_everything_) [[unlikely]]
+      return V::every_lane;
+    const Sheared s = sheared(triangles, lane);
+    const T scale = 1 / max_depth_;
+    const T sure_depth = (last_depth_ * T{1 - 32 * roundoff<T> - 0x1p-34} - 2 * underflow_guard<T> - step_ * underflow_guard<T>) * scale;
+    const V sum = s.areas[0] + s.areas[1] + s.areas[2];
+    const V beyond_start =
+        dot_of(s.areas, each_axis([&](std::size_t c) FOOTING_LAMBDA { return s.depths[c] * scale; })) *
+        select(sum < T{0}, V(-1), V(1));
+    const V error_bound = mul_add(s.error_bound * 5, mul_add(s.deepest, V(scale), V(abs_of(sure_depth))), V(underflow_guard<T>));
+    const auto inside =
+        either(min_component(s.areas) > s.error_bound, max_component(s.areas) < -s.error_bound);
+    const auto in_range = min_of(beyond_start, abs_of(sum) * sure_depth - beyond_start) > error_bound;
+    return may_hit(s) | both(inside, in_range).bits() << row_size;
+  }
+
+ private:
+  /// A register of triangles, seen along the ray.
+  struct Sheared {
+    Triple<V> areas, depths;
+    V deepest;  ///< The largest magnitude of a depth.
+    V error_bound;
+  };
+
+  template <class Triangles>
+  FOOTING_INLINE Sheared sheared(const Triangles& triangles, std::size_t lane) const noexcept {
     Triple<V> x;
     Triple<V> y;
     Triple<V> z;
@@ -149,19 +193,21 @@ class RayFilter {
       x[c] = mul_add(z[c], V(shear_[0]), triangles.lanes(lane, c, axes_[0]) - origin_[0]);
       y[c] = mul_add(z[c], V(shear_[1]), triangles.lanes(lane, c, axes_[1]) - origin_[1]);
     }
-    const Triple<V> areas = cross_of(x, y);
-    const Triple<V> depths{z[0] * sign_, z[1] * sign_, z[2] * sign_};
-
     const V size = max_of(max_component(magnitudes_of(x)), max_component(magnitudes_of(y)));
-    const V shear_error = (size + max_component(magnitudes_of(z))) * (32 * roundoff<T>);
-    const V error_bound = mul_add(size + shear_error, shear_error, V(underflow_guard<T>));
+    const V deepest = max_component(magnitudes_of(z));
+    const V shear_error = (size + deepest) * (32 * roundoff<T>);
+    return {cross_of(x, y), {z[0] * sign_, z[1] * sign_, z[2] * sign_}, deepest,
+            mul_add(size + shear_error, shear_error, V(underflow_guard<T>))};
+  }
+
+  [[nodiscard]] FOOTING_INLINE unsigned may_hit(const Sheared& s) const noexcept {
     const auto inside =
-        either(min_component(areas) >= -error_bound, max_component(areas) <= error_bound);
-    return both(inside, both(max_component(depths) >= T{0}, min_component(depths) <= last_depth_))
+        either(min_component(s.areas) >= -s.error_bound, max_component(s.areas) <= s.error_bound);
+    return both(inside, both(max_component(s.depths) >= T{0}, min_component(s.depths) <= last_depth_))
         .bits();
   }
 
- private:
+    static constexpr std::array<Triple<std::size_t>, 4> axis_orders{{{1, 2, 0}, {0, 2, 1}, {0, 1, 2}, {0, 1, 2}}};
   static constexpr T max_origin = 0x1p58F;  ///< The largest padding too.
   /// The shortest direction, and the least share of its longest coordinate that another counts as.
   static constexpr T min_step = 0x1p-60F;

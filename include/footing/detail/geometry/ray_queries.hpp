@@ -3,8 +3,11 @@
 // A level takes rays if it has an overload of `for_each_along(level, ray, mask, copies, visit)`.
 // That calls `visit(triangle, rank, tag, shorten)` for each triangle in the mask that the ray may
 // hit, until that returns false. `shorten(distance)` tells the level that nothing further along
-// matters. It may also have `cast_together(level, rays, out, options)`, which answers a batch and
-// returns how many hit, or gives no value to decline.
+// matters. 
+//
+// A level may add two fast paths, each of which gives no value to decline. `any_hit(level, ray)`
+// says whether a ray with default options hits. `cast_together(level, rays, out, options)` answers
+// a batch, and says how many hit.
 #pragma once
 
 #include "../base/best_few.hpp"
@@ -74,13 +77,20 @@ auto RayQueries<Level, Isa>::nearest(const Level& level, const BasicRay<T>& ray,
                    }
                    return true;
                  });
-  return name_hit(level, search.hit(best_tag), search.rank);
+  if constexpr (names_hits<Level>) {
+    return name_hit(level, search.hit(best_tag), search.rank);
+  } else {
+    return search.hit(best_tag);
+  }
 }
 
 template <class Level, class Isa>
 bool RayQueries<Level, Isa>::any(const Level& level, const BasicRay<T>& ray,
                                  const BasicRayOptions<T>& options) noexcept {
   if (!can_cast(ray, options)) return false;
+  if constexpr (requires { any_hit(level, ray); }) {
+    if (const auto hit = takes_any_hit(options) ? any_hit(level, ray) : std::nullopt) return *hit;
+  }
   RaySearch<T> search(ray, options);
   for_each_along(level, ray, options.mask, Copies::may_skip,
                  [&](const BasicTriangle<T>& triangle, Rank rank, std::uint32_t /*tag*/,

@@ -108,6 +108,12 @@ FOOTING_INLINE bool can_cast(const BasicRay<T>& ray, const BasicRayOptions<T>& o
          finite_limit(ray.max_distance) >= max_of<T>(finite_limit(options.min_distance), 0);
 }
 
+/// Whether every hit within a ray's length counts, for options that `can_cast`.
+template <Scalar T>
+FOOTING_INLINE bool takes_any_hit(const BasicRayOptions<T>& options) noexcept {
+  return options.mask == all_tags && !options.front_only && finite_limit(options.min_distance) <= 0;
+}
+
 /// One ray that `can_cast`, as it goes: the distances that would still do, and the best hit so far.
 template <Scalar T>
 struct RaySearch {

@@ -75,6 +75,8 @@ struct LevelRef {
 
 template <Scalar T>
 struct LevelTraits<LevelRef<T>> : OnePiece<T> {};
+template <Scalar T>
+inline constexpr bool names_hits<LevelRef<T>> = true;
 
 /// Most of a `LevelKind`, for a level of one piece.
 template <Scalar T, class ItsHandle = LevelRef<T>>

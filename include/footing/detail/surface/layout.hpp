@@ -96,14 +96,14 @@ struct SurfaceLeaf : LeafRange {
   }
 
   /// A bit for each triangle that passes. `test(leaf, lane)` gives those of the register that starts
-  /// at `lane`.
+  /// at `lane`. It may give a second set, `row_size` bits higher.
   template <class Test>
   [[nodiscard]] FOOTING_INLINE unsigned passing(Test test) const {
     prefetch(&data.ids[first]);
     unsigned passed = test(*this, std::size_t{0});
     for (std::size_t lane = V::width; lane < min_of(count, row_size); lane += V::width)
       passed |= test(*this, lane) << lane;
-    return passed & ((1U << count) - 1);
+    return passed & (((1U << count) - 1) * (1 + (1U << row_size)));
   }
 
   /// Calls `visit(triangle, id, tag)` for the triangle of each bit, until it returns false.

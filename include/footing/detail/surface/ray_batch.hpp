@@ -156,7 +156,7 @@ class RayBatch {
       const std::uint32_t code = walk.code = nodes_[last][i]->children[nearest];
       const unsigned others = in_range & (in_range - 1);
       walk.size = last + (others != 0 ? 1 : 0);
-      if (is_large_) prefetch_child(data_, code);
+      prefetch_child(data_, code);
       taken |= bit_if(in_range != 0, i) & bit_if(code != no_child, i);
       leaves |= Set{code / leaf_flag} << i;
       open |= bit_if((last | others) != 0, i);
@@ -171,7 +171,7 @@ class RayBatch {
       const std::size_t i = take_lowest(walks);
       Walk& walk = walks_[i];
       walk.lanes = SurfaceLeaf<T>(data_, walk.code).passing(
-          [&](const auto& leaf, std::size_t lane) FOOTING_LAMBDA { return walk.filter->may_hit(leaf, lane); });
+          [&](const auto& leaf, std::size_t lane) FOOTING_LAMBDA { return any_will_do ? walk.filter->hits(leaf, lane) : walk.filter->may_hit(leaf, lane); });
       passed |= bit_if(walk.lanes != 0, i);
     }
     return passed;
@@ -183,8 +183,13 @@ class RayBatch {
     while (walks != 0) {
       const std::size_t i = take_lowest(walks);
       Walk& walk = walks_[i];
+      if (any_will_do && trusts_filter_ && walk.lanes > all_lanes) {
+        walk.search->rank = 0;
+        stopped |= Set{1} << i;
+        continue;
+      }
       const bool goes_on = SurfaceLeaf<T>(data_, walk.code).for_each(
-          walk.lanes, [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) FOOTING_LAMBDA {
+          walk.lanes & all_lanes, [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) FOOTING_LAMBDA {
             if (!mask_takes(options_.mask, tag) || !walk.search->offer(triangle, id)) return true;
             walk.tag = tag;
             walk.filter->shorten(walk.search->max_distance);
@@ -201,7 +206,7 @@ class RayBatch {
   const Source<BasicRay<T>>& rays_;
   std::span<Out> out_;
   BasicRayOptions<T> options_;
-  bool is_large_ = data_.nodes.size() > 512;
+  bool trusts_filter_ = takes_any_hit(options_);
   std::size_t next_ = 0;
   std::size_t count_ = 0;
   Set open_ = 0;

@@ -7,6 +7,8 @@ namespace footing::detail::inline FOOTING_ISA {
 
 template <Scalar T>
 FOOTING_INLINE void prefetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
+  // A smaller tree mostly stays in the cache, where prefetching only costs time.
+  if (data.nodes.size() > 512)
   prefetch_node_or_leaf<4>(data.nodes.data(), data.coordinates.data(), 9 * sizeof(T), code);
 }
 
