@@ -25,7 +25,8 @@ struct OnePiece {
 
 /// Whether a level has a `name_hit` of its own.
 template <class Level>
-inline constexpr bool names_hits = !std::derived_from<LevelTraits<Level>, OnePiece<typename LevelTraits<Level>::Scalar>>;
+inline constexpr bool names_hits =
+    !std::derived_from<LevelTraits<Level>, OnePiece<typename LevelTraits<Level>::Scalar>>;
 
 template <class Level>
 using ScalarOf = typename LevelTraits<Level>::Scalar;

@@ -21,7 +21,7 @@ struct RayNodeTest {
       each_axis([this](std::size_t a) { return filter.backwards(a) ? sizeof(Row<T>) : 0; });
 
   FOOTING_INLINE LaneMask<T> test(const BvhNode<T>& node, std::size_t lane,
-                                 Lanes<T>& depth) const noexcept {
+                                  Lanes<T>& depth) const noexcept {
     const auto faces = [&](std::size_t flip) FOOTING_LAMBDA {
       return each_axis([&](std::size_t a) FOOTING_LAMBDA {
         const char* row = reinterpret_cast<const char*>(&node.faces[a]) + (entry_offset[a] ^ flip);
@@ -30,7 +30,10 @@ struct RayNodeTest {
     };
     return filter.enters(faces(0), faces(sizeof(Row<T>)), depth);
   }
-  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane, Lanes<T>& depth) const noexcept { return test(node, lane, depth).bits(); }
+  FOOTING_INLINE unsigned enters(const BvhNode<T>& node, std::size_t lane,
+                                 Lanes<T>& depth) const noexcept {
+    return test(node, lane, depth).bits();
+  }
   FOOTING_INLINE unsigned enters(const LaneBox<Lanes<T>>& boxes, Lanes<T>& depth) const noexcept {
     return filter.enters(boxes, depth).bits();
   }

@@ -162,15 +162,20 @@ class RayFilter {
       return V::every_lane;
     const Sheared s = sheared(triangles, lane);
     const T scale = 1 / max_depth_;
-    const T sure_depth = (last_depth_ * T{1 - 32 * roundoff<T> - 0x1p-34} - 2 * underflow_guard<T> - step_ * underflow_guard<T>) * scale;
+    const T sure_depth = (last_depth_ * T{1 - 32 * roundoff<T> - 0x1p-34} - 2 * underflow_guard<T> -
+                          step_ * underflow_guard<T>)*scale;
     const V sum = s.areas[0] + s.areas[1] + s.areas[2];
     const V beyond_start =
-        dot_of(s.areas, each_axis([&](std::size_t c) FOOTING_LAMBDA { return s.depths[c] * scale; })) *
+        dot_of(s.areas,
+               each_axis([&](std::size_t c) FOOTING_LAMBDA { return s.depths[c] * scale; })) *
         select(sum < T{0}, V(-1), V(1));
-    const V error_bound = mul_add(s.error_bound * 5, mul_add(s.deepest, V(scale), V(abs_of(sure_depth))), V(underflow_guard<T>));
+    const V error_bound =
+        mul_add(s.error_bound * 5, mul_add(s.deepest, V(scale), V(abs_of(sure_depth))),
+                V(underflow_guard<T>));
     const auto inside =
         either(min_component(s.areas) > s.error_bound, max_component(s.areas) < -s.error_bound);
-    const auto in_range = min_of(beyond_start, abs_of(sum) * sure_depth - beyond_start) > error_bound;
+    const auto in_range =
+        min_of(beyond_start, abs_of(sum) * sure_depth - beyond_start) > error_bound;
     return may_hit(s) | both(inside, in_range).bits() << row_size;
   }
 
@@ -196,18 +201,22 @@ class RayFilter {
     const V size = max_of(max_component(magnitudes_of(x)), max_component(magnitudes_of(y)));
     const V deepest = max_component(magnitudes_of(z));
     const V shear_error = (size + deepest) * (32 * roundoff<T>);
-    return {cross_of(x, y), {z[0] * sign_, z[1] * sign_, z[2] * sign_}, deepest,
+    return {cross_of(x, y),
+            {z[0] * sign_, z[1] * sign_, z[2] * sign_},
+            deepest,
             mul_add(size + shear_error, shear_error, V(underflow_guard<T>))};
   }
 
   [[nodiscard]] FOOTING_INLINE unsigned may_hit(const Sheared& s) const noexcept {
     const auto inside =
         either(min_component(s.areas) >= -s.error_bound, max_component(s.areas) <= s.error_bound);
-    return both(inside, both(max_component(s.depths) >= T{0}, min_component(s.depths) <= last_depth_))
+    return both(inside,
+                both(max_component(s.depths) >= T{0}, min_component(s.depths) <= last_depth_))
         .bits();
   }
 
-    static constexpr std::array<Triple<std::size_t>, 4> axis_orders{{{1, 2, 0}, {0, 2, 1}, {0, 1, 2}, {0, 1, 2}}};
+  static constexpr std::array<Triple<std::size_t>, 4> axis_orders{
+      {{1, 2, 0}, {0, 2, 1}, {0, 1, 2}, {0, 1, 2}}};
   static constexpr T max_origin = 0x1p58F;  ///< The largest padding too.
   /// The shortest direction, and the least share of its longest coordinate that another counts as.
   static constexpr T min_step = 0x1p-60F;

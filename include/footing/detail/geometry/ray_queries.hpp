@@ -3,7 +3,7 @@
 // A level takes rays if it has an overload of `for_each_along(level, ray, mask, copies, visit)`.
 // That calls `visit(triangle, rank, tag, shorten)` for each triangle in the mask that the ray may
 // hit, until that returns false. `shorten(distance)` tells the level that nothing further along
-// matters. 
+// matters.
 //
 // A level may add two fast paths, each of which gives no value to decline. `any_hit(level, ray)`
 // says whether a ray with default options hits. `cast_together(level, rays, out, options)` answers

@@ -159,7 +159,8 @@ struct RaySearch {
 
   /// Writes the best hit, if any. Its point and unit normal are worked out only here. It goes
   /// straight to its place, because copying what has just been written stalls the processor.
-  FOOTING_NOINLINE void write_hit(std::optional<BasicRayHit<T>>& out, std::uint32_t tag) const noexcept {
+  FOOTING_NOINLINE void write_hit(std::optional<BasicRayHit<T>>& out,
+                                  std::uint32_t tag) const noexcept {
     if (!found()) return out.reset();
     const Crossing& crossing = crossings[best];
     BasicRayHit<T>& hit = out.emplace();

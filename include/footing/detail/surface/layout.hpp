@@ -41,7 +41,7 @@ struct SurfaceData {
   BasicAabb<T> bounds{};
   T magnitude = 0;                ///< The largest magnitude of a coordinate.
   std::uint64_t fingerprint = 0;  ///< Of the input.
-  std::size_t depth = 0;  ///< The most nodes on a path from the root.
+  std::size_t depth = 0;          ///< The most nodes on a path from the root.
   Array<BvhNode<T>> nodes{memory};
   Array<SlabNode<T>> slabs{memory};
   Array<T> coordinates{memory};
@@ -95,8 +95,8 @@ struct SurfaceLeaf : LeafRange {
     return {{p[0], p[n], p[2 * n]}, {p[3 * n], p[4 * n], p[5 * n]}, {p[6 * n], p[7 * n], p[8 * n]}};
   }
 
-  /// A bit for each triangle that passes. `test(leaf, lane)` gives those of the register that starts
-  /// at `lane`. It may give a second set, `row_size` bits higher.
+  /// A bit for each triangle that passes. `test(leaf, lane)` gives those of the register that
+  /// starts at `lane`. It may give a second set, `row_size` bits higher.
   template <class Test>
   [[nodiscard]] FOOTING_INLINE unsigned passing(Test test) const {
     prefetch(&data.ids[first]);

@@ -170,8 +170,11 @@ class RayBatch {
     while (walks != 0) {
       const std::size_t i = take_lowest(walks);
       Walk& walk = walks_[i];
-      walk.lanes = SurfaceLeaf<T>(data_, walk.code).passing(
-          [&](const auto& leaf, std::size_t lane) FOOTING_LAMBDA { return any_will_do ? walk.filter->hits(leaf, lane) : walk.filter->may_hit(leaf, lane); });
+      walk.lanes = SurfaceLeaf<T>(data_, walk.code)
+                       .passing([&](const auto& leaf, std::size_t lane) FOOTING_LAMBDA {
+                         return any_will_do ? walk.filter->hits(leaf, lane)
+                                            : walk.filter->may_hit(leaf, lane);
+                       });
       passed |= bit_if(walk.lanes != 0, i);
     }
     return passed;
@@ -188,13 +191,17 @@ class RayBatch {
         stopped |= Set{1} << i;
         continue;
       }
-      const bool goes_on = SurfaceLeaf<T>(data_, walk.code).for_each(
-          walk.lanes & all_lanes, [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) FOOTING_LAMBDA {
-            if (!mask_takes(options_.mask, tag) || !walk.search->offer(triangle, id)) return true;
-            walk.tag = tag;
-            walk.filter->shorten(walk.search->max_distance);
-            return !any_will_do;
-          });
+      const bool goes_on =
+          SurfaceLeaf<T>(data_, walk.code)
+              .for_each(walk.lanes & all_lanes,
+                        [&](const BasicTriangle<T>& triangle, std::uint32_t id,
+                            std::uint32_t tag) FOOTING_LAMBDA {
+                          if (!mask_takes(options_.mask, tag) || !walk.search->offer(triangle, id))
+                            return true;
+                          walk.tag = tag;
+                          walk.filter->shorten(walk.search->max_distance);
+                          return !any_will_do;
+                        });
       stopped |= bit_if(!goes_on, i);
     }
     return stopped;

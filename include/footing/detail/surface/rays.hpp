@@ -48,7 +48,8 @@ FOOTING_INLINE void for_each_along(const SurfaceHandle<T>& surface, const BasicR
 
 /// A line of sight, which the filter mostly settles by itself; see geometry/ray_queries.hpp.
 template <Scalar T>
-FOOTING_INLINE std::optional<bool> any_hit(const SurfaceHandle<T>& surface, const BasicRay<T>& ray) noexcept {
+FOOTING_INLINE std::optional<bool> any_hit(const SurfaceHandle<T>& surface,
+                                           const BasicRay<T>& ray) noexcept {
   const SurfaceData<T>* data = Access::data(surface);
   if (data == nullptr || !data->slabs.empty()) return std::nullopt;
   RayFilter<T> filter(ray.origin, ray.direction, data->magnitude);
@@ -56,12 +57,19 @@ FOOTING_INLINE std::optional<bool> any_hit(const SurfaceHandle<T>& surface, cons
   const RayNodeTest<T> node_test{filter};
   const auto misses = [&](std::uint32_t code) FOOTING_LAMBDA {
     const SurfaceLeaf<T> leaf(*data, code);
-    const unsigned bits = leaf.passing([&](const auto& own, std::size_t lane) FOOTING_LAMBDA { return filter.hits(own, lane); });
-    return bits <= all_lanes && leaf.for_each(bits, [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t) { return !RaySearch<T>(ray, {}).offer(triangle, id); });
+    const unsigned bits = leaf.passing([&](const auto& own, std::size_t lane)
+                                           FOOTING_LAMBDA { return filter.hits(own, lane); });
+    return bits <= all_lanes && leaf.for_each(bits, [&](const BasicTriangle<T>& triangle,
+                                                        std::uint32_t id, std::uint32_t) {
+      return !RaySearch<T>(ray, {}).offer(triangle, id);
+    });
   };
-// Any order will do, so no time goes on sorting.
+  // Any order will do, so no time goes on sorting.
   const auto test_node = [&](const BvhNode<T>& node) FOOTING_LAMBDA {
-    return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA { Lanes<T> depth; return node_test.test(node, lane, depth); });
+    return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+      Lanes<T> depth;
+      return node_test.test(node, lane, depth);
+    });
   };
   return !traverse(data->nodes.data(), test_node, misses);
 }

@@ -9,7 +9,7 @@ template <Scalar T>
 FOOTING_INLINE void prefetch_child(const SurfaceData<T>& data, std::uint32_t code) noexcept {
   // A smaller tree mostly stays in the cache, where prefetching only costs time.
   if (data.nodes.size() > 512)
-  prefetch_node_or_leaf<4>(data.nodes.data(), data.coordinates.data(), 9 * sizeof(T), code);
+    prefetch_node_or_leaf<4>(data.nodes.data(), data.coordinates.data(), 9 * sizeof(T), code);
 }
 
 /// Walks the BVH nearest first, and calls `visit(triangle, id, tag)` for each triangle that passes
