@@ -113,7 +113,9 @@ FOOTING_INLINE bool traverse_nearest(const Nodes& nodes, const NodeTest& node_te
   for (std::uint32_t code = root;;) {
     while ((code & leaf_flag) == 0) {
       const auto& node = nodes[code];
-      Row<T> depths;
+      // One more lane stands for a child that is not there, and sorts last.
+      std::array<T, row_size + 1> depths;
+      depths.back() = unlimited_v<T>;
       unsigned lanes = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
         Lanes<T> depth;
         const unsigned entered = node_test.enters(node, lane, depth);
@@ -122,31 +124,40 @@ FOOTING_INLINE bool traverse_nearest(const Nodes& nodes, const NodeTest& node_te
       });
       code = no_child;
       if (lanes == 0) break;
-      const auto next = [&](unsigned& left) FOOTING_LAMBDA {
-        const std::size_t lane = take_lowest(left);
-        prefetch_child(node.children[lane]);
-        return entry(depths[lane], node.children[lane]);
-      };
       if ((lanes & (lanes - 1)) == 0) {
         code = node.children[take_lowest(lanes)];
         continue;
       }
-      std::uint64_t nearest = next(lanes);
-      std::uint64_t second = next(lanes);
-      // A compare-and-swap with no branch.
-      const auto order = [](std::uint64_t& low, std::uint64_t& high) {
-        const std::uint64_t swap = (low ^ high) & (low > high ? ~std::uint64_t{0} : 0);
-        low ^= swap;
-        high ^= swap;
+      const auto next = [&]() FOOTING_LAMBDA {
+        const auto lane = static_cast<std::size_t>(std::countr_zero(lanes | 1U << row_size));
+        lanes &= lanes - 1;
+        prefetch_child(node.children[lane % row_size]);
+        return entry(depths[lane], node.children[lane % row_size]);
       };
+      // A compare-and-swap with no branch.
+      const auto order = [](std::uint64_t& low, std::uint64_t& high) FOOTING_LAMBDA {
+        const std::uint64_t least = min_of(low, high);
+        high ^= low ^ least;
+        low = least;
+      };
+      // The three nearest are kept in order, which is nearly as good as sorting all. Two children
+      // take the path of three, since a branch between them would often be mispredicted.
+      std::uint64_t nearest = next();
+      std::uint64_t second = next();
+      const bool has_third = lanes != 0;
+      std::uint64_t third = next();
       order(nearest, second);
-      // The two nearest are kept in order, which is nearly as good as sorting all.
-      while (lanes != 0) {
-        std::uint64_t other = next(lanes);
-        order(second, other);
+      order(second, third);
+      order(nearest, second);
+      while (lanes != 0) {  // NOLINT(bugprone-infinite-loop): `next` clears a lane.
+        std::uint64_t other = next();
+        order(third, other);
+        order(second, third);
         order(nearest, second);
         stack[size++] = other;
       }
+      stack[size] = third;
+      size += has_third ? 1 : 0;
       stack[size++] = second;
       code = static_cast<std::uint32_t>(nearest);
     }
