@@ -64,6 +64,22 @@ std::size_t sphere_casts(const L& level, const Spheres& spheres, const Direction
       detail::Source<Vec3<T>>(directions), out, max_distance, options);
 }
 
+/// Of the triangles that meet at a cast's contact, the one whose face most opposes `direction`. On
+/// the nose of a step that is the riser for a walk and the tread for a fall, whichever the hit
+/// names.
+///
+/// Its normal is that of the face's outer side, however it is wound, and its distance is zero. Pass
+/// the cast's own direction and mask. Gives no value if the hit's point is not on the level, if the
+/// direction is zero, or if a number is not finite.
+template <class L, Scalar T = detail::LevelScalar<L>>
+requires AnyLevel<L, T>
+[[nodiscard]] std::optional<SurfacePointOf<L>> opposing_face(
+    const L& level, const BasicCastHit<T>& hit, const Vec3<T>& direction,
+    std::uint32_t mask = all_tags) noexcept {
+  return FOOTING_DISPATCH(ShapeQueries, opposing_face, detail::NamesOf<L>)(
+      detail::with_walls(level), hit, direction, mask);
+}
+
 /// The point of the level that is nearest `point`, if it is within `max_distance`.
 ///
 /// Of two at one distance, the lower id wins. A triangle counts if its tag shares a bit with

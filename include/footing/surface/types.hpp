@@ -22,9 +22,6 @@ struct CastOptions {
   /// Whether what the motion goes no deeper into is passed over, rounding apart. A unit that rests
   /// against a floor or a wall can then leave it, or slide along it and over its seams.
   bool skip_leaving = false;
-  /// Whether a hit on an edge or a corner names the triangle there that has its `face_normal`,
-  /// rather than the one with the lowest id.
-  bool prefer_opposing = false;
 };
 
 /// Where a moving sphere or capsule first touched something.
@@ -37,9 +34,6 @@ struct BasicCastHit {
   std::uint32_t triangle = 0;    ///< The triangle's place in the input.
   std::uint32_t tag = all_tags;  ///< The triangle's tag.
   T depth = 0;  ///< How far inside the shape the contact was at the start, up to its radius.
-  /// The unit normal of the face, on the shape's side. At an edge or a corner it is that of the
-  /// face which most opposes the motion: the riser for a walk into a step, the tread for a fall.
-  Vec3<T> face_normal{0};
 };
 using CastHit = BasicCastHit<float>;  ///< In `float`.
 

@@ -67,10 +67,12 @@ class CapsuleTriangle {
   [[nodiscard]] double tolerance() const noexcept { return rounded(contact_tolerance * size_); }
 
   /// How far roundings in `T` may have put the capsule into the triangle along a unit vector: those
-  /// of the vertices, of a game's positions, and of the sums that slide one.
+  /// of the vertices, of a game's positions, and of the sums that slide one. In `double`, the
+  /// tolerance is as large.
   [[nodiscard]] FOOTING_INLINE double slack(const Point3& normal) const noexcept {
     return rounded(8.0 * roundoff<T> *
-                   (lockstep_dot(magnitudes(normal), extent_) + rounded(32 * radius_)));
+                   (lockstep_dot(magnitudes(normal), extent_) + rounded(32 * radius_))) +
+           4 * tolerance();
   }
 
   /// How far the capsule must move along a unit vector to be wholly beyond the triangle. It is

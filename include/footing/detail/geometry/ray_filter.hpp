@@ -162,8 +162,8 @@ class RayFilter {
       return V::every_lane;
     const Sheared s = sheared(triangles, lane);
     const T scale = 1 / max_depth_;
-    const T sure_depth = (last_depth_ * T{1 - 32 * roundoff<T> - 0x1p-34} - 2 * underflow_guard<T> -
-                          step_ * underflow_guard<T>)*scale;
+    const T sure_depth = (last_depth_ * (1 - 32 * roundoff<T> - T{0x1p-34F}) -
+                          2 * underflow_guard<T> - step_ * underflow_guard<T>)*scale;
     const V sum = s.areas[0] + s.areas[1] + s.areas[2];
     const V beyond_start =
         dot_of(s.areas,

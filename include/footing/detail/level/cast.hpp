@@ -42,18 +42,15 @@ class Cast {
       if (!resting_ || planes_.full()) break;
       planes_.push_back(plane_of(*resting_));
     }
-    Stop stop = *first_;
-    const Stop opposing = settle_ties(stop);
-    const Stop& named = options_.prefer_opposing ? opposing : stop;
-    hit = {stop.distance,
-           point_at(named.triangle, named.touch.weights),
+    const Stop stop = true_contact();
+    hit = {first_->distance,
+           point_at(stop.triangle, stop.touch.weights),
            Vec3<T>(stop.touch.normal),
-           Vec3<T>(named.touch.weights),
-           triangle_of(named.rank),
-           named.tag,
-           static_cast<T>(min_of<double>(stop.touch.depth, capsule_.radius)),
-           Vec3<T>(opposing.face)};
-    return named.rank;
+           Vec3<T>(stop.touch.weights),
+           triangle_of(stop.rank),
+           stop.tag,
+           static_cast<T>(min_of<double>(first_->touch.depth, capsule_.radius))};
+    return stop.rank;
   }
 
  private:
@@ -64,7 +61,6 @@ class Cast {
   struct Stop : Candidate<T> {
     Touch touch;
     T distance;
-    Point3 face;  ///< The triangle's normal, on the capsule's side.
 
     /// The sooner comes first, then the deeper, then the lower rank.
     bool operator<(const Stop& other) const noexcept {
@@ -119,11 +115,9 @@ class Cast {
     if (!pair.has_area() || (options_.skip_leaving && skims(pair, capsule_.radius, way_))) return;
     const std::optional<Touch> touch = pair.first_touch(way_, limit_);
     if (!touch) return;
-    Stop stop{candidate, *touch, distance_to(touch->moved), pair.front()};
+    Stop stop{candidate, *touch, distance_to(touch->moved)};
     if (stop.distance > max_distance_) return;
     if (touch->pierced) shorten_way_out(level_, capsule_, options_.mask, pair, stop.touch);
-    // A face that the normal only grazes, as a tread does a leg, keeps its front.
-    if (lockstep_dot(stop.face, stop.touch.normal) < -0x1p-10) stop.face = Point3(0) - stop.face;
     const Progress progress = options_.skip_leaving ? progress_at(pair, capsule_.radius, stop.touch,
                                                                   way_, length_to(max_distance_))
                                                     : Progress::stopped;
@@ -151,44 +145,36 @@ class Cast {
     if (!has_more_ties_) ties_.push_back(*other);
   }
 
-  /// Calls `visit(stop)` for each contact that ties with the first, and maybe for that one.
-  void for_each_tie(FunctionRef<void(const Stop&)> visit) noexcept {
-    const auto if_tie = [&](const Stop& stop) {
-      if (is_tie(stop)) visit(stop);
-    };
-    if (has_more_ties_) return search(first_->distance, if_tie);
-    for (const Stop& stop : ties_.all()) if_tie(stop);
+  /// The square of the sine between a contact's normal and that of its face.
+  static double lean_of(const Stop& stop) noexcept {
+    const Point3 across =
+        lockstep_cross(to_unit<T, double>(normal_direction(stop.triangle)), stop.touch.normal);
+    return lockstep_dot(across, across);
   }
 
-  /// Corrects the first contact if it is on a seam, and returns the contact there whose face most
-  /// opposes the motion.
-  ///
-  /// Beside a seam, rounding may put the edge of the next triangle first, with a normal that leans.
-  /// The true contact is the one whose plane hides that triangle, and is not hidden in turn.
-  FOOTING_INLINE Stop settle_ties(Stop& stop) noexcept {
-    if (ties_.size == 0) return stop;
-    ContactPlane plane = plane_of(stop);
-    bool corrected = false;
-    for_each_tie([&](const Stop& tie) {
-      if (plane.hides(tie.triangle) || (corrected && stop < tie) ||
-          !plane_of(tie).hides(first_->triangle))
+  /// The first contact, unless that is on a seam. Beside one, rounding may put the edge of the next
+  /// triangle first, with a normal that leans. The true contact is then the tie that leans least,
+  /// of those that have another normal and whose plane hides that triangle.
+  FOOTING_INLINE Stop true_contact() noexcept {
+    if (ties_.size == 0) return *first_;
+    Stop best = *first_;
+    double least = lean_of(best);
+    const auto offer_tie = [&](const Stop& tie) {
+      if (!is_tie(tie) ||
+          largest_magnitude(tie.touch.normal - first_->touch.normal) < 64.0 * roundoff<T>)
         return;
-      stop = tie;
-      corrected = true;
-    });
-    if (corrected) plane = plane_of(stop);
-    // Faces that differ by rounding alone are told apart by rank.
-    const auto key = [this](const Stop& s) {
-      return std::pair(static_cast<int>(rounded(lockstep_dot(s.face, way_) * 0x1p12) + 0x1.0008p12),
-                       s.rank);
+      const double lean = lean_of(tie);
+      if (lean > least || (lean == least && best < tie) || !plane_of(tie).hides(first_->triangle))
+        return;
+      best = tie;
+      least = lean;
     };
-    Stop opposing = stop;
-    const auto oppose = [&](const Stop& tie) {
-      if (key(tie) < key(opposing) && plane.hides(tie.triangle)) opposing = tie;
-    };
-    if (corrected) oppose(*first_);
-    for_each_tie(oppose);
-    return opposing;
+    if (has_more_ties_) {
+      search(first_->distance, offer_tie);
+    } else {
+      for (const Stop& tie : ties_.all()) offer_tie(tie);
+    }
+    return best;
   }
 
   const LevelRef<T>& level_;

@@ -8,32 +8,33 @@
 namespace footing::detail {
 inline namespace FOOTING_ISA {
 
-/// Writes the nearest point within `best.distance` to `best`, and returns its rank, or `no_rank`.
 template <Scalar T>
-FOOTING_NOINLINE Rank find_closest(const LevelRef<T>& level, const Vec3<T>& point,
-                                   std::uint32_t mask, BasicSurfacePoint<T>& best) noexcept {
-  Candidate<T> winner{{}, no_rank, 0};
-  Point3 weights(0);
+struct Closest {
+  Candidate<T> candidate;  ///< With `no_rank` if there is none.
+  Point3 weights;
+};
+
+/// The nearest triangle within `distance`, which is lowered to that triangle's.
+template <Scalar T>
+FOOTING_NOINLINE Closest<T> find_closest(const LevelRef<T>& level, const Vec3<T>& point,
+                                         std::uint32_t mask, T& distance) noexcept {
+  Closest<T> best{{{}, no_rank, 0}, Point3(0)};
   const auto offer = [&](const Candidate<T>& candidate) {
     const NearestPoint nearest = nearest_on_triangle(candidate.triangle, Point3(point));
     if (nearest.distance > unlimited_v<T>) return;
-    const auto distance = static_cast<T>(nearest.distance);
-    if (std::pair(distance, candidate.rank) > std::pair(best.distance, winner.rank) ||
+    const auto own = static_cast<T>(nearest.distance);
+    if (std::pair(own, candidate.rank) > std::pair(distance, best.candidate.rank) ||
         normal_direction(candidate.triangle) == Point3(0))
       return;
-    best.distance = distance;
-    winner = candidate;
-    weights = nearest.weights;
+    distance = own;
+    best = {candidate, nearest.weights};
   };
-  search_level(
-      level, {{point, point}, best.distance}, mask, Copies::may_skip, [&](LevelSearch<T>& search) {
-        sift_by_gap(search, {point, point, 0}, best.distance).for_each(best.distance, offer);
-        search.region.radius = best.distance;
-      });
-  if (winner.rank == no_rank) return no_rank;
-  best = {best.distance,    point_at(winner.triangle, weights), unit_normal(winner.triangle),
-          Vec3<T>(weights), triangle_of(winner.rank),           winner.tag};
-  return winner.rank;
+  search_level(level, {{point, point}, distance}, mask, Copies::may_skip,
+               [&](LevelSearch<T>& search) {
+                 sift_by_gap(search, {point, point, 0}, distance).for_each(distance, offer);
+                 search.region.radius = distance;
+               });
+  return best;
 }
 
 }  // namespace FOOTING_ISA
@@ -44,10 +45,13 @@ auto ShapeQueries<Names, Isa>::closest_point(const LevelRef<T>& level, const Vec
     -> std::optional<SurfacePoint> {
   if (!is_within(point, T{unlimited}) || is_nan(max_distance) || finite_limit(max_distance) < 0)
     return std::nullopt;
-  BasicSurfacePoint<T> best{finite_limit(max_distance)};
-  const Rank rank = find_closest(level, point, mask, best);
-  if (rank == no_rank) return std::nullopt;
-  return name_as<Names>(level, best, rank);
+  T distance = finite_limit(max_distance);
+  const auto [found, weights] = find_closest(level, point, mask, distance);
+  if (found.rank == no_rank) return std::nullopt;
+  const BasicSurfacePoint<T> best{
+      distance,         point_at(found.triangle, weights), unit_normal(found.triangle),
+      Vec3<T>(weights), triangle_of(found.rank),           found.tag};
+  return name_as<Names>(level, best, found.rank);
 }
 
 }  // namespace footing::detail

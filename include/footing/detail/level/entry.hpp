@@ -179,6 +179,10 @@ struct ShapeQueries {
                            T max_distance, const CastOptions& options) noexcept;
   static std::optional<SurfacePoint> closest_point(const LevelRef<T>& level, const Vec3<T>& point,
                                                    T max_distance, std::uint32_t mask) noexcept;
+  static std::optional<SurfacePoint> opposing_face(const LevelRef<T>& level,
+                                                   const BasicCastHit<T>& hit,
+                                                   const Vec3<T>& direction,
+                                                   std::uint32_t mask) noexcept;
   static Filled contacts(const LevelRef<T>& level, const BasicCapsule<T>& capsule,
                          std::span<Contact> out, std::uint32_t mask) noexcept;
   static bool overlaps_capsule(const LevelRef<T>& level, const BasicCapsule<T>& capsule,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../level/cast.hpp"
-#include "../level/closest.hpp"
 #include "../level/engine.hpp"
+#include "../level/opposing.hpp"
 #include "../level/rays.hpp"
 #include "box_search.hpp"
 #include "build.hpp"
