@@ -20,9 +20,10 @@ footing_add_tests(core SOURCES core/core.cpp core/limits.cpp core/per_frame.cpp 
 footing_add_tests(ground SOURCES ground/ground.cpp ground/awkward.cpp ground/heightfield.cpp
                   ground/steps.cpp ground/units.cpp)
 footing_add_tests(wander SOURCES ground/wander.cpp)
-footing_add_tests(kernels SOURCES ground/filters.cpp ground/work.cpp)
+footing_add_tests(kernels SOURCES ground/filters.cpp ground/work.cpp level/filters.cpp)
 footing_add_tests(world SOURCES world/world.cpp)
 footing_add_tests(surface SOURCES surface/rays.cpp surface/casts.cpp surface/screen.cpp)
+footing_add_tests(level SOURCES level/every_query.cpp level/slides.cpp level/contacts.cpp)
 footing_add_tests(skin SOURCES skin/bounds.cpp skin/picks.cpp skin/merge.cpp)
 footing_add_tests(decal SOURCES decal/project.cpp decal/occlusion.cpp decal/receivers.cpp
                   decal/shadows.cpp)
@@ -70,5 +71,7 @@ endif()
 # A sanitizer has seen all that these programs do.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_test(NAME package COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/run.sh" find_package subdirectory)
+  add_test(NAME ground_has_no_walls COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/level/ground_has_no_walls.sh")
+  set_tests_properties(ground_has_no_walls PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
   include(manual.cmake)
 endif()
