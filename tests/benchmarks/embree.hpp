@@ -53,6 +53,10 @@ class EmbreeScene {
   [[nodiscard]] std::vector<std::function<void()>> batch_jobs(std::span<const footing::Ray> rays,
                                                               std::span<float> out) const;
 
+  /// Likewise for lines of sight. Each writes 1 for a ray that is blocked.
+  [[nodiscard]] std::vector<std::function<void()>> occlusion_jobs(
+      std::span<const footing::Ray> rays, std::span<std::uint8_t> out) const;
+
   static RTCRayHit to_query(const footing::Ray& ray) {
     const glm::vec3& o = ray.origin;
     const glm::vec3& d = ray.direction;

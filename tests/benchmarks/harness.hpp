@@ -97,6 +97,7 @@ void worlds();
 void skin();
 void rays();
 void shapes();
+void slowest_shapes();
 void merge();
 void decals();
 void frame();

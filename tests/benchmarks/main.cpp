@@ -7,6 +7,19 @@
 #include "harness.hpp"
 #include "support/data.hpp"
 
+namespace {
+
+void all_shapes() {
+#if defined(FOOTING_BENCHMARK_JOLT)
+  bench::shapes();
+#else
+  std::printf("\nSkipping Jolt: tests/benchmarks/run.sh gets it, and sets FOOTING_JOLT.\n");
+#endif
+  bench::slowest_shapes();
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   const std::vector<std::pair<std::string, void (*)()>> topics{
       {"ground", bench::ground},   {"units", bench::units},
@@ -14,7 +27,7 @@ int main(int argc, char** argv) {
       {"worlds", bench::worlds},   {"skin", bench::skin},
       {"rays", bench::rays},       {"decals", bench::decals},
       {"merge", bench::merge},     {"frame", bench::frame},
-      {"scale", bench::scale}};
+      {"scale", bench::scale},     {"shapes", all_shapes}};
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {
     if (std::ranges::any_of(topics, [&](const auto& topic) { return topic.first == name; }))

@@ -3,6 +3,8 @@
 # files are checked as one.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+source cmake/packages.sh
+jolt=$(need_conda jolt jolt-physics=5.5.0)
 out=build/tidy
 rm -rf $out
 mkdir -p $out
@@ -27,5 +29,5 @@ join 4-runner tests/portable/catch_main.cpp tests/support/hooks.cpp
 join 5-compiled include/footing/implementation.hpp tests/benchmarks/debug_game/*.cpp
 
 ls $out/*.cpp | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} clang-tidy --quiet {} -- -std=c++20 -mavx2 \
-  -I"$PWD"/{include,examples,tests} -isystem/usr/include/{stb,bullet,imgui} \
+  -I"$PWD"/{include,examples,tests} -isystem/usr/include/{stb,bullet,imgui} -isystem"$jolt/include" \
   -DFOOTING_SOURCE_DIR='""' -DGLFW_INCLUDE_NONE 2> >(grep -v 'warnings generated' >&2)

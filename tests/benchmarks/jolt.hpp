@@ -1,0 +1,38 @@
+// Jolt Physics as a peer: one `MeshShape`, queried directly, with back faces on.
+//
+// Only jolt.cpp sees Jolt's headers, since they must be compiled with the flags of its library.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include <footing/core.hpp>
+
+namespace bench {
+
+/// What a cast that hits nothing gives, and a shape that touches nothing.
+inline constexpr float no_contact = -1;
+
+/// An upright capsule, or a sphere if `half_axis` is zero.
+struct UprightShape {
+  float radius, half_axis;
+};
+
+class JoltMesh {
+ public:
+  explicit JoltMesh(std::span<const footing::Triangle> triangles);
+  ~JoltMesh();
+
+  /// How far the shape gets from each centre, as a share of its motion. With `shrunken`, Jolt takes
+  /// it as its axis and a radius.
+  void cast(UprightShape shape, bool shrunken, std::span<const glm::vec3> centers,
+            std::span<const glm::vec3> motions, std::span<float> out) const;
+  /// Collects all the contacts of the shape at each centre, and writes the deepest one's depth.
+  void collide(UprightShape shape, std::span<const glm::vec3> centers, std::span<float> out) const;
+
+ private:
+  struct Data;
+  std::unique_ptr<Data> data_;
+};
+
+}  // namespace bench
