@@ -13,22 +13,15 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Adds a placement to a search's chain for as long as it lives.
-template <Scalar T>
-class Placing {
- public:
-  Placing(LevelSearch<T>& search, const Placement<T>& placement) noexcept
-      : search_(search), link_{placement, search.placements} {
-    search.placements = &link_;
-  }
-  ~Placing() { search_.placements = link_.outer; }
-  Placing(const Placing&) = delete;
-  Placing& operator=(const Placing&) = delete;
-
- private:
-  LevelSearch<T>& search_;
-  PlacementChain<T> link_;
-};
+/// Calls `search_inside()`, which searches a level that `placement` moves.
+template <Scalar T, std::invocable SearchInside>
+FOOTING_NOINLINE void search_placed(LevelSearch<T>& search, const Placement<T>& placement,
+                                    const SearchInside& search_inside) noexcept {
+  const PlacementChain<T> link{placement, search.placements};
+  search.placements = &link;
+  search_inside();
+  search.placements = link.outer;
+}
 
 /// A register of boxes, once placed. One that is inside out stays so, and none grows beyond 2^62.
 template <Scalar T, class V = Lanes<T>>
@@ -57,6 +50,13 @@ double placed_magnitude(const Placement<T>& placement, double magnitude) noexcep
   return min_of(largest_magnitude(most) * (1 + 8 * roundoff<T>), 2 * max_coordinate);
 }
 
+template <Scalar T>
+FOOTING_INLINE double placed_magnitude(const PlacementChain<T>* chain, double magnitude) noexcept {
+  for (; chain != nullptr; chain = chain->outer)
+    magnitude = placed_magnitude(chain->placement, magnitude);
+  return magnitude;
+}
+
 /// A box round what touches `box` once it has been through a chain of placements.
 template <Scalar T>
 BasicAabb<T> box_before_placing(const PlacementChain<T>* chain, const BasicAabb<T>& box) noexcept {
@@ -74,23 +74,8 @@ class Collector {
 
   /// `magnitude` bounds the coordinates of the level's triangles, in its own space.
   FOOTING_INLINE Collector(LevelSearch<T>& its_search, double magnitude) noexcept
-      : search(its_search), moves_(its_search.region.direction != Vec3<T>(0)) {
-    for (auto* link = search.placements; link != nullptr; link = link->outer)
-      magnitude = placed_magnitude(link->placement, magnitude);
-    const Region<T>& region = search.region;
-    const double own = largest_magnitude(region.box);
-    size_ = magnitude + own + (moves_ ? region.radius : 0);
-    margin_ = static_cast<T>(contact_margin * size_) + underflow_guard<T>;
-    if (moves_) {
-      // The middle and the half size are each off by u of the box's coordinates, and the two sums
-      // by as much again.
-      const Vec3<T> half = (region.box.max - region.box.min) / T{2};
-      const auto error_bound = static_cast<T>(8 * roundoff<T> * (own + region.radius));
-      ray_.emplace(region.box.min + half, region.direction, static_cast<T>(magnitude));
-      ray_->pad(half + (region.radius + margin_ + error_bound));
-    }
-    shorten();
-  }
+      : Collector(its_search, its_search.region,
+                  placed_magnitude(its_search.placements, magnitude)) {}
 
   /// A bit for each of a register of the level's boxes that the region may touch.
   FOOTING_INLINE unsigned enters(LaneBox<V> boxes, V& depth) const noexcept {
@@ -101,7 +86,7 @@ class Collector {
   // For a level that knows which kind of region it has, and is not placed.
 
   FOOTING_INLINE unsigned enters_moving(const LaneBox<V>& boxes, V& depth) const noexcept {
-    const LaneMask<T> in_box = ray_->enters(boxes, depth);
+    const LaneMask<T> in_box = ray_.enters(boxes, depth);
     if (!tube_) [[likely]]
       return in_box.bits();
     const LaneMask<T> in_tube = tube_->enters(boxes, depth);
@@ -174,8 +159,8 @@ class Collector {
   /// Takes up what the query has made of its region. `add` does so by itself.
   FOOTING_INLINE void shorten() noexcept {
     if (moves_) {
-      ray_->shorten(search.region.max_distance);
-      last_depth_ = ray_->last_depth();
+      ray_.shorten(search.region.max_distance);
+      last_depth_ = ray_.last_depth();
       return;
     }
     // A box's square is off by 5u: 2u from the rounded gaps, u from squaring and 2u from the sums.
@@ -191,7 +176,7 @@ class Collector {
   [[nodiscard]] bool moves() const noexcept { return moves_; }
   /// Whether the region is so far out, or moves by so little, that only exact tests can tell.
   [[nodiscard]] bool passes_everything() const noexcept {
-    return moves_ ? ray_->passes_everything() : size_ > 0x1p58;
+    return moves_ ? ray_.passes_everything() : size_ > 0x1p58;
   }
   /// The sum of the largest coordinates of the placed level and of the region's box.
   [[nodiscard]] double size() const noexcept { return size_; }
@@ -202,6 +187,24 @@ class Collector {
  private:
   /// A longer gap on an axis counts as this, so that squares are finite.
   static constexpr T longest_gap = 0x1p60F;
+
+  FOOTING_INLINE Collector(LevelSearch<T>& its_search, const Region<T>& region,
+                           double magnitude) noexcept
+      : search(its_search),
+        moves_(region.direction != Vec3<T>(0)),
+        size_(magnitude + largest_magnitude(region.box) + (moves_ ? region.radius : 0)),
+        margin_(static_cast<T>(contact_margin * size_) + underflow_guard<T>),
+        ray_(region.box.min + (region.box.max - region.box.min) / T{2}, region.direction,
+             static_cast<T>(magnitude)) {
+    if (moves_) {
+      // The middle and the half size are each off by u of the box's coordinates, and the two sums
+      // by as much again.
+      const T error_bound =
+          8 * roundoff<T> * largest_magnitude(region.box) + 8 * roundoff<T> * region.radius;
+      ray_.pad((region.box.max - region.box.min) / T{2} + (region.radius + margin_ + error_bound));
+    }
+    shorten();
+  }
 
   FOOTING_NOINLINE bool flush() noexcept {
     search.sift(search);
@@ -215,8 +218,8 @@ class Collector {
   bool moves_;
   double size_;
   T margin_;
+  RayFilter<T> ray_;  ///< Of no use unless it moves.
   T last_depth_;
-  std::optional<RayFilter<T>> ray_;
   std::optional<Tube<T>> tube_;
 };
 

@@ -32,8 +32,7 @@ template <Scalar T, class Isa>
 void SearchQueries<T, Isa>::in_placed(const Placement<T>& placement,
                                       FunctionRef<void()> search_inside,
                                       LevelSearch<T>& search) noexcept {
-  const Placing<T> placing(search, placement);
-  search_inside();
+  search_placed(search, placement, search_inside);
 }
 
 }  // namespace footing::detail

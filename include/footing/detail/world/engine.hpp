@@ -131,9 +131,10 @@ void WorldQueries<T, Local, Isa>::level_search(const Handle& world,
   traverse_nearest<T>(data.tree.nodes.data(), collector, [&](std::uint32_t code) {
     search.piece = code - leaf_flag;
     const PlacedPiece<T, Local>& piece = data.pieces[search.piece];
-    const Placing<T> placing(search, piece.placement);
-    if (const auto* surface = Access::data(piece.surface)) run_search(*surface, search);
-    if (const auto* field = Access::data(piece.field)) run_search(*field, search);
+    search_placed(search, piece.placement, [&] {
+      if (const auto* surface = Access::data(piece.surface)) run_search(*surface, search);
+      if (const auto* field = Access::data(piece.field)) run_search(*field, search);
+    });
     collector.shorten();
     return !search.done;
   });
