@@ -94,18 +94,35 @@ struct Game {
 
   template <class Level>
   static void look(Calls& calls, const Level& on, const Ray& ray) {
-    std::array<typename decltype(raycast(on, ray))::value_type, 4> hits;
+    std::array<RayHitOf<Level>, 4> hits;
     NOTE(size_or_zero(raycast(on, ray), &RayHit::distance));
     NOTE(raycast_any(on, ray));
     NOTE(raycast_all(on, ray, hits).count);
-    NOTE(!on.bounds().empty() && on.memory_bytes() > 0);
+    std::array<Ray, 8> rays;
+    rays.fill(ray);
+    std::array<std::optional<RayHitOf<Level>>, 8> firsts;
+    std::array<std::uint8_t, 8> blocked{};
+    NOTE(raycasts(on, rays, firsts) * raycasts_any(on, rays, blocked));
+    if constexpr (requires { on.bounds(); }) NOTE(!on.bounds().empty() && on.memory_bytes() > 0);
   }
 
   template <class Level>
   static void sweep(Calls& calls, const Level& on, const Ray& ray) {
-    NOTE(size_or_zero(sphere_cast(on, {ray.origin, 1}, ray.direction), &CastHit::distance));
-    NOTE(size_or_zero(capsule_cast(on, {ray.origin, ray.origin + 1.0F, 1}, ray.direction),
+    const Sphere ball{ray.origin, 1};
+    const Capsule body{ray.origin, ray.origin + 1.0F, 1};
+    const auto hit = sphere_cast(on, ball, ray.direction);
+    NOTE(size_or_zero(hit, &CastHit::distance));
+    NOTE(hit && opposing_face(on, *hit, ray.direction));
+    NOTE(size_or_zero(capsule_cast(on, body, ray.direction, 99, {.skip_leaving = true}),
                       &CastHit::distance));
+    std::array<std::optional<CastHitOf<Level>>, 1> out;
+    NOTE(sphere_casts(on, std::array{ball}, std::array{ray.direction}, out));
+    NOTE(capsule_casts(on, std::array{body}, std::array{ray.direction}, out));
+    NOTE(size_or_zero(closest_point(on, ray.origin), &SurfacePoint::distance));
+    const Capsule through{ray.origin, ray.origin + ray.direction * 2.0F, 0.5F};
+    std::array<ContactOf<Level>, 2> found;
+    NOTE(contacts(on, through, found).count);
+    NOTE(overlaps(on, through) && overlaps(on, enclose(Aabb{through.a, through.a}, through.b)));
   }
 
   /// All that a receiver is for, on what it has in `box`.
@@ -161,6 +178,11 @@ struct Game {
     look(calls, surface, ray);
     look(calls, field, ray);
     look(calls, world, ray);
+    look(calls, *place(surface, moved<float>(0, 1)), ray);
+    stand(calls, surface, p);
+    sweep(calls, level, ray);
+    sweep(calls, field, ray);
+    sweep(calls, *place(surface, moved<float>(0, 1)), ray);
     sweep(calls, surface, ray);
     sweep(calls, world, ray);
     receive(calls, level, box, decals);
@@ -174,7 +196,6 @@ struct Game {
     NOTE(ground_height(level, p, {}, {}) && ground_hit(level, p, {}, {}));
     NOTE(ground_heights(level, std::array{p}, heights, {}, {}));
     NOTE(size_or_zero(raycast(level, ray), &RayHit::distance));
-    NOTE(size_or_zero(closest_point(surface, ray.origin), &SurfacePoint::distance));
     NOTE(triangle_at(level, 7).has_value());
     NOTE(!ground.bounds().empty() && !ground.two_sided() && field.layout().rows > 0);
     NOTE(sample_normal(field, 2, 2) && smooth_normal(field, p));

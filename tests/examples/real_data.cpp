@@ -107,6 +107,42 @@ TEST_CASE("the glTF conformance models load") {
   CHECK(box_of(conformance("Animation_Skin")[2]) == box_of(conformance("Animation_Skin")[0]));
 }
 
+TEST_CASE("bodies slide over the real levels, and none is stuck on a plane or sinks in") {
+  if (lacks_data()) return;
+  for (const char* file : level_files) {
+    INFO(file);
+    const Triangles<float> level = demo::load_level(data_folder() / file).triangles;
+    const Surface surface = build_surface(level).value();
+    Random random(51);
+    int slides = 0;
+    for (glm::vec3 low : points_on(level, 6, 0.7, random)) {
+      low.y += 0.5F;
+      const auto body = [&low] { return Capsule{low, low + glm::vec3(0, 1.2F, 0), 0.3F}; };
+      if (overlaps(surface, body())) continue;
+      const glm::vec3 wish =
+          random.direction() * glm::vec3(0.07F, 0, 0.07F) - glm::vec3(0, 0.05F, 0);
+      for (int frame = 0; frame < 120; ++frame) {
+        glm::vec3 motion = wish;
+        glm::vec3 last_normal(0);
+        for (int round = 0; round < 4; ++round) {
+          const auto hit = capsule_cast(surface, body(), motion, 1, {.skip_leaving = true});
+          REQUIRE_FALSE(raycast_any(surface, {low, motion, hit ? hit->distance : 1}));
+          low += motion * (hit ? hit->distance : 1);
+          if (!hit) break;
+          REQUIRE((hit->normal != last_normal || glm::length(motion) < 1e-4F));
+          last_normal = hit->normal;
+          motion *= 1 - hit->distance;
+          motion -= hit->normal * glm::dot(motion, hit->normal);
+          ++slides;
+        }
+      }
+      const reference::Real gap = least_gap(reference::Point(low), level);
+      REQUIRE(gap > 0.2999L - 4e-6L * glm::length(low));
+    }
+    CHECK(slides > 100);
+  }
+}
+
 TEST_CASE("crowds wander over the real levels, and none is trapped") {
   if (lacks_data()) return;
   Random random(74);

@@ -92,6 +92,25 @@ void casts(Input<T>& input, const BasicSurface<T>& surface,
   }
   REQUIRE(distances(surface)[0] == best[0]);
   REQUIRE(distances(surface)[1] == best[1]);
+  // Nothing depends on the order in which a level lists its triangles.
+  const auto slide = [&](const auto& on) {
+    const auto hit =
+        capsule_cast(on, capsule, way, most, {.skip_leaving = true}).value_or(BasicCastHit<T>{-1});
+    const auto face = opposing_face(on, hit, way).value_or(BasicSurfacePoint<T>{});
+    std::array<BasicContact<T>, 2> found{};
+    const Filled filled = contacts(on, capsule, found);
+    REQUIRE(is_finite(hit.normal) && is_finite(found[0].normal) && found[0].depth >= 0);
+    return std::tuple(hit.distance, hit.normal, hit.triangle, face.normal, filled.count,
+                      filled.truncated, found[0].depth, found[0].normal, found[1].triangle);
+  };
+  REQUIRE(slide(surface) == slide(triangles));
+  const Mat4<T> transform = input.transform();
+  if (const auto placed = place(surface, transform); worked(placed)) {
+    // Placing may round a triangle with no area into one, which only a buffer would then hit.
+    std::vector<BasicTriangle<T>> with_area = triangles;
+    for (BasicTriangle<T>& t : with_area) t = front_normal(t) ? t : BasicTriangle<T>{};
+    REQUIRE(slide(*placed) == slide(*place(with_area, transform)));
+  }
   const BasicAabb<T> box{capsule.a, capsule.b};
   int balance = 0;
   for_each_touching(surface, box, [&balance](const auto&...) { ++balance; });

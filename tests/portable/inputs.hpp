@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -67,8 +68,9 @@ class Inputs {
   std::uint64_t state_ = 29;
 };
 
-/// The hash of every result of the calls that are promised to be in lockstep.
-std::uint64_t lockstep_hash();
+/// The hashes of every result of the calls that are promised to be in lockstep: first the ground
+/// and rays, and then casts, contacts and nearest points.
+std::array<std::uint64_t, 2> lockstep_hashes();
 /// Prints each promise that does not hold, and counts them.
 int broken_promises();
 

@@ -31,6 +31,18 @@ struct Hash {
   void take(const BasicRayHit<T>& hit) {
     (*this)(hit.distance, hit.point, hit.normal, hit.barycentric, hit.triangle, hit.front_face);
   }
+  template <class T>
+  void take(const BasicCastHit<T>& hit) {
+    (*this)(hit.distance, hit.point, hit.normal, hit.barycentric, hit.triangle, hit.depth);
+  }
+  template <class T>
+  void take(const BasicContact<T>& contact) {
+    (*this)(contact.point, contact.normal, contact.depth, contact.triangle);
+  }
+  template <class T>
+  void take(const BasicSurfacePoint<T>& found) {
+    (*this)(found.distance, found.point, found.normal, found.barycentric, found.triangle);
+  }
   template <class Hit>
   void take(const WorldHit<Hit>& hit) {
     (*this)(static_cast<const Hit&>(hit), hit.placement.slot);
@@ -83,8 +95,33 @@ void ask(Hash& hash, Inputs<T>& inputs, const G& ground, const Solid& solid,
   }
 }
 
+/// Bodies that are dropped beside `points` and slide on, each answer going into the next call.
+template <class T, class Level>
+void slide(Hash& hash, Inputs<T>& inputs, const Level& level, std::span<const Vec3<T>> points) {
+  for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / 40) {
+    const Vec3<T> start = points[i] + inputs.point(1);
+    const Vec3<T> axis = inputs.point(i % 3 == 0 ? 0 : 1);
+    BasicCapsule<T> body{start, start + axis, inputs.number(1, 2) / 4};
+    const Vec3<T> wish = inputs.point(2);
+    std::array<ContactOf<Level>, 3> found{};
+    hash(contacts(level, body, found).count);
+    hash(found[0], found[1], found[2], closest_point(level, start),
+         overlaps(level, BasicAabb<T>{start, start + T{0.25}}));
+    Vec3<T> motion = wish;
+    for (int step = 0; step < 6; ++step) {
+      const auto hit = capsule_cast(level, body, motion, 1, {.skip_leaving = step > 0});
+      hash(hit, hit ? opposing_face(level, *hit, motion) : std::nullopt);
+      for (Vec3<T>* end : {&body.a, &body.b})
+        *end = detail::lockstep_step(*end, motion, hit ? hit->distance : 1);
+      motion = hit ? detail::lockstep_step(motion, hit->normal,
+                                           -detail::lockstep_dot(motion, hit->normal))
+                   : wish;
+    }
+  }
+}
+
 template <class T>
-void run(Hash& hash) {
+void run(Hash& hash, Hash& shapes) {
   Inputs<T> inputs;
   const std::vector locals{inputs.motion(900, true), inputs.motion(3, false),
                            inputs.motion(3, true), inputs.motion(3, false)};
@@ -141,15 +178,22 @@ void run(Hash& hash) {
     return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
   });
   ask(hash, inputs, world, world, placed);
+
+  slide<T>(shapes, inputs, surface, corners);
+  slide<T>(shapes, inputs, level, std::span(corners).first(8));
+  slide<T>(shapes, inputs, field, on_field);
+  slide<T>(shapes, inputs, world, placed);
+  slide<T>(shapes, inputs, *place(field, inputs.motion(1, true)), on_field);
 }
 
 }  // namespace
 
-std::uint64_t lockstep_hash() {
+std::array<std::uint64_t, 2> lockstep_hashes() {
   Hash hash;
-  run<float>(hash);
-  run<double>(hash);
-  return hash.value;
+  Hash shapes;
+  run<float>(hash, shapes);
+  run<double>(hash, shapes);
+  return {hash.value, shapes.value};
 }
 
 }  // namespace portable

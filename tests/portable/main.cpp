@@ -13,9 +13,9 @@
 
 namespace {
 
-/// Every build but a -ffast-math one gives this. Change it only with a corrected result or a wider
-/// promise: saved replays and networked games depend on these bits.
-constexpr std::uint64_t pinned_hash = 0x7e87d318dc92ceb5;
+/// Every build but a -ffast-math one gives these. Change one only with a corrected result or a
+/// wider promise: saved replays and networked games depend on these bits.
+constexpr std::array<std::uint64_t, 2> pinned_hashes{0x7e87d318dc92ceb5, 0x49599d39f22e5c00};
 
 #if defined(__FAST_MATH__)
 constexpr bool lockstep_is_promised = false;
@@ -37,9 +37,11 @@ int main(int argc, char** argv) {
 #endif
   }
   const int broken = portable::broken_promises();
-  const std::uint64_t hash = portable::lockstep_hash();
-  const bool drifted = lockstep_is_promised && hash != pinned_hash;
-  if (drifted) std::printf("BROKEN: the lockstep hash is not the pinned one\n");
-  std::printf("%016llx %s\n", static_cast<unsigned long long>(hash), footing::instruction_set());
+  const auto hashes = portable::lockstep_hashes();
+  const bool drifted = lockstep_is_promised && hashes != pinned_hashes;
+  if (drifted) std::printf("BROKEN: a lockstep hash is not the pinned one\n");
+  for (const std::uint64_t hash : hashes)
+    std::printf("%016llx ", static_cast<unsigned long long>(hash));
+  std::printf("%s\n", footing::instruction_set());
   return broken == 0 && !drifted ? 0 : 1;
 }

@@ -106,6 +106,11 @@ void check_levels(T unit) {
               sphere_cast(surface, {middle + Vec3<T>(0, 9 * unit, 0), unit}, {0, -1, 0}) &&
               closest_point(surface, middle),
           "decals and casts find the level");
+  const BasicCapsule<T> body{middle - Vec3<T>(0, unit, 0), middle + Vec3<T>(0, 3 * unit, 0), unit};
+  std::array<BasicContact<T>, 1> deepest;
+  promise(contacts(surface, body, deepest).count == 1 && deepest[0].depth > unit &&
+              !overlaps(surface, BasicSphere<T>{Vec3<T>(non_finite<T>(false)), unit}),
+          "a capsule through the level has a way out, and one that is not finite touches nothing");
 
   level[7].b.y = samples[7] = transform[1][2] = non_finite<T>(false);
   promise(!build_ground(level) && !build_surface(level) && !make_heightfield(samples, layout) &&
