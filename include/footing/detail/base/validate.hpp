@@ -39,7 +39,7 @@ constexpr bool has_nan(const BasicAabb<T>& box) noexcept {
 
 /// The largest magnitude of a coordinate in a box that is not empty.
 template <Scalar T>
-T largest_magnitude(const BasicAabb<T>& box) noexcept {
+FOOTING_INLINE T largest_magnitude(const BasicAabb<T>& box) noexcept {
   return max_of(largest_magnitude(box.min), largest_magnitude(box.max));
 }
 

@@ -94,8 +94,10 @@ BvhNode<T> empty_node() noexcept {
 /// A register of the children's boxes, from `lane` on.
 template <Scalar T>
 FOOTING_INLINE LaneBox<Lanes<T>> boxes_of(const BvhNode<T>& node, std::size_t lane) noexcept {
-  return {each_axis([&](std::size_t a) { return Lanes<T>::load(&node.faces[a][0][lane]); }),
-          each_axis([&](std::size_t a) { return Lanes<T>::load(&node.faces[a][1][lane]); })};
+  return {each_axis([&](std::size_t a)
+                        FOOTING_LAMBDA { return Lanes<T>::load(&node.faces[a][0][lane]); }),
+          each_axis([&](std::size_t a)
+                        FOOTING_LAMBDA { return Lanes<T>::load(&node.faces[a][1][lane]); })};
 }
 
 /// Whether the boxes overlap or touch, lane by lane.

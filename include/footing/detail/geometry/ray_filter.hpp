@@ -57,7 +57,7 @@ class RayFilter {
   ///
   /// The 16u covers the roundings in proportion to the padding. Changing the offsets adds a fourth
   /// u |origin * slope| to the three that `enters` counts, of the eight allowed.
-  void pad(const Vec3<T>& padding) noexcept {
+  FOOTING_INLINE void pad(const Vec3<T>& padding) noexcept {
     if (passes_everything_ || !is_within(padding, max_origin)) return pass_everything();
     max_depth_ = last_depth_ = max_depth_ + 2 * largest_magnitude(padding);
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -118,8 +118,10 @@ class RayFilter {
   }
 
   FOOTING_INLINE LaneMask<T> enters(const LaneBox<V>& box, V& depth) const noexcept {
-    return enters(each_axis([&](std::size_t a) { return backwards(a) ? box.high[a] : box.low[a]; }),
-                  each_axis([&](std::size_t a) { return backwards(a) ? box.low[a] : box.high[a]; }),
+    return enters(each_axis([&](std::size_t a)
+                                FOOTING_LAMBDA { return backwards(a) ? box.high[a] : box.low[a]; }),
+                  each_axis([&](std::size_t a)
+                                FOOTING_LAMBDA { return backwards(a) ? box.low[a] : box.high[a]; }),
                   depth);
   }
 

@@ -35,8 +35,7 @@ class Cast {
     for (;;) {
       first_.reset();
       resting_.reset();
-      ties_.size = 0;
-      has_more_ties_ = false;
+      tie_count_ = 0;
       search(max_distance_, [this](const Stop& stop) { take(stop); });
       if (!first_) return no_rank;
       if (!resting_ || planes_.full()) break;
@@ -67,6 +66,12 @@ class Cast {
       return std::tuple(distance, -static_cast<T>(touch.depth), this->rank) <
              std::tuple(other.distance, -static_cast<T>(other.touch.depth), other.rank);
     }
+  };
+
+  /// Room for one, which costs nothing until it is used.
+  union Room {
+    Room() noexcept {}
+    Stop stop;
   };
 
   [[nodiscard]] ContactPlane plane_of(const Stop& stop) const noexcept {
@@ -141,8 +146,8 @@ class Cast {
       shorten(stop.distance);
     }
     if (!other || !is_tie(*other)) return;
-    has_more_ties_ = ties_.full();
-    if (!has_more_ties_) ties_.push_back(*other);
+    if (tie_count_ < max_ties) ::new (&ties_[tie_count_].stop) Stop(*other);
+    ++tie_count_;
   }
 
   /// The square of the sine between a contact's normal and that of its face.
@@ -156,7 +161,7 @@ class Cast {
   /// triangle first, with a normal that leans. The true contact is then the tie that leans least,
   /// of those that have another normal and whose plane hides that triangle.
   FOOTING_INLINE Stop true_contact() noexcept {
-    if (ties_.size == 0) return *first_;
+    if (tie_count_ == 0) return *first_;
     Stop best = *first_;
     double least = lean_of(best);
     const auto offer_tie = [&](const Stop& tie) {
@@ -169,10 +174,10 @@ class Cast {
       best = tie;
       least = lean;
     };
-    if (has_more_ties_) {
+    if (tie_count_ > max_ties) {
       search(first_->distance, offer_tie);
     } else {
-      for (const Stop& tie : ties_.all()) offer_tie(tie);
+      for (std::size_t i = 0; i < tie_count_; ++i) offer_tie(ties_[i].stop);
     }
     return best;
   }
@@ -191,8 +196,8 @@ class Cast {
   std::optional<Stop> first_;
   std::optional<Stop> resting_;  ///< The deepest contact at the start that it slides along.
   StaticVector<ContactPlane, max_planes> planes_;
-  StaticVector<Stop, max_ties> ties_;
-  bool has_more_ties_ = false;
+  std::array<Room, max_ties> ties_;
+  std::size_t tie_count_ = 0;  ///< It may be more than fitted.
 };
 
 template <Scalar T>

@@ -65,6 +65,27 @@ BasicAabb<T> box_before_placing(const PlacementChain<T>* chain, const BasicAabb<
              : box_before_placing(chain->placement, box_before_placing(chain->outer, box));
 }
 
+/// A box that meets each triangle which a region may touch, if its coordinates are within
+/// `magnitude`. A face takes four roundings, and the distance may have had one, or underflowed.
+template <Scalar T>
+FOOTING_INLINE BasicAabb<T> swept_box(const Region<T>& region, double magnitude) noexcept {
+  const double distance = min_of<double>(region.max_distance, 1e200) + underflow_guard<T>;
+  const double radius = min_of<double>(region.radius, 1e200);
+  const double reach = radius +
+                       contact_margin * (magnitude + largest_magnitude(region.box) + radius) +
+                       underflow_guard<T>;
+  const auto face = [&](double own, double way, double side) FOOTING_LAMBDA {
+    const double out = max_of(way * side * distance, 0.0) + reach;
+    return static_cast<T>(
+        clamp_to(own + side * (out + 8.0 * roundoff<T> * (out + abs_of(own))), -1e18, 1e18));
+  };
+  const auto corner = [&](const Vec3<T>& p, double side) FOOTING_LAMBDA {
+    const Vec3<T>& d = region.direction;
+    return Vec3<T>(face(p.x, d.x, side), face(p.y, d.y, side), face(p.z, d.z, side));
+  };
+  return {corner(region.box.min, -1), corner(region.box.max, 1)};
+}
+
 /// The depth of a box is how far a moving region goes to reach it, as in `RayFilter`, or else the
 /// square of its distance from the region's box.
 template <Scalar T>
@@ -126,6 +147,12 @@ class Collector {
       if (!in_range(triangle)) return true;
     }
     const std::size_t lane = search.size++ % row_size;
+    if (lane == 0) {
+      for (Row<T>& row : search.row.coordinates) {
+        FOOTING_UNROLL
+        for (std::size_t i = 0; i < row_size; i += V::width) rounded(V(0)).store(&row[i]);
+      }
+    }
     TriangleList<T>{&search.row}.set(lane, {triangle, id, search.piece});
     search.tags[lane] = tag;
     return search.size < row_size || flush();
@@ -144,16 +171,7 @@ class Collector {
 
   /// A box in the level's own space that meets each triangle which the region may touch.
   [[nodiscard]] BasicAabb<T> own_bounds() const noexcept {
-    const Region<T>& region = search.region;
-    const Point3 way = Point3(region.direction) * min_of<double>(region.max_distance, 1e200);
-    const Point3 low = Point3(region.box.min) + glm::min(way, Point3(0));
-    const Point3 high = Point3(region.box.max) + glm::max(way, Point3(0));
-    const Point3 reach = min_of<double>(region.radius, 1e200) * (1 + 8 * roundoff<T>)+margin_ +
-                         (magnitudes(low) + magnitudes(high)) *
-                             (16.0 * roundoff<T>)+magnitudes(Point3(region.direction)) *
-                             double{underflow_guard<T>};
-    return box_before_placing(search.placements,
-                              {narrowed<T>(low - reach), narrowed<T>(high + reach)});
+    return box_before_placing(search.placements, swept_box(search.region, size_));
   }
 
   /// Takes up what the query has made of its region. `add` does so by itself.

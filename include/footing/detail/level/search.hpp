@@ -27,6 +27,14 @@ struct Region {
 
 template <Scalar T>
 struct LevelSearch {
+  /// The region is copied part by part, as it was written, or the processor would stall.
+  FOOTING_INLINE LevelSearch(const Region<T>& where, std::uint32_t its_mask, Copies its_copies,
+                             FunctionRef<void(LevelSearch&)> its_sift) noexcept
+      : region{{where.box.min, where.box.max}, where.radius, where.direction, where.max_distance},
+        mask(its_mask),
+        copies(its_copies),
+        sift(its_sift) {}
+
   /// `sift` may make the radius of a still region smaller, and the way of a moving one shorter.
   Region<T> region;
   std::uint32_t mask;
@@ -37,10 +45,10 @@ struct LevelSearch {
   const PlacementChain<T>* placements = nullptr;
   std::uint32_t piece = 0;  ///< A world sets this to the slot of the placement in hand.
 
-  /// The triangles to sift, in the query's space. Spare lanes hold finite numbers of no meaning.
+  /// The triangles to sift, in the query's space. If there is one, spare coordinates are zero.
   std::size_t size = 0;
-  TriangleRow<T> row{};
-  Row<std::uint32_t> tags{};
+  TriangleRow<T> row;
+  Row<std::uint32_t> tags;
 };
 
 inline namespace FOOTING_ISA {
@@ -71,7 +79,7 @@ template <Scalar T>
 FOOTING_INLINE void search_level(
     const LevelRef<T>& level, const Region<T>& region, std::uint32_t mask, Copies copies,
     std::type_identity_t<FunctionRef<void(LevelSearch<T>&)>> sift) noexcept {
-  LevelSearch<T> search{region, mask, copies, sift};
+  LevelSearch<T> search(region, mask, copies, sift);
   level.search(level.level, search);
   if (search.size > 0) sift(search);
 }
