@@ -6,7 +6,7 @@
 
 namespace footing {
 
-/// A level, prepared for rays, casts and decals from any direction. Made by `build_surface`.
+/// A level, prepared for every query from any direction. Made by `build_surface`.
 ///
 /// It owns its data and never changes, so any number of threads may query it. Copies are cheap and
 /// share the data. A default or moved-from `Surface` is empty, and every query on it misses.
