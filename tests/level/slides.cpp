@@ -159,6 +159,18 @@ TEMPLATE_TEST_CASE("no number of small casts creeps through a floor", "", float,
   }
 }
 
+TEST_CASE("one long cast does not take a sphere through a floor at the slightest angle") {
+  for (const int quads : {1, 30}) {
+    const Surface floor = build_surface(tile<float>(30'000, quads)).value();
+    for (const float height : {0.5F, 0.45F}) {
+      const glm::vec3 way(1, -4e-5F, 0);
+      CHECK_FALSE(sphere_cast(floor, {{1, height, 5}, 0.5F}, way, 1000, sliding));
+      const auto hit = must(sphere_cast(floor, {{1, height, 5}, 0.5F}, way, unlimited, sliding));
+      CHECK(height + way.y * hit.distance >= 0.25F);
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE("a body slides along the crease of a floor and a wall", "", float, double) {
   FOOTING_TEST_TYPES;
   Triangles<T> level = tile<T>(8, 16);

@@ -12,6 +12,7 @@
 namespace footing::detail {
 inline namespace FOOTING_ISA {
 
+/// One cast. It searches the level once, unless the shape has sunk in or meets many faces at once.
 template <Scalar T>
 class Cast {
  public:
@@ -39,7 +40,7 @@ class Cast {
       search(max_distance_, [this](const Stop& stop) { take(stop); });
       if (!first_) return no_rank;
       if (!resting_ || planes_.full()) break;
-      planes_.push_back(plane_of(*resting_));
+      planes_.push_back({plane_of(*resting_), resting_->touch.depth});
     }
     const Stop stop = true_contact();
     hit = {first_->distance,
@@ -68,7 +69,13 @@ class Cast {
     }
   };
 
-  /// Room for one, which costs nothing until it is used.
+  /// A plane that the capsule slides along, and how deep it is in it.
+  struct Support {
+    ContactPlane plane;
+    double depth;
+  };
+
+  /// Room for a stop, which costs nothing until it is used.
   union Room {
     Room() noexcept {}
     Stop stop;
@@ -113,19 +120,21 @@ class Cast {
 
   FOOTING_NOINLINE void offer(const Candidate<T>& candidate,
                               FunctionRef<void(const Stop&)> visit) noexcept {
-    for (const ContactPlane& plane : planes_.all()) {
-      if (plane.hides(candidate.triangle)) return;
-    }
     CapsuleTriangle<T> pair(capsule_, candidate.triangle);
-    if (!pair.has_area() || (options_.skip_leaving && skims(pair, capsule_.radius, way_))) return;
+    const Slide<T> slide{capsule_.radius, way_, length_to(max_distance_)};
+    if (!pair.has_area() || (options_.skip_leaving && slide.skims(pair))) return;
+    for (const auto& [plane, depth] : planes_.all()) {
+      if (plane.hides(candidate.triangle) &&
+          slide.runs_along(plane.normal, depth, plane.tilt, pair))
+        return;
+    }
     const std::optional<Touch> touch = pair.first_touch(way_, limit_);
     if (!touch) return;
     Stop stop{candidate, *touch, distance_to(touch->moved)};
     if (stop.distance > max_distance_) return;
     if (touch->pierced) shorten_way_out(level_, capsule_, options_.mask, pair, stop.touch);
-    const Progress progress = options_.skip_leaving ? progress_at(pair, capsule_.radius, stop.touch,
-                                                                  way_, length_to(max_distance_))
-                                                    : Progress::stopped;
+    const Progress progress =
+        options_.skip_leaving ? slide.at(pair, stop.touch) : Progress::stopped;
     if (progress == Progress::stopped) return visit(stop);
     if (progress == Progress::along && touch->moved == 0 && (!resting_ || stop < *resting_))
       resting_ = stop;
@@ -189,13 +198,15 @@ class Cast {
   CastOptions options_;
   Point3 way_;    ///< The direction, of unit length.
   double speed_;  ///< The length that it had.
+  /// How much sooner rounding can make a contact: eight times the slack of a kernel, for a shape
+  /// that comes in at 7 degrees.
   double window_;
   double limit_ = 0;    ///< The length of the way that still matters.
   T filter_limit_ = 0;  ///< No less than that.
 
   std::optional<Stop> first_;
   std::optional<Stop> resting_;  ///< The deepest contact at the start that it slides along.
-  StaticVector<ContactPlane, max_planes> planes_;
+  StaticVector<Support, max_planes> planes_;
   std::array<Room, max_ties> ties_;
   std::size_t tie_count_ = 0;  ///< It may be more than fitted.
 };

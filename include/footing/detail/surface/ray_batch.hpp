@@ -1,8 +1,8 @@
 // Many rays on a Surface at once.
 //
 // One ray spends most of its time waiting: for a node to load, for its test, and after each branch
-// on the result that was guessed wrong. Here some rays are under way together, and each waits in
-// the queue of its next step. A step runs over its whole queue and has no branch, so the processor
+// on the result that was guessed wrong. Here some rays are under way together, and each waits for
+// its next step. A step runs over all that wait for it and has no branch, so the processor
 // overlaps the rays. This is wavefront tracing (Laine, Karras and Aila, "Megakernels Considered
 // Harmful", 2013) on one core.
 #pragma once
@@ -28,14 +28,12 @@ class RayBatch {
     for (Set choosing = 0; (at_node | choosing) != 0;) {
       const Set under_way = at_node | choosing;
       choosing |= test_nodes(at_node);
-      const auto [nodes, leaves, left] = choose_children(choosing);
-      // A walk ends when it has no node in hand, and none on its path.
-      open_ = (open_ & ~choosing) | left;
+      const auto [nodes, leaves, open] = choose_children(choosing);
       const Set stopped = test_triangles(test_leaves(leaves));
-      choosing = open_ & ~nodes & ~stopped;
+      choosing = open & ~nodes & ~stopped;
+      // A walk ends when it has no node in hand, and none on its path.
       const Set ended = under_way & ~choosing & ~nodes;
       finish(ended);
-      open_ &= ~ended;
       at_node = nodes | start(ended);
     }
     return count_;
@@ -48,9 +46,6 @@ class RayBatch {
   static constexpr bool any_will_do = std::same_as<Out, std::uint8_t>;
   static constexpr std::size_t width = 128 / sizeof(T);
   static constexpr T not_entered = unlimited_v<T>;
-
-  /// A node on a ray's path, and the depths of its children that are left, or `not_entered`.
-  using Path = std::array<Row<T>, width>;
 
   /// One ray on its way.
   struct Walk {
@@ -187,7 +182,7 @@ class RayBatch {
       const std::size_t i = take_lowest(walks);
       Walk& walk = walks_[i];
       if (any_will_do && trusts_filter_ && walk.lanes > all_lanes) {
-        walk.search->rank = 0;
+        walk.search->rank = 0;  // Any rank says that there is a hit.
         stopped |= Set{1} << i;
         continue;
       }
@@ -207,18 +202,20 @@ class RayBatch {
     return stopped;
   }
 
+  /// Any eight of these in a row strike out one lane.
   static constexpr std::array<T, 2 * row_size> one_out{0, 0, 0, 0, 0, 0, 0, 0, not_entered};
 
   const SurfaceData<T>& data_;
   const Source<BasicRay<T>>& rays_;
   std::span<Out> out_;
   BasicRayOptions<T> options_;
-  bool trusts_filter_ = takes_any_hit(options_);
+  bool trusts_filter_ = takes_any_hit(options_);  ///< Whether its sure hits count.
   std::size_t next_ = 0;
   std::size_t count_ = 0;
-  Set open_ = 0;
   std::array<Walk, width> walks_;
-  alignas(64) std::array<Path, max_batch_depth> depths_;
+  // By place on a path, then by walk: a node, and the depths of those of its children that are
+  // left.
+  alignas(64) std::array<std::array<Row<T>, width>, max_batch_depth> depths_;
   std::array<std::array<const BvhNode<T>*, width>, max_batch_depth> nodes_;
 };
 
@@ -227,7 +224,7 @@ template <Scalar T, class Out>
 std::optional<std::size_t> cast_together(const SurfaceHandle<T>& surface,
                                          const Source<BasicRay<T>>& rays, std::span<Out> out,
                                          const BasicRayOptions<T>& options) noexcept {
-  // With fewer rays, the queues are too short to pay.
+  // With fewer rays, too little overlaps to pay.
   constexpr std::size_t few_rays = 8;
   const SurfaceData<T>* data = Access::data(surface);
   if (data == nullptr || !data->slabs.empty() || data->depth > max_batch_depth ||
