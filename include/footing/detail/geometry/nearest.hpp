@@ -89,9 +89,10 @@ FOOTING_INLINE Vec3<T> point_at(const BasicTriangle<T>& t, const Point3& weights
     return weights.y == 1 ? t.b : t.c;
   const auto mix = [&weights](double a, double b, double c) FOOTING_LAMBDA {
     const double value = a + (rounded(weights.y * (b - a)) + rounded(weights.z * (c - a)));
-    // GCC would share one comparison between the two, and branch on it.
-    const double high = max_of(max_of(rounded(a), b), rounded(c));
-    return static_cast<T>(clamp_to(value, min_of(min_of(a, b), c), high));
+    // With no barriers, GCC would branch on these comparisons.
+    const double low = min_of(min_of(rounded(a), b), c);
+    const double high = max_of(max_of(a, rounded(b)), rounded(c));
+    return static_cast<T>(clamp_to(value, low, high));
   };
   return {mix(t.a.x, t.b.x, t.c.x), mix(t.a.y, t.b.y, t.c.y), mix(t.a.z, t.b.z, t.c.z)};
 }
