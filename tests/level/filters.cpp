@@ -149,4 +149,12 @@ TEST_CASE("triangles of ever smaller sizes make a tree that is not too deep") {
   CHECK(detail::Access::data(surface)->depth <= detail::max_tree_depth);
   std::vector<BasicRayHit<double>> hits(level.size());
   CHECK(raycast_all(surface, {{2, 0, 0}, {-1, 0, 0}}, hits).count == level.size());
+
+  std::vector<BasicRay<double>> rays;
+  for (int i = 0; i < 450; i += 10) rays.push_back({{0, 0, 0}, {1, 0.1, 0.1}, std::ldexp(2, -i)});
+  rays.push_back({{0, 0, 0}, {1, 0.9, 0.9}});  // Through every box, and past every triangle.
+  std::vector<std::optional<BasicRayHit<double>>> firsts(rays.size());
+  std::vector<std::uint8_t> blocked(rays.size());
+  CHECK(raycasts(surface, rays, firsts) == rays.size() - 1);
+  CHECK(raycasts_any(surface, rays, blocked) == rays.size() - 1);
 }

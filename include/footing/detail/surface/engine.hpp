@@ -10,6 +10,7 @@
 #include "level_search.hpp"
 #include "ray_batch.hpp"
 #include "screen.hpp"
+#include "sight_batch.hpp"
 
 namespace footing::detail {
 
