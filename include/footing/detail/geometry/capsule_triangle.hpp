@@ -52,7 +52,7 @@ class CapsuleTriangle {
     corners_ = {lockstep_difference(Point3(t.a), start), lockstep_difference(Point3(t.b), start),
                 lockstep_difference(Point3(t.c), start)};
     const BasicAabb<T> box = enclose(enclose(bounds(t), capsule.a), capsule.b);
-    extent_ = Point3(glm::max(magnitudes(box.min), magnitudes(box.max)));
+    extent_ = Point3((glm::max)(magnitudes(box.min), magnitudes(box.max)));
     size_ = rounded(largest_magnitude(extent_) + largest_magnitude(axis_)) + radius_;
     // Squares of lengths below this could underflow, so they are taken in a smaller unit.
     if (std::same_as<T, double> && size_ < 0x1p-300) [[unlikely]]

@@ -1,4 +1,4 @@
-// Nearest points of segments and triangles, in double.
+// Nearest points of segments and triangles, in lockstep arithmetic on doubles.
 #pragma once
 
 #include "../exact/predicates.hpp"
@@ -31,7 +31,8 @@ Point3 plane_weights(const BasicTriangle<T>& t, const Point3& normal,
   const Point2 c = without_axis(t.c, axis);
   // The projection is a small step from the point. An area is linear in it, so the step's part is
   // added on its own, where large coordinates cannot round it away.
-  const Point2 step = without_axis(normal, axis) * lockstep_dot(normal, Point3(t.a) - point);
+  const Point2 step = lockstep_step(Point2(0), without_axis(normal, axis),
+                                    lockstep_dot(normal, Point3(t.a) - point));
   const Scaled whole = signed_area<T>(a, b, c);
   const auto weight = [&](Point2 from, Point2 to) {
     return ratio(signed_area<T>(from, to, without_axis(point, axis)), whole) +
@@ -71,7 +72,7 @@ NearestPoint nearest_on_triangle(const BasicTriangle<T>& t, const Point3& point)
     const Point3 start = (from - point) / unit;
     const Point3 along = (corners[static_cast<std::size_t>(next)] - from) / unit;
     const double fraction = nearest_on_segment(start, along);
-    const Point3 offset = start + along * fraction;
+    const Point3 offset = lockstep_step(start, along, fraction);
     const double distance = sqrt_of(lockstep_dot(offset, offset)) * unit;
     if (distance >= best.distance) continue;
     best = {Point3(0), offset * unit, distance};

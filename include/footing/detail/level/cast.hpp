@@ -26,8 +26,8 @@ class Cast {
         options_(options),
         way_(to_unit<T, double>(Point3(direction))),
         speed_(lockstep_dot(way_, Point3(direction))),
-        window_(64.0 * roundoff<T> *
-                (largest_magnitude(Point3(capsule.a)) + rounded(32.0 * capsule.radius))) {}
+        window_(rounded(64.0 * roundoff<T> *
+                        (largest_magnitude(Point3(capsule.a)) + rounded(32.0 * capsule.radius)))) {}
 
   /// Writes the hit and returns its triangle's rank, or returns `no_rank`.
   FOOTING_INLINE Rank run(BasicCastHit<T>& hit) noexcept {
