@@ -133,6 +133,13 @@ FOOTING_INLINE T abs_of(T x) noexcept {
 
 template <Scalar T>
 FOOTING_INLINE T sqrt_of(T x) noexcept {
+#if defined(__MINGW32__) && defined(__SSE2_MATH__)
+  // Cold code would call MinGW's sqrt, which uses the x87 unit and so rounds a double twice.
+  if constexpr (std::same_as<T, double>) {
+    __asm__("sqrtsd %0, %0" : "+x"(x));
+    return x;
+  }
+#endif
   return std::sqrt(x);
 }
 
