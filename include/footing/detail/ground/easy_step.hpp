@@ -75,8 +75,8 @@ class EasyStep {
       corners[i] = {{{t.a.u, t.a.v}, {t.b.u, t.b.v}, {t.c.u, t.c.v}}};
       if (on == corners.size() && sample_at(t, stride_.start.u, stride_.start.v)) on = i;
     }
-    const auto is_left = [](Point2 from, Point2 to, Point2 p) {
-      return signed_area<T>(from, to, p).fraction >= 0;
+    const auto is_left = [](const auto& from, const auto& to, const auto& p) {
+      return signed_area<T>(Point2(from), Point2(to), Point2(p)).fraction >= 0;
     };
     for (T floor = unlimited_v<T>; on < corners.size();) {
       wanted &= ~(Set{1} << on);

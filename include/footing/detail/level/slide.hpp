@@ -31,8 +31,8 @@ struct ContactPlane {
   static ContactPlane of(const CapsuleTriangle<T>& pair, const BasicTriangle<T>& t,
                          const Touch& touch) noexcept {
     const double slack = pair.slack(touch.normal);
-    return {point_at<double>({t.a, t.b, t.c}, touch.weights), touch.normal, slack,
-            tilt_of(pair, slack)};
+    return {point_at<double>({Point3(t.a), Point3(t.b), Point3(t.c)}, touch.weights), touch.normal,
+            slack, tilt_of(pair, slack)};
   }
 
   /// Whether a triangle is wholly behind the plane, or on it. A shape that moves along the plane

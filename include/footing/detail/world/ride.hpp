@@ -26,7 +26,7 @@ class Foothold {
   [[nodiscard]] Vec3<T> hold(const Placement<T>& then, const Vec3<T>& before) noexcept {
     if (is_over_ground()) return to_world_space(at_, options_.up);
     const Vec2<T> carried(at_.u, at_.v);
-    const Gap now = nearest_ground(carried);
+    const Gap now = nearest_ground(Point2(carried));
     if (now.length == 0 || now.length > reach_) return to_world_space(at_, options_.up);
     const double allowed = gap(then, horizontal_part(to_ground_space(before, options_.up))).length;
     for (int roundings = 1; roundings <= 32 && now.length > allowed; roundings *= 2) {
@@ -34,7 +34,7 @@ class Foothold {
         const Vec2<T> moved(lockstep_step(Point2(carried), way, roundings * rounding_));
         // Without the barriers, GCC 12 leaves out the rounding of two doubles to floats and back.
         const Vec2<T> nudged(rounded(moved.x), rounded(moved.y));
-        if (gap(view_.piece.placement, nudged).length <= allowed)
+        if (gap(view_.piece.placement, Point2(nudged)).length <= allowed)
           return ground_to_world(Vec3<T>(nudged, at_.h), options_.up);
       }
     }
