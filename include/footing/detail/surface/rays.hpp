@@ -46,6 +46,41 @@ FOOTING_INLINE void for_each_along(const SurfaceHandle<T>& surface, const BasicR
   traverse_ray(*data, ray, mask, boxes, visit);
 }
 
+/// A bit for each child that a ray enters, at whatever depth.
+template <Scalar T>
+FOOTING_INLINE unsigned entered_children(const RayNodeTest<T>& node_test,
+                                         const BvhNode<T>& node) noexcept {
+  return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
+    Lanes<T> depth;
+    return node_test.test(node, lane, depth);
+  });
+}
+
+/// Whether a ray hits a triangle in one of these lanes.
+template <Scalar T>
+FOOTING_NOINLINE bool hits_exactly(SurfaceLeaf<T> leaf, unsigned lanes, const BasicRay<T>& ray,
+                                   const BasicRayOptions<T>& options) noexcept {
+  return !leaf.for_each(
+      lanes, [&](const BasicTriangle<T>& triangle, std::uint32_t id, std::uint32_t tag) {
+        return !mask_takes(options.mask, tag) || !RaySearch<T>(ray, options).offer(triangle, id);
+      });
+}
+
+/// Whether a ray hits any triangle of a leaf. Of the bits that `RayFilter::hits` gives, only
+/// `trusted_bits` count, because its sure hits know nothing of the options.
+template <Scalar T>
+FOOTING_INLINE bool hits_leaf(const SurfaceLeaf<T>& leaf, const RayFilter<T>& filter,
+                              const BasicRay<T>& ray, const BasicRayOptions<T>& options,
+                              unsigned trusted_bits) noexcept {
+  const unsigned bits =
+      trusted_bits & leaf.passing([&](const auto& own, std::size_t lane)
+                                      FOOTING_LAMBDA { return filter.hits(own, lane); });
+  // One comparison finds the rare leaf with a possible hit and no sure one.
+  if (bits - 1 < all_lanes) [[unlikely]]
+    return hits_exactly(leaf, bits, ray, options);
+  return bits > all_lanes;
+}
+
 /// A line of sight, which the filter mostly settles by itself; see geometry/ray_queries.hpp.
 template <Scalar T>
 FOOTING_INLINE std::optional<bool> any_hit(const SurfaceHandle<T>& surface,
@@ -55,22 +90,13 @@ FOOTING_INLINE std::optional<bool> any_hit(const SurfaceHandle<T>& surface,
   RayFilter<T> filter(ray.origin, ray.direction, data->magnitude);
   filter.shorten(finite_limit(ray.max_distance));
   const RayNodeTest<T> node_test{filter};
+  const BasicRayOptions<T> options;
   const auto misses = [&](std::uint32_t code) FOOTING_LAMBDA {
-    const SurfaceLeaf<T> leaf(*data, code);
-    const unsigned bits = leaf.passing([&](const auto& own, std::size_t lane)
-                                           FOOTING_LAMBDA { return filter.hits(own, lane); });
-    return bits <= all_lanes && leaf.for_each(bits, [&](const BasicTriangle<T>& triangle,
-                                                        std::uint32_t id, std::uint32_t) {
-      return !RaySearch<T>(ray, {}).offer(triangle, id);
-    });
+    return !hits_leaf(SurfaceLeaf<T>(*data, code), filter, ray, options, ~0U);
   };
   // Any order will do, so no time goes on sorting.
-  const auto test_node = [&](const BvhNode<T>& node) FOOTING_LAMBDA {
-    return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-      Lanes<T> depth;
-      return node_test.test(node, lane, depth);
-    });
-  };
+  const auto test_node = [&](const BvhNode<T>& node)
+                             FOOTING_LAMBDA { return entered_children(node_test, node); };
   return !traverse(data->nodes.data(), test_node, misses);
 }
 

@@ -95,11 +95,7 @@ class SightBatch {
     while (walks != 0) {
       const std::size_t i = take_lowest(walks);
       const Walk& walk = walks_[i];
-      const unsigned entered = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-        Lanes<T> depth;
-        return walk.node_test->test(data_.nodes[walk.code], lane, depth);
-      });
-      step(i, entered, next);
+      step(i, entered_children(*walk.node_test, data_.nodes[walk.code]), next);
     }
     return next;
   }
@@ -112,7 +108,8 @@ class SightBatch {
       const Walk& walk = walks_[i];
       // A filter that passes everything enters empty lanes too.
       if (walk.code != no_child) [[likely]] {
-        const bool is_blocked = hits_leaf(walk);
+        const bool is_blocked = hits_leaf(SurfaceLeaf<T>(data_, walk.code), *walk.filter, walk.ray,
+                                          options_, trusted_bits_);
         out_[walk.index] = is_blocked ? 1 : 0;
         blocked |= walk_if(is_blocked, i);
       }
@@ -122,31 +119,11 @@ class SightBatch {
     return {next.at_leaf, next.ended | blocked};
   }
 
-  [[nodiscard]] FOOTING_INLINE bool hits_leaf(const Walk& walk) const noexcept {
-    const SurfaceLeaf<T> leaf(data_, walk.code);
-    const unsigned bits =
-        trusted_bits_ & leaf.passing([&](const auto& own, std::size_t lane)
-                                         FOOTING_LAMBDA { return walk.filter->hits(own, lane); });
-    // One comparison finds the rare leaf with a possible hit and no sure one.
-    if (bits - 1 < all_lanes) [[unlikely]]
-      return hits_exactly(walk.ray, leaf, bits);
-    return bits > all_lanes;
-  }
-
-  [[nodiscard]] FOOTING_NOINLINE bool hits_exactly(const BasicRay<T>& ray, SurfaceLeaf<T> leaf,
-                                                   unsigned lanes) const noexcept {
-    return !leaf.for_each(lanes, [&](const BasicTriangle<T>& triangle, std::uint32_t id,
-                                     std::uint32_t tag) {
-      return !mask_takes(options_.mask, tag) || !RaySearch<T>(ray, options_).offer(triangle, id);
-    });
-  }
-
   const SurfaceData<T>& data_;
   const Source<BasicRay<T>>& rays_;
   std::span<std::uint8_t> out_;
   BasicRayOptions<T> options_;
-  /// Of those that `RayFilter::hits` gives. Its sure hits know nothing of the options.
-  unsigned trusted_bits_ = takes_any_hit(options_) ? ~0U : all_lanes;
+  unsigned trusted_bits_ = takes_any_hit(options_) ? ~0U : all_lanes;  ///< For `hits_leaf`.
   bool is_large_ = outgrows_cache(data_);
   std::size_t next_ = 0;
   std::size_t count_ = 0;
