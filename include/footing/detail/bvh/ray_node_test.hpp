@@ -7,7 +7,7 @@
 namespace footing::detail::inline FOOTING_ISA {
 
 /// The slab test of a ray against a node's children, as `traverse_nearest` takes it. The arithmetic
-/// and its error bound are those of `RayFilter::enters`: this adds no rounding.
+/// and its error bound are those of `RayBoxFilter::enters`: this adds no rounding.
 ///
 /// The sign of the direction on an axis says which face of every box the ray meets first. Loading
 /// that face by an offset saves the minimum and the maximum that would order the two (Williams,

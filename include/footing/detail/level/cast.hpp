@@ -103,7 +103,7 @@ class Cast {
     const Vec3<T> way(way_);
     Region<T> region = region_of(capsule_);
     region.direction = direction_;
-    region.max_distance = distance_to(limit_);
+    region.max_distance = distance < max_distance_ ? distance_to(limit_) : whole_distance();
     search_level(level_, region, options_.mask, Copies::may_skip, [&](LevelSearch<T>& rows) {
       const auto travel = [&](const CapsuleFilter<T>& filter, unsigned wanted)
                               FOOTING_LAMBDA { return filter.travel(way, filter_limit_, wanted); };
@@ -116,6 +116,12 @@ class Cast {
   /// A length of the way, in lengths of the direction.
   [[nodiscard]] T distance_to(double length) const noexcept {
     return length >= speed_ * unlimited ? T{unlimited} : static_cast<T>(length / speed_);
+  }
+
+  /// No less than `distance_to` the whole way, without waiting for a root and two divisions.
+  [[nodiscard]] T whole_distance() const noexcept {
+    const double distance = max_distance_ + double{(std::numeric_limits<T>::min)()};
+    return static_cast<T>(min_of(distance * (1 + 16.0 * roundoff<T>), double{unlimited}));
   }
 
   FOOTING_NOINLINE void offer(const Candidate<T>& candidate,

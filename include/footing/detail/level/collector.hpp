@@ -8,7 +8,7 @@
 #include "../bvh/traverse.hpp"
 #include "../geometry/capsule_triangle.hpp"
 #include "../geometry/placement.hpp"
-#include "../geometry/ray_filter.hpp"
+#include "../geometry/ray_box_filter.hpp"
 #include "tube.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -86,8 +86,8 @@ FOOTING_INLINE BasicAabb<T> swept_box(const Region<T>& region, double magnitude)
   return {corner(region.box.min, -1), corner(region.box.max, 1)};
 }
 
-/// The depth of a box is how far a moving region goes to reach it, as in `RayFilter`, or else the
-/// square of its distance from the region's box.
+/// The depth of a box is how far a moving region goes to reach it, as in `RayBoxFilter`, or else
+/// the square of its distance from the region's box.
 template <Scalar T>
 class Collector {
  public:
@@ -236,7 +236,7 @@ class Collector {
   bool moves_;
   double size_;
   T margin_;
-  RayFilter<T> ray_;  ///< Of no use unless it moves.
+  RayBoxFilter<T> ray_;  ///< Of no use unless it moves.
   T last_depth_;
   std::optional<Tube<T>> tube_;
 };

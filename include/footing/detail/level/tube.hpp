@@ -29,7 +29,7 @@ class Tube {
     square_ = radius * radius + underflow_guard<T>;
   }
 
-  /// Which boxes the region may touch. It raises `depth`, which is as in `RayFilter`.
+  /// Which boxes the region may touch. It raises `depth`, which is as in `RayBoxFilter`.
   FOOTING_INLINE LaneMask<T> enters(const LaneBox<V>& boxes, V& depth) const noexcept {
     // Twice the centre and the half size of the shifts that make the region's box meet each box.
     const auto own = LaneBox<V>::of(box_);
