@@ -6,9 +6,9 @@
 #pragma once
 
 #include "../bvh/traverse.hpp"
-#include "../geometry/capsule_triangle.hpp"
 #include "../geometry/placement.hpp"
 #include "../geometry/ray_box_filter.hpp"
+#include "box_gap.hpp"
 #include "tube.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -32,7 +32,7 @@ FOOTING_NOINLINE void place_boxes(const PlacementChain<T>* chain, LaneBox<V>& bo
       return each_axis([&](std::size_t r) FOOTING_LAMBDA {
         const auto term = [&](std::size_t c) FOOTING_LAMBDA {
           const T factor = m[static_cast<int>(c)][static_cast<int>(r)];
-          return rounded(select(V(factor) < T{0}, opposite[c], own[c]) * factor);
+          return rounded((factor < 0 ? opposite : own)[c] * factor);
         };
         const V sum = rounded(rounded(term(0) + term(1)) + term(2)) + m[3][static_cast<int>(r)];
         return clamp_to<V>(sum, T{-0x1p62F}, T{0x1p62F});
@@ -115,12 +115,7 @@ class Collector {
   }
 
   FOOTING_INLINE unsigned enters_still(const LaneBox<V>& boxes, V& depth) const noexcept {
-    const auto own = LaneBox<V>::of(search.region.box);
-    const auto gap = each_axis([&](std::size_t a) FOOTING_LAMBDA {
-      return clamp_to<V>(max_of(boxes.low[a] - own.high[a], own.low[a] - boxes.high[a]), T{0},
-                         longest_gap);
-    });
-    depth = dot_of(gap, gap);
+    depth = square_gap<T>(LaneBox<V>::of(search.region.box), boxes);
     return (depth <= last_depth_).bits();
   }
 
@@ -176,17 +171,8 @@ class Collector {
 
   /// Takes up what the query has made of its region. `add` does so by itself.
   FOOTING_INLINE void shorten() noexcept {
-    if (moves_) {
-      ray_.shorten(search.region.max_distance);
-      last_depth_ = ray_.last_depth();
-      return;
-    }
-    // A box's square is off by 5u: 2u from the rounded gaps, u from squaring and 2u from the sums.
-    // This one is off by 7u. The 16u on the length is 32u on its square.
-    const T length =
-        min_of(min_of(search.region.radius, 2 * longest_gap) + margin_, 2 * longest_gap) *
-        (1 + 16 * roundoff<T>);
-    last_depth_ = length * length + underflow_guard<T>;
+    if (moves_) ray_.shorten(search.region.max_distance);
+    last_depth_ = moves_ ? ray_.last_depth() : largest_square_gap(search.region.radius, margin_);
   }
 
   // For a level that has tighter bounds than boxes.
@@ -203,15 +189,12 @@ class Collector {
   LevelSearch<T>& search;
 
  private:
-  /// A longer gap on an axis counts as this, so that squares are finite.
-  static constexpr T longest_gap = 0x1p60F;
-
   FOOTING_INLINE Collector(LevelSearch<T>& its_search, const Region<T>& region,
                            double magnitude) noexcept
       : search(its_search),
         moves_(region.direction != Vec3<T>(0)),
         size_(magnitude + largest_magnitude(region.box) + (moves_ ? region.radius : 0)),
-        margin_(static_cast<T>(contact_margin * size_) + underflow_guard<T>),
+        margin_(search_margin<T>(size_)),
         ray_(region.box.min + (region.box.max - region.box.min) / T{2}, region.direction,
              static_cast<T>(magnitude)) {
     if (moves_) {
