@@ -112,6 +112,24 @@ TEMPLATE_TEST_CASE("the closest point of a surface is the closest of its triangl
   CHECK_FALSE(closest_point(surface, V(0), 99, 0));
 }
 
+TEMPLATE_TEST_CASE("a limit of just the distance reaches a corner that is also its box's", "",
+                   float, double) {
+  FOOTING_TEST_TYPES;
+  Random random(14);
+  for (const T scale : {T{1e-20F}, T{1}, T{1e10F}}) {
+    for (int i = 0; i < 200; ++i) {
+      const V corner = random.point<T>(15) * scale;
+      const auto beyond = [&] { return (glm::abs(random.point<T>(5)) + T{1}) * scale; };
+      const Triangles<T> level{{corner, corner + beyond(), corner + beyond()}};
+      const BasicSurface<T> surface = *build_surface(level);
+      const V p = corner - beyond();
+      const T distance = must(closest_point(level, p)).distance;
+      REQUIRE(must(closest_point(surface, p, distance)).distance == distance);
+      REQUIRE_FALSE(closest_point(surface, p, std::nextafter(distance, T{0})));
+    }
+  }
+}
+
 TEST_CASE("whether a cast touches a triangle does not depend on the triangles beside it") {
   Triangles<double> level{{{-7, -7, 1}, {-7, -7, -7}, {-2.5e-14, -3e-15, -7}}};
   const auto distance = [&level] {

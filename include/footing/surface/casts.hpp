@@ -118,6 +118,8 @@ template <Scalar T>
 [[nodiscard]] std::optional<BasicSurfacePoint<T>> closest_point(
     const BasicSurface<T>& surface, const Vec3<T>& point,
     std::type_identity_t<T> max_distance = unlimited_v<T>, std::uint32_t mask = all_tags) noexcept {
+  if (FOOTING_DISPATCH(SurfaceQueries, is_clear, T)(surface, point, max_distance))
+    return std::nullopt;
   return closest_point<BasicSurface<T>>(surface, point, max_distance, mask);
 }
 

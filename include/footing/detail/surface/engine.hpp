@@ -50,4 +50,12 @@ void SurfaceQueries<T, Isa>::level_search(const SurfaceHandle<T>& surface,
   if (const SurfaceData<T>* data = Access::data(surface)) run_search(*data, search);
 }
 
+template <Scalar T, class Isa>
+FOOTING_HOT_ENTRY bool SurfaceQueries<T, Isa>::is_clear(const SurfaceHandle<T>& surface,
+                                                        const Vec3<T>& point, T distance) noexcept {
+  const SurfaceData<T>* data = Access::data(surface);
+  return data != nullptr && in_range(distance) && in_range(point) &&
+         has_no_box_within(*data, point, distance);
+}
+
 }  // namespace footing::detail

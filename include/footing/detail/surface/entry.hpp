@@ -21,6 +21,8 @@ struct SurfaceQueries {
                             TriangleCallback<T> visit);
   static void search(const SurfaceHandle<T>& surface, BoxSearch<T>& search) noexcept;
   static void level_search(const SurfaceHandle<T>& surface, LevelSearch<T>& search) noexcept;
+  /// A quick look: if it is true, nothing is within `distance` of the point.
+  static bool is_clear(const SurfaceHandle<T>& surface, const Vec3<T>& point, T distance) noexcept;
 };
 
 template <Scalar T, class Isa>

@@ -156,4 +156,26 @@ FOOTING_NOINLINE void run_search(const SurfaceData<Local>& data, LevelSearch<T>&
   collect(data, collector, collector, collector);
 }
 
+/// Whether a search for what is within `distance` of a point would list nothing. In open air, that
+/// is known sooner than a search can be set up.
+template <Scalar T>
+FOOTING_INLINE bool has_no_box_within(const SurfaceData<T>& data, const Vec3<T>& point,
+                                      T distance) noexcept {
+  using V = Lanes<T>;
+  const auto own = LaneBox<V>::of(BasicAabb<T>{point, point});
+  const T limit = largest_square_gap(
+      distance, search_margin<T>(double{data.magnitude} + largest_magnitude(point)));
+  const auto within = [&](const LaneBox<V>& boxes)
+                          FOOTING_LAMBDA { return (square_gap<T>(own, boxes) <= limit).bits(); };
+  const auto children = [&](const BvhNode<T>& node) FOOTING_LAMBDA {
+    return row_bits<T>([&](std::size_t lane)
+                           FOOTING_LAMBDA { return within(boxes_of(node, lane)); });
+  };
+  const auto triangles = [&](const SurfaceLeaf<T>& leaf, std::size_t lane)
+                             FOOTING_LAMBDA { return within(leaf.boxes(lane)); };
+  return traverse(data.nodes.data(), children, [&](std::uint32_t code) FOOTING_LAMBDA {
+    return SurfaceLeaf<T>(data, code).passing(triangles) == 0;
+  });
+}
+
 }  // namespace footing::detail::inline FOOTING_ISA
