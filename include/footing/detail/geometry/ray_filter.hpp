@@ -17,8 +17,13 @@ class RayFilter : public RayBoxFilter<T> {
   /// `magnitude` bounds the coordinates of everything that will be tested, and is below 2^58.
   FOOTING_INLINE RayFilter(const Vec3<T>& origin, const Vec3<T>& direction, T magnitude) noexcept
       : RayBoxFilter<T>(origin, direction, magnitude) {
-    if (passes_everything_) [[unlikely]]
+    if (passes_everything_) [[unlikely]] {
+      axes_ = {};
+      origin_ = {};
+      sign_ = 1;
+      shear_ = {};
       return;
+    }
     const Triple<T> from = splat<T>(origin);
     const Triple<T> d = splat<T>(direction);
     // Directions come in no order, so a table is quicker than branches.
@@ -127,10 +132,10 @@ class RayFilter : public RayBoxFilter<T> {
   static constexpr std::array<Triple<std::size_t>, 4> axis_orders{
       {{1, 2, 0}, {0, 2, 1}, {0, 1, 2}, {0, 1, 2}}};
 
-  Triple<std::size_t> axes_{};  ///< The longest is last.
-  Triple<T> origin_{};
-  T sign_ = 1;
-  std::array<T, 2> shear_{};
+  Triple<std::size_t> axes_;  ///< The longest is last.
+  Triple<T> origin_;
+  T sign_;
+  std::array<T, 2> shear_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA
