@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../geometry/nearest.hpp"
+#include "box_gap.hpp"
 #include "search.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -47,7 +48,7 @@ class Tube {
     V room = square_;
     FOOTING_UNROLL
     for (std::size_t i = 1; i < 3; ++i) {
-      const V gap = clamp_to<V>((abs_of(place(i)) - reach(i)) * T{0.5}, T{0}, T{0x1p60F});
+      const V gap = clamp_to<V>((abs_of(place(i)) - reach(i)) * T{0.5}, T{0}, longest_gap<T>);
       room = room - gap * gap;
     }
     const V ahead = (place(0) - reach(0)) * T{0.5} - sqrt_of(max_of(room, V(0)));
