@@ -1,7 +1,7 @@
 // The test that takes a ray through a BVH.
 #pragma once
 
-#include "../geometry/ray_filter.hpp"
+#include "../geometry/ray_box_filter.hpp"
 #include "traverse.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
@@ -15,7 +15,7 @@ namespace footing::detail::inline FOOTING_ISA {
 /// also makes the inside-out box of an empty lane a miss.
 template <Scalar T>
 struct RayNodeTest {
-  const RayFilter<T>& filter;
+  const RayBoxFilter<T>& filter;
   /// For each axis, the bytes from its row of low faces to the row that the ray enters by.
   Triple<std::size_t> entry_offset =
       each_axis([this](std::size_t a) { return filter.backwards(a) ? sizeof(Row<T>) : 0; });

@@ -179,7 +179,7 @@ class PyramidNodes {
 /// Calls `visit(triangle, id, tag)` for each triangle of the cells that `filter` enters, until it
 /// returns false. It may shorten the filter as it goes.
 template <Scalar T, class Visit>
-FOOTING_INLINE void traverse_cells(const HeightfieldData<T>& data, const RayFilter<T>& filter,
+FOOTING_INLINE void traverse_cells(const HeightfieldData<T>& data, const RayBoxFilter<T>& filter,
                                    const Visit& visit) noexcept {
   const PyramidNodes<T> tree(data);
   traverse_nearest<T>(tree, RayNodeTest<T>{filter}, [&](std::uint32_t code) {
@@ -193,7 +193,7 @@ FOOTING_INLINE void for_each_along(const HeightfieldHandle<T>& field, const Basi
                                    std::uint32_t mask, Copies /*copies*/, Visit visit) noexcept {
   const HeightfieldData<T>* data = Access::data(field);
   if (data == nullptr || data->bounds.empty() || !mask_takes(mask, data->layout.tag)) return;
-  RayFilter<T> filter(ray.origin, ray.direction, largest_magnitude(data->bounds));
+  RayBoxFilter<T> filter(ray.origin, ray.direction, largest_magnitude(data->bounds));
   const auto shorten = [&filter](T distance) { filter.shorten(distance); };
   shorten(finite_limit(ray.max_distance));
   traverse_cells(*data, filter,

@@ -210,7 +210,7 @@ template <Scalar T, class Isa>
 FOOTING_HOT_ENTRY std::optional<BasicInstanceHit<T>> SkinQueries<T, Isa>::crowd_raycast(
     const Crowd<T>& crowd, BasicRay<T> ray, const BasicRayOptions<T>& options) noexcept {
   if (!can_cast(ray, options)) return std::nullopt;
-  RayFilter<T> filter(ray.origin, ray.direction, static_cast<T>(max_posed));
+  RayBoxFilter<T> filter(ray.origin, ray.direction, static_cast<T>(max_posed));
   filter.shorten(finite_limit(ray.max_distance));
   std::optional<BasicInstanceHit<T>> best;
   BasicInstance<T> room;

@@ -1,6 +1,7 @@
 // Rays on a Surface.
 #pragma once
 
+#include "../geometry/ray_filter.hpp"
 #include "../geometry/ray_queries.hpp"
 #include "slabs.hpp"
 #include "traverse.hpp"

@@ -15,7 +15,7 @@ class SlabNodeTest {
  public:
   using V = Lanes<T>;
 
-  SlabNodeTest(const SurfaceData<T>& data, const RayFilter<T>& filter, const BasicRay<T>& ray,
+  SlabNodeTest(const SurfaceData<T>& data, const RayBoxFilter<T>& filter, const BasicRay<T>& ray,
                bool with_copies) noexcept
       : data_(data), boxes_{filter}, max_copies_(with_copies ? T{1} : T{0}) {
     if (filter.passes_everything()) return;

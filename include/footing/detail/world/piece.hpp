@@ -137,8 +137,8 @@ struct PieceView {
     const Point3 padding = extent_to_local(placement, Point3(half_size)) * (1 + 0x1p-20) +
                            placement_error_bound(placement, travel_bound) +
                            8 * roundoff<Local> * travel_bound;
-    RayFilter<Local> filter(narrowed<Local>(origin), Vec3<Local>(direction / local_step),
-                            static_cast<Local>(magnitude));
+    RayBoxFilter<Local> filter(narrowed<Local>(origin), Vec3<Local>(direction / local_step),
+                               static_cast<Local>(magnitude));
     filter.pad(narrowed<Local>(padding));
     T max_distance = unlimited_v<T>;
     const auto shorten = [&](T distance) {

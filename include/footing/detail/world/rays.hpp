@@ -15,7 +15,7 @@ FOOTING_NOINLINE void for_each_along(const WorldHandle<T, Local>& world, BasicRa
   const WorldData<T, Local>& data = *Access::data(world);
   ray.max_distance = finite_limit(ray.max_distance);
   const auto shorten = [&ray](T distance) { ray.max_distance = distance; };
-  RayFilter<T> filter(ray.origin, ray.direction, static_cast<T>(2 * max_coordinate));
+  RayBoxFilter<T> filter(ray.origin, ray.direction, static_cast<T>(2 * max_coordinate));
   filter.shorten(ray.max_distance);
   traverse_nearest<T>(data.tree.nodes.data(), RayNodeTest<T>{filter}, [&](std::uint32_t code) {
     const PieceView<T, Local> view{data.pieces[code - leaf_flag]};
