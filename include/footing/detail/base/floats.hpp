@@ -219,6 +219,10 @@ FOOTING_INLINE T lockstep_dot(const Vec3<T>& a, const Vec3<T>& b) noexcept {
   return rounded(rounded(rounded(a.x * b.x) + rounded(a.y * b.y)) + rounded(a.z * b.z));
 }
 
+FOOTING_INLINE double length_of(const Vec3<double>& p) noexcept {
+  return sqrt_of(lockstep_dot(p, p));
+}
+
 template <Scalar T>
 FOOTING_INLINE Vec3<T> lockstep_cross(const Vec3<T>& a, const Vec3<T>& b) noexcept {
   return {rounded(a.y * b.z) - rounded(a.z * b.y), rounded(a.z * b.x) - rounded(a.x * b.z),

@@ -105,9 +105,7 @@ class Cast {
     region.direction = direction_;
     region.max_distance = distance < max_distance_ ? distance_to(limit_) : whole_distance();
     search_level(level_, region, options_.mask, Copies::may_skip, [&](LevelSearch<T>& rows) {
-      const auto travel = [&](const CapsuleFilter<T>& filter, unsigned wanted)
-                              FOOTING_LAMBDA { return filter.travel(way, filter_limit_, wanted); };
-      Sifted<T>(rows, capsule_, filter_limit_, travel)
+      sift_by_travel(rows, capsule_, way, filter_limit_)
           .for_each(filter_limit_, [&](const Candidate<T>& candidate) { offer(candidate, visit); });
       rows.region.max_distance = distance_to(limit_);
     });

@@ -141,15 +141,7 @@ class Collector {
       triangle = triangle_to_world(link->placement, triangle);
       if (!in_range(triangle)) return true;
     }
-    const std::size_t lane = search.size++ % row_size;
-    if (lane == 0) {
-      for (Row<T>& row : search.row.coordinates) {
-        FOOTING_UNROLL
-        for (std::size_t i = 0; i < row_size; i += V::width) rounded(V(0)).store(&row[i]);
-      }
-    }
-    TriangleList<T>{&search.row}.set(lane, {triangle, id, search.piece});
-    search.tags[lane] = tag;
+    set_lane<T>(search, search.size++ % row_size, {triangle, id, search.piece}, tag);
     return search.size < row_size || flush();
   }
 

@@ -32,6 +32,7 @@ struct ManyPieces {
 /// - `piece(level, slot)`, which gives a `Piece`.
 /// - `has_walls`.
 /// - Optionally `describe(level, ref)`, which tells a `LevelRef` what is ground.
+/// - Optionally `frame(level, placement)`, which lets a mover ride a piece.
 template <class L, class Isa = ThisIsa>
 struct LevelKind {};
 

@@ -25,30 +25,37 @@ struct Region {
   T max_distance = 0;  ///< In lengths of the direction, and not negative.
 };
 
+/// Up to a row of triangles to sift, in the query's space. If there is one, spare coordinates are
+/// zero.
 template <Scalar T>
-struct LevelSearch {
+struct ListedRow {
+  std::size_t size;
+  bool done;  ///< A query sets this to hear of no more.
+  TriangleRow<T> row;
+  Row<std::uint32_t> tags;
+};
+
+template <Scalar T>
+struct LevelSearch : ListedRow<T> {
   /// The region is copied part by part, as it was written, or the processor would stall.
   FOOTING_INLINE LevelSearch(const Region<T>& where, std::uint32_t its_mask, Copies its_copies,
                              FunctionRef<void(LevelSearch&)> its_sift) noexcept
       : region{{where.box.min, where.box.max}, where.radius, where.direction, where.max_distance},
         mask(its_mask),
         copies(its_copies),
-        sift(its_sift) {}
+        sift(its_sift) {
+    this->size = 0;
+    this->done = false;
+  }
 
   /// `sift` may make the radius of a still region smaller, and the way of a moving one shorter.
   Region<T> region;
   std::uint32_t mask;
   Copies copies;
   FunctionRef<void(LevelSearch&)> sift;
-  bool done = false;  ///< `sift` sets this to end the search.
 
   const PlacementChain<T>* placements = nullptr;
   std::uint32_t piece = 0;  ///< A world sets this to the slot of the placement in hand.
-
-  /// The triangles to sift, in the query's space. If there is one, spare coordinates are zero.
-  std::size_t size = 0;
-  TriangleRow<T> row;
-  Row<std::uint32_t> tags;
 };
 
 inline namespace FOOTING_ISA {
@@ -62,14 +69,29 @@ struct Candidate {
 };
 
 template <Scalar T>
-FOOTING_INLINE Candidate<T> candidate_at(LevelSearch<T>& search, std::size_t lane) noexcept {
+FOOTING_INLINE Candidate<T> candidate_at(ListedRow<T>& search, std::size_t lane) noexcept {
   const ListedTriangle<T> listed = TriangleList<T>{&search.row}[lane % row_size];
   return {listed.triangle, rank_of(listed.piece, listed.id), search.tags[lane]};
 }
 
+/// Puts a triangle in a lane. The first clears the row.
+template <Scalar T>
+FOOTING_INLINE void set_lane(ListedRow<T>& to, std::size_t lane, const ListedTriangle<T>& listed,
+                             std::uint32_t tag) noexcept {
+  if (lane == 0) {
+    for (Row<T>& row : to.row.coordinates) {
+      FOOTING_UNROLL
+      for (std::size_t i = 0; i < row_size; i += Lanes<T>::width)
+        rounded(Lanes<T>(0)).store(&row[i]);
+    }
+  }
+  TriangleList<T>{&to.row}.set(lane, listed);
+  to.tags[lane] = tag;
+}
+
 /// A bit for each lane that holds a triangle.
 template <Scalar T>
-FOOTING_INLINE unsigned listed_lanes(const LevelSearch<T>& search) noexcept {
+FOOTING_INLINE unsigned listed_lanes(const ListedRow<T>& search) noexcept {
   return (1U << search.size) - 1;
 }
 

@@ -17,7 +17,7 @@ class Sifted {
  public:
   /// `bound(filter, wanted)` gives them for a register. Only those within `limit` are kept.
   template <std::invocable<CapsuleFilter<T>, unsigned> Bound>
-  FOOTING_INLINE Sifted(LevelSearch<T>& search, const BasicCapsule<T>& capsule, T limit,
+  FOOTING_INLINE Sifted(ListedRow<T>& search, const BasicCapsule<T>& capsule, T limit,
                         Bound bound) noexcept
       : search_(search) {
     for (std::size_t lane = 0; lane < search.size; lane += Lanes<T>::width) {
@@ -47,14 +47,23 @@ class Sifted {
   }
 
  private:
-  LevelSearch<T>& search_;
+  ListedRow<T>& search_;
   Row<T> bounds_;
   unsigned kept_ = 0;
 };
 
+/// Sifts by how far a capsule moves along the unit vector `way`.
+template <Scalar T>
+FOOTING_INLINE Sifted<T> sift_by_travel(ListedRow<T>& search, const BasicCapsule<T>& capsule,
+                                        const Vec3<T>& way, T limit) noexcept {
+  return {search, capsule, limit,
+          [&](const CapsuleFilter<T>& filter, unsigned wanted)
+              FOOTING_LAMBDA { return filter.travel(way, limit, wanted); }};
+}
+
 /// Sifts by the gap to a capsule that stays where it is.
 template <Scalar T>
-FOOTING_NOINLINE Sifted<T> sift_by_gap(LevelSearch<T>& search, const BasicCapsule<T>& capsule,
+FOOTING_NOINLINE Sifted<T> sift_by_gap(ListedRow<T>& search, const BasicCapsule<T>& capsule,
                                        T limit) noexcept {
   return {search, capsule, limit,
           [&](const CapsuleFilter<T>& filter, unsigned wanted)

@@ -66,8 +66,6 @@ inline PolarDrift polar_drift(const Matrix3<double>& matrix, double angle,
   return {angle + chord * std::numbers::pi / 2, distortion + norm * chord};
 }
 
-inline double length_of(const Vec3<double>& p) noexcept { return sqrt_of(lockstep_dot(p, p)); }
-
 /// One node between two keys.
 class KeyPair {
  public:
