@@ -5,6 +5,7 @@
 #include "decal.hpp"
 #include "ground.hpp"
 #include "mesh.hpp"
+#include "mover.hpp"
 #include "skin.hpp"
 #include "surface.hpp"
 #include "world.hpp"

@@ -12,12 +12,12 @@ layers=(
   'detail/base/.*'
   'core/ranges\.hpp|[a-z]+/[a-z_]*types\.hpp'
   detail/{simd,exact,geometry,bvh,level}'/.*'
-  detail/{mesh,ground,heightfield,surface,skin,merge,decal,world}'/.*'
+  detail/{mesh,ground,heightfield,surface,skin,merge,decal,world,mover}'/.*'
   'detail/compiled/.*'
-  '(core|mesh|ground|surface|skin|decal|world)/.*'
+  '(core|mesh|ground|surface|skin|decal|world|mover)/.*'
   '[a-z]+\.hpp'
 )
-public='^(core|mesh|ground|surface|skin|decal|world)/'
+public='^(core|mesh|ground|surface|skin|decal|world|mover)/'
 # All that a compiled game sees of detail: it must hold no kernel.
 door='^detail/(base/.*|[a-z]+/entry\.hpp)$'
 
@@ -64,7 +64,7 @@ pairs=$(includes)
 tsort <<<"$pairs" >/dev/null # Fails on a cycle within a layer.
 found=$(
   faults <<<"$pairs"
-  grep -rnE '^(inline )?namespace .*detail|/// The same' core mesh ground surface skin decal world || true
+  grep -rnE '^(inline )?namespace .*detail|/// The same' core mesh ground surface skin decal world mover || true
 )
 [[ -z $found ]] || { echo "$found" && exit 1; }
 echo "ok: $(wc -l <<<"$pairs") includes run one way"

@@ -10,6 +10,7 @@ FOOTING_DETAIL_BEGIN_TOPIC
 #include "../heightfield/engine.hpp"
 #include "../merge/engine.hpp"
 #include "../mesh/engine.hpp"
+#include "../mover/engine.hpp"
 #include "../skin/engine.hpp"
 #include "../surface/engine.hpp"
 #include "../world/engine.hpp"

@@ -31,6 +31,7 @@ using Engine = Baseline;
   template struct SurfaceQueries<T, Engine>;                   \
   template struct SkinQueries<T, Engine>;                      \
   template struct DecalQueries<T, Engine>;                     \
+  template struct MoverQueries<T, Engine>;                     \
   template struct WorldQueries<T, T, Engine>;
 FOOTING_DETAIL_INSTANTIATE(float)
 FOOTING_DETAIL_INSTANTIATE(double)

@@ -16,6 +16,7 @@ namespace footing::detail {
   template struct SkinSetup<T>;        \
   template struct MergeSetup<T>;       \
   template struct DecalSetup<T>;       \
+  template struct MoverSetup<T>;       \
   template struct WorldSetup<T, T>;
 FOOTING_DETAIL_INSTANTIATE(float)
 FOOTING_DETAIL_INSTANTIATE(double)

@@ -98,6 +98,9 @@ class CapsuleTriangle {
     return lockstep_dot(along, normal_) < 0 ? Point3(0) - across : across;
   }
 
+  /// The unit vector from the triangle to the capsule, whether or not they touch.
+  [[nodiscard]] Point3 way_apart() noexcept { return inside(gap_at(Point3(0)), Point3(0)).normal; }
+
   /// Writes the contact where the capsule is, if it has one.
   [[nodiscard]] FOOTING_INLINE bool touches(Touch& touch) noexcept {
     const AxisGap gap = gap_at(Point3(0));

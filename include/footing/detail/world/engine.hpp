@@ -147,6 +147,12 @@ Piece WorldQueries<T, Local, Isa>::piece(const Handle& world, std::uint32_t slot
 }
 
 template <Scalar T, Scalar Local, class Isa>
+const Placement<T>* WorldQueries<T, Local, Isa>::frame(const Handle& world,
+                                                       PlacementId placement) noexcept {
+  return holds(world, placement) ? &Access::data(world)->pieces[placement.slot].placement : nullptr;
+}
+
+template <Scalar T, Scalar Local, class Isa>
 std::optional<BasicRider<T>> WorldSetup<T, Local, Isa>::board(const Handle& world,
                                                               PlacementId placement,
                                                               const Vec3<T>& position,

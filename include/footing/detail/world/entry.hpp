@@ -45,6 +45,8 @@ struct WorldQueries {
   static void level_search(const Handle& world, LevelSearch<T>& search) noexcept;
   /// For a slot that is in use.
   static Piece piece(const Handle& world, std::uint32_t slot) noexcept;
+  /// Null if the handle names no placement.
+  static const Placement<T>* frame(const Handle& world, PlacementId placement) noexcept;
 };
 
 template <Scalar T, Scalar Local, class Isa>
@@ -58,6 +60,9 @@ struct LevelKind<BasicWorld<T, Local>, Isa> {
   }
   static Piece piece(const Handle& world, std::uint32_t slot) noexcept {
     return FOOTING_DISPATCH(WorldQueries, piece, T, Local)(world, slot);
+  }
+  static const Placement<T>* frame(const Handle& world, PlacementId placement) noexcept {
+    return FOOTING_DISPATCH(WorldQueries, frame, T, Local)(world, placement);
   }
 };
 

@@ -1,0 +1,120 @@
+// A `Body`, checked and made ready for one unit's move.
+//
+// The mover works in `double` with y up, and with lockstep arithmetic. Its tolerances all come from
+// `give`, the depth by which a trunk may press into its skin before that counts as a contact.
+#pragma once
+
+#include "../level/search.hpp"
+#include "entry.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// Reports misuse if a field makes no sense.
+template <Scalar T>
+FOOTING_INLINE bool makes_sense(const BasicBody<T>& body) noexcept {
+  const auto is_limit = [](T x) { return !is_nan(x) && finite_limit(x) >= 0; };
+  return expect(in_range(body.radius) && body.radius >= static_cast<T>(1 / max_coordinate),
+                "Body::radius must be from 1e-12 to 1e12") &&
+         expect(in_range(body.height) && body.height >= 2 * body.radius,
+                "Body::height must be at least twice the radius, and at most 1e12") &&
+         expect(in_range(body.step_up) && body.step_up >= 0 && body.step_up < body.height,
+                "Body::step_up must be zero or more, and less than the height") &&
+         expect(is_limit(body.snap_down), "Body::snap_down must be zero or more") &&
+         expect(is_limit(body.max_slope), "Body::max_slope must be zero or more") &&
+         expect(in_range(body.skin) && body.skin >= 0 && body.skin < body.height,
+                "Body::skin must be zero or more, and less than the height") &&
+         expect(body.up == Up::y || body.up == Up::z, "Body::up must be Up::y or Up::z");
+}
+
+/// A point or a direction of the world, turned so that y is up.
+template <Scalar T>
+FOOTING_INLINE Point3 to_upright(const Vec3<T>& p, Up up) noexcept {
+  return up == Up::y ? Point3(p) : Point3(p.y, p.z, p.x);
+}
+
+template <Scalar T>
+FOOTING_INLINE Vec3<T> from_upright(const Point3& p, Up up) noexcept {
+  return Vec3<T>(up == Up::y ? p : Point3(p.z, p.x, p.y));
+}
+
+FOOTING_INLINE Point3 level_part(const Point3& p) noexcept { return {p.x, 0, p.z}; }
+FOOTING_INLINE Point3 at_height(const Point3& p, double y) noexcept { return {p.x, y, p.z}; }
+FOOTING_INLINE Point3 times(const Point3& p, double factor) noexcept {
+  return lockstep_step(Point3(0), p, factor);
+}
+
+/// How far a plane with this normal rises along the level part of `way`.
+FOOTING_INLINE double rise_along(const Point3& normal, const Point3& way) noexcept {
+  return -(rounded(normal.x * way.x) + rounded(normal.z * way.z)) / normal.y;
+}
+
+/// The nearest number that `T` holds.
+template <Scalar T>
+FOOTING_INLINE double representable(double x) noexcept {
+  return rounded(static_cast<T>(x));
+}
+
+/// Heights are from the feet. Seen from the side:
+///
+///         .-.    height
+///        | + |   top: the trunk's upper centre
+///        |   |
+///        | + |   bottom: its lower centre
+///         `|'    step_up, unless a steep `max_slope` needs the trunk higher
+///          |     the legs, which meet the ground at a point
+///     -----+-----
+template <Scalar T>
+struct Shape {
+  /// For a body that `makes_sense`. `size_for` must follow.
+  FOOTING_INLINE explicit Shape(const BasicBody<T>& its_body) noexcept
+      : body(its_body),
+        radius(body.radius),
+        step_up(body.step_up),
+        snap_down(min_of<double>(finite_limit(body.snap_down), max_coordinate)),
+        // A ramp that was built at the limit is walkable however it was rounded. A wall never is.
+        max_slope(rounded(min_of<double>(finite_limit(body.max_slope), 64) * (1 + 0x1p-10)) +
+                  0x1p-16),
+        usual_slope(min_of(max_slope, 1.5)),
+        secant(sqrt_of(1 + rounded(usual_slope * usual_slope))) {}
+
+  /// Sets what depends on how coarse the coordinates are round `feet`.
+  FOOTING_INLINE void size_for(const Point3& feet) noexcept {
+    rounding = rounded(roundoff<T> * (largest_magnitude(feet) + body.height));
+    give = rounded(radius * 0x1p-12) + rounded(2 * rounding);
+    reach = radius + max_of<double>(body.skin, 3 * give);
+    // On a walkable slope only the legs touch, if the body is tall enough for that.
+    const double wanted = max_of(step_up + reach, rounded(reach * secant) + rounded(4 * give));
+    top = max_of(body.height - radius, reach + rounded(4 * give));
+    bottom = min_of(wanted, top);
+    is_squat = wanted > top;
+    legs = max_of(step_up, bottom - reach) + give;
+  }
+
+  /// For a normal of any length.
+  [[nodiscard]] FOOTING_INLINE bool is_walkable(const Point3& normal) const noexcept {
+    const double most = max_slope * normal.y;
+    return normal.y > 0 &&
+           rounded(normal.x * normal.x) + rounded(normal.z * normal.z) <= most * most;
+  }
+
+  /// The radius of the foot that bridges gaps, and that must stay on a ledge.
+  [[nodiscard]] double foot() const noexcept { return radius / 4 + rounded(4 * give); }
+  /// How far beyond an edge it can stand. A unit that falls from there clears the edge.
+  [[nodiscard]] double perch() const noexcept {
+    return body.stop_at_ledges ? foot() : reach - rounded(2 * give);
+  }
+
+  const BasicBody<T>& body;
+  double radius, step_up, snap_down, max_slope;
+  double usual_slope;  ///< `max_slope`, up to what the trunk and the searches make room for.
+  double secant;       ///< Of the angle of that.
+
+  double rounding = 0;  ///< The most that storing a coordinate changes it.
+  double give = 0;
+  double reach = 0;  ///< The trunk's radius with its skin.
+  double bottom = 0, top = 0;
+  double legs = 0;        ///< How far above the feet they find ground.
+  bool is_squat = false;  ///< Whether the trunk rests on slopes, as a ball does.
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA

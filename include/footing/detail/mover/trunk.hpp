@@ -1,0 +1,181 @@
+// What the trunk meets in the level: on its way, or where it is.
+#pragma once
+
+#include "../level/sift.hpp"
+#include "nearby.hpp"
+#include "planes.hpp"
+
+namespace footing::detail::inline FOOTING_ISA {
+
+/// What is in the way of a motion: a triangle, or another unit.
+struct Obstruction {
+  /// The motions that keep the whole skin clear of it. It touches the tangent plane of the contact,
+  /// which has all of a convex shape behind it.
+  HalfSpace plane;
+  double moved;  ///< The length of the way to the contact.
+  Rank rank = no_rank;
+  std::uint32_t tag = all_tags;
+  std::uint32_t unit = no_unit;
+  bool on_face = false;   ///< Whether the contact is within the triangle, and not on its border.
+  bool is_floor = false;  ///< Whether the trunk can rest on it.
+  double summit = unlimited_v<double>;  ///< The height of its highest point.
+
+  /// The sooner comes first, then the deeper, then the lower rank.
+  bool operator<(const Obstruction& other) const noexcept {
+    return std::tuple(moved, -plane.offset, rank, unit) <
+           std::tuple(other.moved, -other.plane.offset, other.rank, other.unit);
+  }
+
+  /// How much of `motion` is free, from 0 to 1.
+  [[nodiscard]] double free_share(const Point3& motion) const noexcept {
+    return clamp_to(plane.offset / lockstep_dot(plane.normal, motion), 0.0, 1.0);
+  }
+};
+
+/// A straight motion that is not zero.
+struct Sweep {
+  Point3 from;
+  Point3 way;  ///< Of unit length.
+  double length;
+  double give;  ///< How far it may press into the skin.
+
+  /// What a contact after `moved` does to it. It began `depth` beyond its give.
+  ///
+  /// The gap to a convex shape falls no faster than at the contact. So this passes over one that
+  /// the rest of the way hardly closes in on, such as the next triangle of a flat wall.
+  [[nodiscard]] std::optional<Obstruction> meets(const Point3& normal, double moved,
+                                                 double depth) const noexcept {
+    const double closing = -lockstep_dot(normal, way);
+    if (closing * (length - moved) <= give / 16) return std::nullopt;
+    return Obstruction{{normal, give + depth - rounded(closing * moved)}, moved};
+  }
+};
+
+inline void keep_first(std::optional<Obstruction>& first, const Obstruction& other) noexcept {
+  if (!first || other < *first) first = other;
+}
+
+/// A triangle that the trunk is inside.
+template <Scalar T>
+struct Overlap {
+  Candidate<T> candidate;
+  double depth;
+  bool pierced;  ///< Whether the axis meets it.
+};
+
+template <Scalar T>
+class Trunk {
+ public:
+  FOOTING_INLINE Trunk(const Shape<T>& shape, Surroundings<T>& nearby) noexcept
+      : shape_(shape), nearby_(nearby) {}
+
+  /// A prism that holds it all the way.
+  [[nodiscard]] FOOTING_INLINE Prism swept(const Point3& feet,
+                                           const Point3& motion) const noexcept {
+    const double out = shape_.reach + shape_.give;
+    return {feet + motion * 0.5, out + max_of(abs_of(motion.x), abs_of(motion.z)) / 2,
+            feet.y + (shape_.bottom - out) + min_of(motion.y, 0.0),
+            feet.y + (shape_.top + out) + max_of(motion.y, 0.0)};
+  }
+
+  [[nodiscard]] FOOTING_INLINE bool has_room(const Point3& feet,
+                                             const Point3& motion) const noexcept {
+    return nearby_.trunk.has_nothing_in(swept(feet, motion));
+  }
+
+  [[nodiscard]] FOOTING_INLINE BasicCapsule<T> capsule(const Point3& feet,
+                                                       double radius) const noexcept {
+    return {from_upright<T>(at_height(feet, feet.y + shape_.bottom), shape_.body.up),
+            from_upright<T>(at_height(feet, feet.y + shape_.top), shape_.body.up),
+            static_cast<T>(radius)};
+  }
+
+  /// The first triangle in the way, but for those of the placement in the slot `passed`.
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Obstruction> sweep(
+      const Sweep& path, double reach, std::optional<std::uint32_t> passed = {}) const noexcept {
+    const BasicCapsule<T> own = capsule(path.from, reach - path.give);
+    const Point3 way = from_upright<double>(path.way, shape_.body.up);
+    std::optional<Obstruction> first;
+    const auto stored = [](double length) {
+      return static_cast<T>(length * (1 + 0x1p-20) + 1e-37);
+    };
+    T limit = stored(path.length);
+    const auto offer = [&](const Candidate<T>& candidate) FOOTING_LAMBDA {
+      if (passed == slot_of(candidate.rank)) return;
+      offer_triangle(candidate, own, path, way, first);
+      if (first) limit = stored(first->moved);
+    };
+    const auto sift = [&](ListedRow<T>& rows) FOOTING_LAMBDA {
+      sift_by_travel(rows, own, Vec3<T>(way), limit).for_each(limit, offer);
+    };
+    if (nearby_.trunk.covers(swept(path.from, path.way * path.length))) {
+      nearby_.trunk.for_each_row(sift);
+      return first;
+    }
+    Region<T> region = region_of(own);
+    region.direction = Vec3<T>(way);
+    region.max_distance = limit;
+    // Rounding the direction bends the way by this much.
+    region.radius += 4 * roundoff<T> * (limit + region.radius);
+    nearby_.search(region, [&](LevelSearch<T>& rows) {
+      sift(rows);
+      rows.region.max_distance = limit;
+    });
+    return first;
+  }
+
+  /// The deepest triangle within `radius` of the axis.
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Overlap<T>> deepest(const Point3& feet,
+                                                                   double radius) const noexcept {
+    const BasicCapsule<T> own = capsule(feet, radius);
+    std::optional<Overlap<T>> best;
+    T limit = 0;
+    const auto sift = [&](ListedRow<T>& rows) {
+      sift_by_gap(rows, own, limit).for_each(limit, [&](const Candidate<T>& candidate) {
+        CapsuleTriangle<T> pair(own, candidate.triangle);
+        Touch touch;
+        if (!pair.has_area() || !pair.touches(touch)) return;
+        if (best && std::pair(-touch.depth, candidate.rank) >=
+                        std::pair(-best->depth, best->candidate.rank))
+          return;
+        best = {candidate, touch.depth, touch.pierced};
+        // A triangle near the axis may count as pierced, and is then deeper than its gap says.
+        limit = -static_cast<T>(min_of(touch.depth, radius) * 0.875);
+      });
+    };
+    if (nearby_.trunk.covers(swept(feet, Point3(0)))) {
+      nearby_.trunk.for_each_row(sift);
+    } else {
+      nearby_.search(region_of(own), sift);
+    }
+    return best;
+  }
+
+ private:
+  FOOTING_NOINLINE void offer_triangle(const Candidate<T>& candidate, const BasicCapsule<T>& own,
+                                       const Sweep& path, const Point3& way,
+                                       std::optional<Obstruction>& first) const noexcept {
+    CapsuleTriangle<T> pair(own, candidate.triangle);
+    if (!pair.has_area()) return;
+    const std::optional<Touch> touch = pair.first_touch(way, first ? first->moved : path.length);
+    if (!touch) return;
+    const Up up = shape_.body.up;
+    std::optional<Obstruction> found =
+        path.meets(to_upright(touch->normal, up), touch->moved, touch->depth);
+    if (!found) return;
+    const double cosine = lockstep_dot(touch->normal, pair.front());
+    const Point3 face = times(to_upright(pair.front(), up), cosine < 0 ? -1 : 1);
+    found->rank = candidate.rank;
+    found->tag = candidate.tag;
+    found->on_face = abs_of(cosine) > 1 - 0x1p-24;
+    found->is_floor = (found->on_face || shape_.is_squat) && shape_.is_walkable(face) &&
+                      shape_.is_walkable(found->plane.normal);
+    found->summit = to_upright(bounds(candidate.triangle).max, up).y;
+    keep_first(first, *found);
+  }
+
+  const Shape<T>& shape_;
+  Surroundings<T>& nearby_;
+};
+
+}  // namespace footing::detail::inline FOOTING_ISA
