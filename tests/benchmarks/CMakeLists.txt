@@ -1,7 +1,7 @@
 find_package(embree REQUIRED)
 find_package(Bullet MODULE REQUIRED)
 set(FOOTING_EMBREE4 "" CACHE PATH "A prefix with Embree 4, for a second benchmark program")
-set(FOOTING_JOLT "" CACHE PATH "A prefix with conda-forge's Jolt Physics, for casts and contacts")
+set(FOOTING_JOLT "" CACHE PATH "A prefix with conda-forge's Jolt Physics, for casts, contacts, movers and the whole frame")
 
 add_library(benchmark_parts OBJECT harness.cpp heightfield.cpp decals.cpp merge.cpp scale.cpp slowest.cpp
             slowest_shapes.cpp)
@@ -11,11 +11,11 @@ target_compile_definitions(benchmark_parts PUBLIC FOOTING_SOURCE_DIR="${PROJECT_
 target_link_libraries(benchmark_parts PUBLIC footing_load ${BULLET_LIBRARIES})
 
 # Two versions of Embree cannot be in one program.
-set(with_embree main.cpp embree.cpp ground.cpp units.cpp world.cpp skin.cpp rays.cpp frame.cpp)
+set(with_embree main.cpp embree.cpp ground.cpp units.cpp world.cpp skin.cpp rays.cpp)
 add_executable(benchmark ${with_embree})
 target_link_libraries(benchmark PRIVATE benchmark_parts embree)
 if(FOOTING_JOLT)
-  target_sources(benchmark PRIVATE shapes.cpp jolt.cpp)
+  target_sources(benchmark PRIVATE shapes.cpp movers.cpp frame.cpp jolt.cpp)
   target_compile_definitions(benchmark PRIVATE FOOTING_BENCHMARK_JOLT)
   target_include_directories(benchmark SYSTEM PRIVATE "${FOOTING_JOLT}/include")
   # Jolt's headers must see the macros and the instruction set of its Distribution build.

@@ -98,6 +98,7 @@ void skin();
 void rays();
 void shapes();
 void slowest_shapes();
+void movers();
 void merge();
 void decals();
 void frame();

@@ -1,12 +1,18 @@
 #include "jolt.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
+#include <vector>
 
 // This comes before Jolt's other headers.
 #include <Jolt/Jolt.h>
 //
 #include <Jolt/Core/Factory.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
@@ -14,6 +20,7 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
+#include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
 namespace bench {
@@ -94,6 +101,63 @@ void JoltMesh::collide(UprightShape shape, std::span<const glm::vec3> centers,
         own, data_->mesh, one, one, JPH::Mat44::sTranslation(to_jolt(centers[i])),
         JPH::Mat44::sIdentity(), {}, {}, settings, collector);
     out[i] = collector.depth;
+  }
+}
+
+struct JoltCharacters::Data {
+  JPH::BroadPhaseLayerInterfaceTable layers{1, 1};
+  JPH::ObjectVsBroadPhaseLayerFilter any_layer;
+  JPH::ObjectLayerPairFilter any_pair;
+  JPH::PhysicsSystem system;
+  JPH::TempAllocatorImpl scratch{1 << 20};
+  JPH::CharacterVirtual::ExtendedUpdateSettings steps;
+  std::vector<JPH::Ref<JPH::CharacterVirtual>> units;
+};
+
+JoltCharacters::JoltCharacters(const JoltMesh& mesh, const CharacterShape& shape, float look_ahead,
+                               std::span<const glm::vec3> feet)
+    : data_(new Data) {
+  data_->layers.MapObjectToBroadPhaseLayer(0, JPH::BroadPhaseLayer(0));
+  data_->system.Init(1, 0, 1, 1, data_->layers, data_->any_layer, data_->any_pair);
+  data_->system.GetBodyInterface().CreateAndAddBody(
+      {mesh.data_->mesh, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0},
+      JPH::EActivation::DontActivate);
+  data_->system.OptimizeBroadPhase();
+  data_->steps.mStickToFloorStepDown = {0, -shape.snap_down, 0};
+  data_->steps.mWalkStairsStepUp = {0, shape.step_up, 0};
+  JPH::CharacterVirtualSettings settings;
+  settings.mShape = to_jolt(UprightShape{shape.radius, shape.height / 2 - shape.radius});
+  settings.mShapeOffset = {0, shape.height / 2, 0};
+  settings.mSupportingVolume = {JPH::Vec3::sAxisY(), -shape.radius};
+  settings.mMaxSlopeAngle = std::atan(shape.max_slope);
+  settings.mCharacterPadding = shape.skin;
+  settings.mPredictiveContactDistance = look_ahead;
+  for (const glm::vec3& place : feet) {
+    data_->units.emplace_back(new JPH::CharacterVirtual(&settings, to_jolt(place),
+                                                        JPH::Quat::sIdentity(), &data_->system));
+  }
+}
+
+JoltCharacters::~JoltCharacters() = default;
+
+void JoltCharacters::place(std::span<const glm::vec3> feet) {
+  for (std::size_t i = 0; i < feet.size(); ++i) {
+    data_->units[i]->SetPosition(to_jolt(feet[i]));
+    data_->units[i]->SetLinearVelocity(JPH::Vec3::sZero());
+    data_->units[i]->RefreshContacts({}, {}, {}, {}, data_->scratch);
+  }
+}
+
+void JoltCharacters::update(std::span<const glm::vec3> motions, std::span<glm::vec3> feet) {
+  for (std::size_t i = 0; i < feet.size(); ++i) {
+    JPH::CharacterVirtual& unit = *data_->units[i];
+    const bool stands = unit.GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
+    const float rise = (stands ? 0 : unit.GetLinearVelocity().GetY()) - gravity * frame_seconds;
+    unit.SetLinearVelocity({motions[i].x / frame_seconds, rise, motions[i].z / frame_seconds});
+    unit.ExtendedUpdate(frame_seconds, {0, -gravity, 0}, data_->steps, {}, {}, {}, {},
+                        data_->scratch);
+    const JPH::RVec3 place = unit.GetPosition();
+    feet[i] = {place.GetX(), place.GetY(), place.GetZ()};
   }
 }
 

@@ -9,12 +9,20 @@
 
 namespace {
 
-void all_shapes() {
 #if defined(FOOTING_BENCHMARK_JOLT)
-  bench::shapes();
+using bench::frame;
+using bench::movers;
+using bench::shapes;
 #else
+void shapes() {
   std::printf("\nSkipping Jolt: tests/benchmarks/run.sh gets it, and sets FOOTING_JOLT.\n");
+}
+constexpr auto frame = shapes;
+constexpr auto movers = shapes;
 #endif
+
+void all_shapes() {
+  shapes();
   bench::slowest_shapes();
 }
 
@@ -26,8 +34,9 @@ int main(int argc, char** argv) {
       {"slowest", bench::slowest}, {"heightfields", bench::heightfields},
       {"worlds", bench::worlds},   {"skin", bench::skin},
       {"rays", bench::rays},       {"decals", bench::decals},
-      {"merge", bench::merge},     {"frame", bench::frame},
-      {"scale", bench::scale},     {"shapes", all_shapes}};
+      {"merge", bench::merge},     {"frame", frame},
+      {"scale", bench::scale},     {"shapes", all_shapes},
+      {"movers", movers}};
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {
     if (std::ranges::any_of(topics, [&](const auto& topic) { return topic.first == name; }))

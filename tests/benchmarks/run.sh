@@ -16,7 +16,7 @@ for word in "$@"; do
   esac
 done
 need_packages "${benchmark_packages[@]}"
-if [[ $program == benchmark && " ${topics[*]:-shapes} " == *" shapes "* ]]; then
+if [[ $program == benchmark && ${topics[*]:-shapes} =~ shapes|movers|frame ]]; then
   build_options=(-DFOOTING_JOLT="$(need_conda jolt jolt-physics=5.5.0)")
 fi
 [[ $program != benchmark_embree4 ]] || build_options=(-DFOOTING_EMBREE4="$(need_conda embree 'embree>=4')")
