@@ -24,7 +24,9 @@ footing_add_tests(kernels SOURCES ground/filters.cpp ground/work.cpp level/filte
 footing_add_tests(world SOURCES world/world.cpp)
 footing_add_tests(surface SOURCES surface/rays.cpp surface/casts.cpp surface/screen.cpp)
 footing_add_tests(level SOURCES level/every_query.cpp level/slides.cpp level/contacts.cpp)
-footing_add_tests(mover SOURCES mover/stage.cpp mover/cases.cpp)
+footing_add_tests(mover SOURCES mover/stage.cpp mover/cases.cpp mover/steps.cpp mover/scenarios.cpp
+                  mover/bodies.cpp mover/ledges.cpp mover/reports.cpp mover/riding.cpp
+                  mover/obstacles.cpp mover/units.cpp)
 footing_add_tests(skin SOURCES skin/bounds.cpp skin/picks.cpp skin/merge.cpp)
 footing_add_tests(decal SOURCES decal/project.cpp decal/occlusion.cpp decal/receivers.cpp
                   decal/shadows.cpp)
