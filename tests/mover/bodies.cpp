@@ -57,6 +57,22 @@ TEST_CASE("a ball fits under what is higher than it, takes a step, and stops at 
   });
 }
 
+TEST_CASE("a ball, and a body with no step, stand still on a ramp and keep to it going down") {
+  for (const Build& body : {Build{.height = 0.6, .step_up = 0.2}, Build{.step_up = 0}}) {
+    CAPTURE(body.height);
+    play(ramp(40), [&](Walker& u) {
+      u.body = body;
+      const Trip up = u.walk(ahead, 1.2);
+      CHECK(up.dx <= u.about(0.05));
+      CHECK(u.drift(idle, 30) < still);
+      const Trip down = u.walk(-ahead, 0.8);
+      CHECK(down.dx <= u.about(-0.05));
+      CHECK(up.airborne + down.airborne == 0);
+      CHECK(u.feet.y == u.about(0));
+    });
+  }
+}
+
 TEST_CASE("a body with no step walks floors and ramps, but not up a kerb") {
   play(ramp(30), [](Walker& u) {
     u.body.step_up = 0;

@@ -31,6 +31,25 @@ TEST_CASE("a unit slides round an upright capsule, and names it") {
   });
 }
 
+TEST_CASE("a unit gets past a capsule on stairs or a ramp without leaving the ground") {
+  for (const Mesh& way_up :
+       {stairs(0.5, 8, 0.2, 0.3), profile({{0.2, 0}, {2.6, 1.6}, {12, 1.6}})}) {
+    CAPTURE(way_up.size());
+    play({{flat(), way_up}}, [](Walker& u) {
+      const Point other{1.6, 0.9, -0.2};
+      u.obstacles = {bystander(other)};
+      Range gap;
+      u.after_frame = [&] { gap.take(distance_from(other, u.feet)); };
+      CHECK(u.walk(ahead, 1.5).airborne == 0);
+      CHECK(u.feet.y == u.about(1.6));
+      u.put({3, 1.6, 0});
+      CHECK(u.walk(-ahead, 1.5).airborne == 0);
+      CHECK(u.feet.y == u.about(0));
+      CHECK(gap.low == u.between(0.6, 0.61));
+    });
+  }
+}
+
 TEST_CASE("a unit rests between two capsules, and between a capsule and a wall") {
   play({{flat(), wall_at_z(0.31)}}, [](Walker& u) {
     for (const double z : {-4, 0}) {

@@ -42,6 +42,41 @@ TEST_CASE("a unit walks on a moving deck at its own speed") {
   });
 }
 
+TEST_CASE("a unit that stops at ledges keeps to the edge of a moving deck") {
+  play({{deck()}}, moving_worlds(), [](Walker& u) {
+    u.body.stop_at_ledges = true;
+    u.stand({1, 0, 0});
+    animate(u, 0, [](double time) {
+      return moved<double>(-4 * time, time) * turned<double>(100 * time);
+    });
+    const Trip trip = u.walk(ahead, 3);
+    CHECK(trip.airborne == 0);
+    CHECK(trip.ledges > 60);
+    CHECK(u.feet.y == u.about(3));
+  });
+}
+
+TEST_CASE("a unit rides a piece that is mirrored, stretched and on its side") {
+  const glm::dmat4 rest = turned<double>(90, {0, 0, 1}) * scaled<double>(0.5, -2, 3);
+  play({{box({-1, -1, -1}, {0, 1, 1})}}, moving_worlds(), [&](Walker& u) {
+    u.stage.move_piece(0, rest);
+    u.stand({1, 0, 0});
+    animate(u, 0, [&](double time) { return turned<double>(90 * time) * rest; });
+    CHECK(u.walk(idle, 1).airborne == 0);
+    CHECK(glm::distance(u.feet, {0, 0, -1}) == u.about(0));
+    CHECK(u.turned * 60 == u.about(std::numbers::pi / 2));
+  });
+}
+
+TEST_CASE("a unit stays on a turntable with its axis past the rim") {
+  play({{deck()}}, moving_worlds(), [](Walker& u) {
+    u.stand({2.2, 0, 0});
+    animate(u, 0, [](double time) { return moved<double>(0, -time) * turned<double>(90 * time); });
+    CHECK(u.walk(idle, 1).airborne == 0);
+    CHECK(glm::distance(u.feet, {0, -1, -2.2}) == u.about(0));
+  });
+}
+
 TEST_CASE("a unit in the air, or just put down, is not carried") {
   play({{deck()}}, moving_worlds(), [](Walker& u) {
     u.stand({0, 0, 0});
@@ -191,6 +226,22 @@ TEST_CASE("a unit falls when the piece under it is removed") {
     u.walk(idle, 0.2);
     CHECK((u.on_ground && u.placement == u.stage.placement_of(1)));
   });
+}
+
+TEST_CASE("a new piece in the slot of a removed one does not carry a unit off") {
+  Triangles<float> triangles;
+  add_floor(triangles, 0, -4, -4, 4, 4);
+  const Surface floor = build_surface(triangles).value();
+  World world;
+  const PlacementId old = world.add(floor).value();
+  const glm::vec3 fall(0, -0.01, 0);
+  Mover unit = move_and_slide(world, Body{}, Mover{}, fall);
+  REQUIRE(unit.placement == old);
+  world.remove(old);
+  const PlacementId fresh = world.add(floor, moved<float>(2)).value();
+  REQUIRE(fresh.slot == old.slot);
+  unit = move_and_slide(world, Body{}, unit, fall);
+  CHECK((close(unit.feet, {0, 0, 0}) && unit.on_ground && unit.placement == fresh));
 }
 
 }  // namespace

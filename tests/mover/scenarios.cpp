@@ -15,7 +15,8 @@ TEST_CASE("a unit slides along a steep bank on uneven ground") {
                            {8, -1, 0.7 - run});
     play({{bumps.pieces[0], bank}}, [](Walker& u) {
       const Trip trip = u.walk({3, 0, 2}, 2);
-      CHECK(trip.dx <= Range{0.04, 0.06});
+      // Bumps turn the foot of the bank, but no slide is faster than the wish.
+      CHECK(trip.dx <= u.between(0.041, std::hypot(3, 2) / 60));
       CHECK(trip.y <= u.between(-0.08, 0.08 + 0.35));
       CHECK(trip.airborne == 0);
     });
@@ -157,6 +158,40 @@ TEST_CASE("a unit that drops exactly onto an apex or a sharp edge ends on the fl
       CHECK(trip.footing <= u.between(0, 0.35));
       CHECK(u.feet.y == u.about(0));
     });
+  }
+}
+
+TEST_CASE("a unit rests in a gully whose crease is a walkable slope, and can walk up and down it") {
+  const Mesh gully = profile({{-3, 3 * slope_of(60)}, {0, 0}, {2, 2 * slope_of(70)}});
+  for (const double degrees : {15, 35}) {
+    CAPTURE(degrees);
+    play({{transformed(turned<double>(degrees, {1, 0, 0}), gully)}}, [](Walker& u) {
+      u.put({0.2, 1.5, 0});
+      u.walk(idle, 1);
+      CHECK(u.drift(idle, 30) < still);
+      for (const double speed : {3, -3}) {
+        const Trip trip = u.walk({0, 0, speed}, 0.3);
+        CHECK(trip.dz <= u.about(speed * u.dt));
+        CHECK(trip.airborne == 0);
+      }
+    });
+  }
+}
+
+TEST_CASE("a unit rests in a corner of leaning walls on a slope") {
+  for (const double lean : {-0.3, 0.02}) {
+    for (const double slope : {-0.5, 0.5}) {
+      CAPTURE(lean, slope);
+      glm::dmat4 shear(1);
+      shear[1][0] = lean;
+      const Mesh corner = transformed(shear, walls({{-2, -2}, {2, 0}, {-2, 2}}, -3, 5));
+      play({{profile({{-4, -4 * slope}, {4, 4 * slope}}), corner}}, [&](Walker& u) {
+        CHECK(u.walk(heading(8, 3), 1).airborne == 0);
+        CHECK(u.drift(heading(8, 3), 30) < still);
+        CHECK(u.feet.y == u.about(u.feet.x * slope));
+        CHECK(u.walk(-ahead, 0.1).dx <= u.about(-0.05));
+      });
+    }
   }
 }
 

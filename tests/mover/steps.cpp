@@ -37,6 +37,16 @@ TEST_CASE("a unit takes steep stairs whose treads are shorter than its radius") 
   }
 }
 
+TEST_CASE("a wall beside steep stairs does not hold back a unit that pushes at it") {
+  for (const glm::dvec2 step : Outline{{0.22, 0.25}, {0.28, 0.3}, {0.15, 0.35}}) {
+    for (const Point& way : {heading(55, 3), heading(25, 1), heading(25, 8)}) {
+      CAPTURE(step.x, step.y, way.x);
+      play({{flat(), stairs(0.5, 5, step.y, step.x), wall_at_z(0.5)}},
+           [&](Walker& u) { go_up_and_down(u, way, 1.8, 5 * step.y); });
+    }
+  }
+}
+
 TEST_CASE("a unit that stops anywhere on stairs stands still") {
   for (const glm::dvec2 step : Outline{{0.3, 0.2}, {0.2, 0.3}}) {
     CAPTURE(step.x, step.y);
@@ -144,6 +154,28 @@ TEST_CASE("a unit gets on bevelled and rounded kerbs, quickly or slowly") {
         go_up_and_down(u, {speed, 0, 0}, 1.2, 0.3);
       });
     }
+  }
+}
+
+TEST_CASE("a unit does not bob on steps whose risers slope") {
+  struct Flight {
+    double rise, degrees;
+    Point way;
+  };
+  for (const Flight& flight : {Flight{0.1, 55, ahead}, Flight{0.25, 70, heading(40, 3)},
+                               Flight{0.34, 85, heading(70, 3)}}) {
+    CAPTURE(flight.rise, flight.degrees);
+    Outline line;
+    double x = 0.5;
+    for (int i = 0; i < 4; ++i) {
+      line.emplace_back(x, i * flight.rise);
+      x += flight.rise / slope_of(flight.degrees);
+      line.emplace_back(x, (i + 1) * flight.rise);
+      x += 0.25;
+    }
+    line.emplace_back(12, 4 * flight.rise);
+    play({{flat(), profile(line)}},
+         [&](Walker& u) { go_up_and_down(u, flight.way, x, 4 * flight.rise); });
   }
 }
 

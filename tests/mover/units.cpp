@@ -178,6 +178,30 @@ TEMPLATE_TEST_CASE("files that meet head-on in a corridor never overlap, and com
   CHECK((crowd.units[3].hit_wall && crowd.units[4].hit_wall));
 }
 
+TEMPLATE_TEST_CASE("a crowd files through a door and up stairs without overlapping", "", float,
+                   double) {
+  Crowd<TestType> crowd(joined({flat(), walls({{1, -6}, {1, -0.9}}), walls({{1, 0.9}, {1, 6}}),
+                                stairs(1.5, 5, 0.2, 0.3)}),
+                        Up::y);
+  for (int i = 0; i < 12; ++i)
+    crowd.add(Point(-3, 0, 0) + heading(137.5 * i, 0.7 * std::sqrt(i + 1)));
+  const auto onwards = [&](std::size_t unit) {
+    const Point feet = crowd.feet(unit);
+    return feet.x > 1 ? Point(2, 0, 0) : glm::normalize(Point(2 - feet.x, 0, -feet.z)) * 2.0;
+  };
+  CHECK(crowd.run(330, onwards) >= touching);
+  for (std::size_t i = 0; i < crowd.units.size(); ++i) CHECK(close(crowd.feet(i).y, 1));
+}
+
+TEMPLATE_TEST_CASE("a unit of a crowd that drops onto another slides off it", "", float, double) {
+  Crowd<TestType> crowd(flat(), Up::y);
+  crowd.add({0, 0, 0});
+  crowd.add({0, 2, 0});
+  crowd.run(240, standing);
+  CHECK(crowd.least_distance() >= touching);
+  CHECK((crowd.units[1].on_ground && close(crowd.feet(1).y, 0)));
+}
+
 TEMPLATE_TEST_CASE("two units of a crowd stop each other at any speed, and name each other", "",
                    float, double) {
   for (const double speed : {3, 300}) {
@@ -213,16 +237,19 @@ TEMPLATE_TEST_CASE("units of a crowd that are apart, or on other floors, move as
 
 TEMPLATE_TEST_CASE("units on one spot separate, and push none of them through a wall", "", float,
                    double) {
-  for (const int count : {2, 9}) {
-    CAPTURE(count);
-    Crowd<TestType> crowd(joined({flat(), wall_at_x(0.35), wall_at_z(0.35)}), Up::y);
+  for (const auto& trial : {std::pair(2, 0.35), std::pair(9, 0.35), std::pair(9, 10.0)}) {
+    const int count = trial.first;
+    const double corner = trial.second;
+    CAPTURE(count, corner);
+    Crowd<TestType> crowd(joined({flat(), wall_at_x(corner), wall_at_z(corner)}), Up::y);
     for (int i = 0; i < count; ++i) crowd.add({0, 0, 0});
     crowd.run(240, standing);
     CHECK(crowd.least_distance() >= touching);
     CHECK(crowd.drift(standing) < 0.001);
     for (std::size_t i = 0; i < crowd.units.size(); ++i) {
       const Point feet = crowd.feet(i);
-      CHECK((feet.x < 0.051 && feet.z < 0.051 && close(feet.y, 0) && !crowd.units[i].stuck));
+      CHECK(
+          (std::max(feet.x, feet.z) < corner - 0.299 && close(feet.y, 0) && !crowd.units[i].stuck));
       CHECK(glm::length(feet) < 4);
     }
   }
