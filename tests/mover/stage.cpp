@@ -101,7 +101,7 @@ class StageOf final : public Stage {
         use_placements<T>(course);
         break;
       case Holder::large_world:
-        use_placements<float>(course);
+        if constexpr (std::same_as<T, double>) use_placements<float>(course);
         break;
     }
   }

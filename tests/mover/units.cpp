@@ -275,14 +275,9 @@ TEMPLATE_TEST_CASE("a crowd gives the same bits however it is split, also over t
     }
     auto threaded = crowd.units;
     const std::size_t cut = random.below(threaded.size());
-#if defined(__EMSCRIPTEN__)
-    move_part(threaded, 0, cut);
-    move_part(threaded, cut, threaded.size() - cut);
-#else
     std::thread other([&] { move_part(threaded, 0, cut); });
     move_part(threaded, cut, threaded.size() - cut);
     other.join();
-#endif
     move_part(crowd.units, 0, crowd.units.size());
     REQUIRE((backwards == crowd.units && threaded == crowd.units));
     for (const auto& unit : crowd.units) met += unit.hit_wall && unit.wall.unit != no_unit ? 1 : 0;
