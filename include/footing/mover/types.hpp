@@ -98,7 +98,7 @@ using CrowdSlot = BasicCrowdSlot<float>;  ///< In `float`.
 /// number of threads may read it.
 template <Scalar T>
 struct BasicCrowdGrid {
-  std::span<const BasicCrowdSlot<T>> slots{};  ///< One for each unit.
+  std::span<const BasicCrowdSlot<T>> units{};  ///< A slot for each.
   T cell_size = 0;                             ///< The side of a cell.
   Up up = Up::y;                               ///< The axis that the cells do not divide.
 };

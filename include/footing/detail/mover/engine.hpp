@@ -98,7 +98,7 @@ class Moves {
       } else if (!unit_.stance.on_ground) {
         find_ground();
       }
-      lost = Advance<T>(unit_, level_part(each) + lost, run).take();
+      lost = Advance<T>(unit_, level_part(each) + lost, run, each.y > 0).take();
       if (each.y <= 0 && !unit_.stance.on_ground)
         unit_.stance = Fall<T>(unit_).drop(unit_.stance.feet, -each.y);
     }
@@ -222,7 +222,7 @@ void MoverQueries<T, Isa>::move_all(const MoverLevel<T>& level, const BasicBody<
       !expect(motions.size() >= movers.size(), "move_and_slide: motions is shorter than movers"))
     return;
   if (grid != nullptr && !movers.empty() &&
-      (!expect(first <= grid->slots.size() && movers.size() <= grid->slots.size() - first,
+      (!expect(first <= grid->units.size() && movers.size() <= grid->units.size() - first,
                "move_and_slide: the grid has fewer units than first and movers together") ||
        !expect(grid->up == body.up && in_range(grid->cell_size / 8) && grid->cell_size > 0,
                "move_and_slide: the grid is not one that make_crowd_grid gave for this body")))

@@ -34,32 +34,54 @@ class Fall {
       bool met = false;
       const Stance stance = straight_down(feet, depth, met);
       if (stance.on_ground || !met) return stance;
+      const std::optional<Slide> trial = try_slide(stance.feet, {0, -least_trial(), 0});
+      if (const auto held = hold(stance.feet, trial)) return seated(*held, trial);
       depth = max_of(depth - max_of(feet.y - stance.feet.y, 0.0), 0.0);
       const double part = min_of(depth, shape_.radius);
-      const Stance slid = slide(stance.feet, part);
+      feet = slide(stance.feet, part, trial);
       depth -= part;
-      if (slid.on_ground || depth == 0 || slides == max_slides) return slid;
-      feet = slid.feet;
+      if (depth == 0 || slides == max_slides) return landed(feet);
     }
   }
 
+  /// The stance of a unit that is in a crease between steep faces, or just over one. It does not
+  /// slide, so that one which rests there stays.
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Stance> in_crease(const Point3& feet) const noexcept {
+    const double depth = least_trial();
+    const std::optional<Tread> top = unit_.legs.under(feet, feet.y - depth, feet.y + shape_.legs);
+    const Point3 down(0, top ? min_of(top->point.y - feet.y, 0.0) : -depth, 0);
+    const std::optional<Obstruction> found = unit_.sweep(feet, down, 2);
+    if (!found && (!top || top->walkable)) return std::nullopt;
+    const Point3 there = lockstep_step(feet, down, found ? found->free_share(down) : 1);
+    return hold(there, try_slide(there, {0, -depth, 0}));
+  }
+
  private:
+  struct Slide {
+    Point3 motion;
+    Point3 crease;  ///< As `Planes::crease`.
+    std::optional<Obstruction> last;
+    bool on_units;
+  };
+
+  /// Whether a unit is held must not depend on how fast it falls, so it is tried with this depth.
+  [[nodiscard]] double least_trial() const noexcept {
+    return shape_.radius / 8 + rounded(8 * shape_.give);
+  }
+
   /// Sets `met` if it ends on something that is not ground.
   Stance straight_down(const Point3& feet, double depth, bool& met) const noexcept {
     // Uphill of a slope's axis there is higher ground, which is no ledge to land on.
     const double slope_room = max_of(shape_.snap_down, shape_.usual_slope * shape_.reach);
     double end = feet.y - depth;
     std::optional<Tread> tread = unit_.legs.under(feet, end - slope_room, feet.y + shape_.legs);
-    const bool has_floor = tread && tread->walkable;
+    const double lowest_edge = tread && tread->walkable ? tread->point.y + slope_room : end;
     if (tread && tread->point.y < end - shape_.give) tread.reset();
     if (tread) end = tread->point.y;
-    if (!has_floor || feet.y - end > slope_room) {
-      const double low = has_floor && tread ? end + slope_room : end;
-      if (auto edge = unit_.legs.beside(feet, shape_.perch(), low, feet.y + shape_.give,
-                                        Legs<T>::Prefer::highest)) {
-        tread = edge;
-        end = edge->point.y;
-      }
+    if (auto edge = unit_.legs.beside(feet, shape_.perch(), max_of(lowest_edge, end),
+                                      feet.y + shape_.give, Legs<T>::Prefer::highest)) {
+      tread = edge;
+      end = edge->point.y;
     }
     const Point3 motion(0, end - feet.y, 0);
     const std::optional<Obstruction> found = unit_.sweep(feet, motion, 2);
@@ -70,80 +92,77 @@ class Fall {
     }
     const Point3 there = lockstep_step(feet, motion, found->free_share(motion));
     if (found->is_floor) return Stance::on(*found, there);
-    const std::optional<Tread> rest = unit_.leg_rest(there);
+    const std::optional<Tread> rest = found->on_face ? std::nullopt : unit_.leg_rest(there);
     return rest ? Stance::on(*rest, there) : Stance{there};
   }
 
-  /// What held a slide back.
-  struct Slid {
-    Point3 motion;
-    bool in_crease;
-    std::optional<Obstruction> last;
-    bool on_units = false;
-  };
-
   /// Slides the trunk and the feet along what they meet. Gives no value if the feet would end under
   /// a surface that they did not begin over.
-  std::optional<Slid> try_slide(const Point3& feet, const Point3& wish) const noexcept {
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Slide> try_slide(const Point3& feet,
+                                                                const Point3& wish) const noexcept {
     Planes planes = unit_.planes_for(wish);
-    Slid slid{};
+    Slide slide{};
     bool follows = true;
-    slid.motion = slide_freely(planes, [&](const Point3& motion) {
+    slide.motion = slide_freely(planes, [&](const Point3& motion) -> std::optional<Obstruction> {
       std::optional<Obstruction> found = unit_.sweep(feet, motion);
       if (!found) {
         const Point3 end = feet + motion;
         const auto over = unit_.legs.under(end, end.y + shape_.give / 2, end.y + shape_.legs);
-        if (!over) return found;
-        const double offset = lockstep_dot(over->normal, over->point - feet);
-        follows = offset <= 2 * shape_.give;
-        if (!follows) return found;
-        // The feet keep to the surface itself, however small the gap that rounding left.
-        found = Obstruction{{over->normal, offset}, 0, over->rank, over->tag, no_unit, true};
-        found->is_floor = over->walkable;
-        if (!planes.cuts(found->plane.at_most_a_stop())) return std::optional<Obstruction>();
+        if (!over) return std::nullopt;
+        const HalfSpace plane{over->normal, lockstep_dot(over->normal, over->point - feet)};
+        follows = plane.offset <= 2 * shape_.give;
+        if (!follows || !planes.cuts(plane.at_most_a_stop())) return std::nullopt;
+        found = Obstruction{plane, 0, over->rank, over->tag, no_unit, true};
       }
-      slid.on_units = slid.on_units || found->unit != no_unit;
-      return slid.last = found;
+      slide.on_units = slide.on_units || found->unit != no_unit;
+      return slide.last = found;
     });
-    slid.in_crease =
-        planes.is_in_crease() || (slid.last && slid.motion == Point3(0) && !balances(slid));
-    return follows ? std::optional(slid) : std::nullopt;
+    slide.crease = planes.crease();
+    return follows ? std::optional(slide) : std::nullopt;
   }
 
-  /// Whether it is on top of an edge, a point or a head, from which it would hardly slide.
-  static bool balances(const Slid& slid) noexcept {
-    return slid.last && !slid.in_crease && !slid.last->on_face && !slid.last->is_floor &&
-           slid.last->plane.normal.y > 0.99;
+  /// The stance of a unit whose trial slide two or more faces stop, as one floor would.
+  [[nodiscard]] std::optional<Stance> hold(const Point3& feet,
+                                           const std::optional<Slide>& trial) const noexcept {
+    if (!trial || !trial->last || trial->on_units || trial->crease == Point3(0)) return std::nullopt;
+    const Point3 push = unit_or_zero(trial->motion + Point3(0, least_trial(), 0));
+    if (!shape_.is_walkable(push)) return std::nullopt;
+    return Stance{feet, true, true, push, trial->last->rank, trial->last->tag};
   }
 
-  /// For a unit that touches something.
-  Stance slide(const Point3& feet, double depth) const noexcept {
-    // Whether it is held must not depend on how fast it falls, so the trial has a least length.
-    double trial = max_of(depth, shape_.radius / 8 + rounded(8 * shape_.give));
-    std::optional<Slid> slid = try_slide(feet, {0, -trial, 0});
-    for (int halvings = 0; !slid && halvings < 6; ++halvings)
-      slid = try_slide(feet, {0, -(trial /= 2), 0});
-    if (!slid) {
-      const std::optional<Tread> tread = unit_.at_or_over(feet);
-      return tread ? Stance{feet, true, true, {0, 1, 0}, tread->rank, tread->tag} : Stance{feet};
-    }
-    if (balances(*slid)) {
-      const Point3 out = unit_or_zero(level_part(slid->last->plane.normal));
+  /// A unit that is held beside a crease goes into it, but not along it.
+  [[nodiscard]] Stance seated(const Stance& held, const std::optional<Slide>& trial) const noexcept {
+    if (!trial) return held;
+    const Point3 across =
+        lockstep_step(trial->motion, trial->crease, -lockstep_dot(trial->motion, trial->crease));
+    const std::optional<Slide> in = try_slide(held.feet, across);
+    const Stance there = landed(in ? held.feet + in->motion : held.feet);
+    return there.on_ground ? there : in_crease(there.feet).value_or(held);
+  }
+
+  /// Where a slide of `depth` ends. `trial` is that of the least depth.
+  [[nodiscard]] Point3 slide(const Point3& feet, double depth,
+                             std::optional<Slide> trial) const noexcept {
+    double tried = least_trial();
+    if (depth > tried) trial = try_slide(feet, {0, -(tried = depth), 0});
+    for (int halvings = 0; !trial && halvings < 8; ++halvings)
+      trial = try_slide(feet, {0, -(tried /= 2), 0});
+    // From the very top of an edge, a point or a head it would hardly slide, so it is tipped off.
+    if (trial && trial->last && trial->crease == Point3(0) && trial->last->plane.normal.y > 0.99 &&
+        !trial->last->on_face) {
+      const Point3 out = unit_or_zero(level_part(trial->last->plane.normal));
       const Point3 aside = out != Point3(0) ? out : Point3(0.8, 0, 0.6);
-      const auto off = try_slide(feet, at_height(times(aside, trial), -trial));
-      return {off ? lockstep_step(feet, off->motion, min_of(depth / trial, 1.0)) : feet};
+      trial = try_slide(feet, at_height(times(aside, tried), -tried));
     }
-    const Point3 end = feet + slid->motion;
-    if (slid->last && !slid->on_units) {
-      if (const auto tread = unit_.at_or_over(end);
-          tread && tread->walkable && tread->point.y <= end.y + shape_.give)
-        return Stance::on(*tread, at_height(end, tread->point.y));
-      // The planes push back along this, as one floor would.
-      const Point3 normal = unit_or_zero(slid->motion + Point3(0, trial, 0));
-      if ((slid->in_crease || slid->last->is_floor) && shape_.is_walkable(normal))
-        return {end, true, true, normal, slid->last->rank, slid->last->tag};
-    }
-    return {lockstep_step(feet, slid->motion, min_of(depth / trial, 1.0))};
+    return trial ? lockstep_step(feet, trial->motion, min_of(depth / tried, 1.0)) : feet;
+  }
+
+  /// A slide may end on the ground, or in a bump that its trial went past.
+  [[nodiscard]] Stance landed(const Point3& end) const noexcept {
+    const Point3 feet = Unit<T>::stored(end);
+    const std::optional<Tread> top = unit_.at_or_over(feet);
+    if (!top || unit_.sweep(feet, top->point - feet, 2)) return {feet};
+    return top->walkable ? Stance::on(*top, top->point) : Stance{top->point};
   }
 
   Unit<T>& unit_;

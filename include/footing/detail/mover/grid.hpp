@@ -26,20 +26,20 @@ constexpr std::size_t bucket_of(std::uint32_t cell, std::size_t buckets) noexcep
 
 template <Scalar T>
 BasicCrowdGrid<T> fill_grid(const BasicBody<T>& body, std::span<const BasicMover<T>> movers,
-                            std::span<BasicCrowdSlot<T>> slots) noexcept {
+                            std::span<BasicCrowdSlot<T>> scratch) noexcept {
   // At a walk, the units that matter to one are in about two cells by two.
   const T cell_size = 6 * body.radius;
-  std::fill(slots.begin(), slots.end(), BasicCrowdSlot<T>{});
+  std::fill(scratch.begin(), scratch.end(), BasicCrowdSlot<T>{});
   for (std::size_t i = movers.size(); i-- > 0;) {
     if (!in_range(movers[i].feet)) continue;
     const Point3 feet = to_upright(movers[i].feet, body.up);
-    BasicCrowdSlot<T>& slot = slots[i];
+    BasicCrowdSlot<T>& slot = scratch[i];
     slot.feet = movers[i].feet;
     slot.cell = cell_code(cell_along(feet.x, cell_size), cell_along(feet.z, cell_size));
-    slot.next = std::exchange(slots[bucket_of(slot.cell, slots.size())].first,
+    slot.next = std::exchange(scratch[bucket_of(slot.cell, scratch.size())].first,
                               static_cast<std::uint32_t>(i));
   }
-  return {slots, cell_size, body.up};
+  return {scratch, cell_size, body.up};
 }
 
 /// Calls `visit(unit)` for each that may be within `range` of `at`, as seen from above.
@@ -54,10 +54,10 @@ FOOTING_INLINE void for_each_unit(const BasicCrowdGrid<T>& grid, const Point3& a
   for (std::int32_t column = cell(at.x - range); column <= last_column; ++column) {
     for (std::int32_t row = cell(at.z - range); row <= last_row; ++row) {
       const std::uint32_t code = cell_code(column, row);
-      std::uint32_t unit = grid.slots[bucket_of(code, grid.slots.size())].first;
-      for (int seen = 0; unit < grid.slots.size() && seen < most_in_bucket; ++seen) {
-        if (grid.slots[unit].cell == code) visit(unit);
-        unit = grid.slots[unit].next;
+      std::uint32_t unit = grid.units[bucket_of(code, grid.units.size())].first;
+      for (int seen = 0; unit < grid.units.size() && seen < most_in_bucket; ++seen) {
+        if (grid.units[unit].cell == code) visit(unit);
+        unit = grid.units[unit].next;
       }
     }
   }

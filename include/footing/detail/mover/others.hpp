@@ -31,7 +31,7 @@ class Others {
   /// Takes the neighbours that a unit of the grid could reach by `motion`.
   FOOTING_NOINLINE void set_crowd(const BasicCrowdGrid<T>& grid, std::uint32_t self,
                                   const Point3& motion) noexcept {
-    const Point3 feet = to_upright(grid.slots[self].feet, grid.up);
+    const Point3 feet = to_upright(grid.units[self].feet, grid.up);
     const double apart = shape_.radius + shape_.reach;
     const double axis = shape_.body.height - 2 * shape_.radius;
     // A slide, and the push out of an overlap, add to the motion.
@@ -43,7 +43,7 @@ class Others {
       return std::pair(-a.plane.offset, a.unit) < std::pair(-b.plane.offset, b.unit);
     });
     for_each_unit(grid, feet, min_of(range, 64.0 * grid.cell_size), [&](std::uint32_t unit) {
-      Point3 from = feet - to_upright(grid.slots[unit].feet, grid.up);
+      Point3 from = feet - to_upright(grid.units[unit].feet, grid.up);
       if (unit == self || abs_of(from.y) > storeys ||
           lockstep_dot(level_part(from), level_part(from)) > range * range)
         return;
@@ -69,6 +69,10 @@ class Others {
       push = lockstep_step(push, out, depth);
     };
     for (const Fence& fence : fences()) leave(fence.plane.normal, fence.plane.offset);
+    // To leave one it may press half as far into others, which passes the push on through a jam.
+    if (const double deepest = fence_count_ > 0 ? fences_[0].plane.offset : 0; deepest > 2 * shape_.give) {
+      for (std::size_t i = 0; i < fence_count_; ++i) fences_[i].plane.offset -= deepest / 2;
+    }
     for_each_obstacle(feet, 0, [&](const Obstacle& obstacle, std::uint32_t /*unit*/) {
       const Gap gap = gap_to(obstacle, Point3(0));
       leave(gap.normal, -gap.length);

@@ -32,8 +32,8 @@ class Planes {
       : wish_(wish), best_(wish), tolerance_(tolerance) {}
 
   [[nodiscard]] const Point3& best() const noexcept { return best_; }
-  /// Whether `best` lies where two or three planes meet.
-  [[nodiscard]] bool is_in_crease() const noexcept { return in_crease_; }
+  /// The unit vector along the line where two planes meet, if `best` is on one. Otherwise zero.
+  [[nodiscard]] const Point3& crease() const noexcept { return crease_; }
   [[nodiscard]] bool cuts(const HalfSpace& plane) const noexcept {
     return plane.excess(best_) > tolerance_;
   }
@@ -54,19 +54,17 @@ class Planes {
 
   bool solve_on(const HalfSpace& plane) noexcept {
     const Point3 nearest = lockstep_step(wish_, plane.normal, plane.excess(wish_));
-    best_ = nearest;
-    in_crease_ = false;
+    best_ = nearest; crease_ = Point3(0);
     for (std::size_t i = 0; i < planes_.size; ++i) {
       const HalfSpace& other = planes_.items[i];
       if (!cuts(other)) continue;
       const Point3 across = lockstep_cross(plane.normal, other.normal);
       const double sine = length_of(across);
       if (sine < least_sine) return false;
-      const Point3 crease = times(across, 1 / sine);
-      best_ = lockstep_step(nearest, lockstep_cross(crease, plane.normal),
+      crease_ = times(across, 1 / sine);
+      best_ = lockstep_step(nearest, lockstep_cross(crease_, plane.normal),
                             other.excess(nearest) / sine);
-      in_crease_ = true;
-      if (!slide_along(crease, planes_.all().first(i))) return false;
+      if (!slide_along(crease_, planes_.all().first(i))) return false;
     }
     return true;
   }
@@ -92,7 +90,7 @@ class Planes {
 
   Point3 wish_, best_;
   double tolerance_;
-  bool in_crease_ = false;
+  Point3 crease_{0};
   StaticVector<HalfSpace, 12> planes_;
 };
 

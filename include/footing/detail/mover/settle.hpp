@@ -36,11 +36,12 @@ class Settle {
   }
 
   /// For one in the air, whose feet may have gone into something.
-  [[nodiscard]] FOOTING_NOINLINE std::optional<Refusal> in_air() const noexcept {
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Refusal> in_air(bool rises) const noexcept {
     Point3 feet = end_;
     const std::optional<Tread> top =
         unit_.legs.under(end_, end_.y + shape_.give, end_.y + shape_.legs);
-    if (top && !(can_climb(*top) && lift(feet, top->point.y))) return keep_off(*top);
+    if (top && !(can_climb(*top) && (!rises || is_step_from_ground(*top)) && lift(feet, top->point.y)))
+      return keep_off(*top);
     unit_.stance = {feet};
     return std::nullopt;
   }
@@ -56,12 +57,18 @@ class Settle {
                                                      from_.y + shape_.body.height);
   }
 
+  /// A unit that is still rising would be thrown higher by a ledge, so it takes only the steps that
+  /// it could have walked up.
+  [[nodiscard]] bool is_step_from_ground(const Tread& top) const noexcept {
+    const double low = min_of(top.point.y, top.height_at(from_)) - shape_.step_up - shape_.give;
+    return unit_.legs.under(from_, low, from_.y + shape_.give).has_value();
+  }
+
   /// Whether a surface under the feet is no more than a step.
   [[nodiscard]] bool can_descend(const Tread& top) const noexcept {
     if (top.walkable) return min_of(end_.y - top.point.y, from_.y - top.height_at(from_)) <= snap_;
     const double limit = from_.y - min_of<double>(snap_, shape_.body.height);
-    return top.point.y >= limit &&
-           unit_.legs.under(place_at(top, limit - shape_.give), limit, from_.y + shape_.legs);
+    return top.point.y >= limit && (!shape_.body.stop_at_ledges || unit_.legs.under(place_at(top, limit - shape_.give), limit, from_.y + shape_.legs));
   }
 
   /// Where a steep plane has a height, straight up or down the slope. If the surface is not as high
@@ -114,30 +121,35 @@ class Settle {
     return std::nullopt;
   }
 
+  /// Where the legs would put the unit, if the highest surface under it is lower than it is.
+  [[nodiscard]] std::optional<Stance> stance_below(const std::optional<Tread>& top) const noexcept {
+    const double level = max_of(from_.y, end_.y);
+    if (const auto ground = top && can_descend(*top) ? ground_for(*top) : std::nullopt) {
+      // A foot bridges a narrow gap.
+      const double low = top->point.y + rounded(shape_.usual_slope * shape_.foot());
+      const auto edge = top->walkable && from_.y - top->point.y > slope_room_
+                            ? unit_.legs.beside(end_, shape_.foot(), low, level + shape_.give)
+                            : std::nullopt;
+      return edge ? Stance::on(*edge, at_height(end_, edge->point.y)) : Stance::on(*ground, top->point);
+    }
+    const auto edge = unit_.legs.beside(end_, shape_.perch(), end_.y - snap_, level + slope_room_);
+    if (!edge) return std::nullopt;
+    return Stance::on(*edge, at_height(end_, top ? max_of(top->point.y, edge->point.y) : edge->point.y));
+  }
+
   [[nodiscard]] FOOTING_NOINLINE std::optional<Refusal> step_down(
       const std::optional<Tread>& top) const noexcept {
-    std::optional<Tread> ground = top && can_descend(*top) ? ground_for(*top) : std::nullopt;
-    double height = ground ? top->point.y : 0;
-    if (!ground || from_.y - height > slope_room_) {
-      // It stays on an edge for as long as it can, or over a gap if there is ground below.
-      const double radius = ground ? shape_.foot() : shape_.perch();
-      const double low = ground ? height + rounded(shape_.usual_slope * radius) : end_.y - snap_;
-      if (auto edge = unit_.legs.beside(end_, radius, low, max_of(from_.y, end_.y) + slope_room_)) {
-        ground = edge;
-        height = edge->point.y;
-      }
-    }
-    if (!ground) return leave_ground(end_, 0);
+    const std::optional<Stance> below = stance_below(top);
+    if (!below) return leave_ground(end_, 0);
+    const double height = below->feet.y;
     const Point3 motion(0, height - end_.y, 0);
     const std::optional<Obstruction> found = unit_.sweep(end_, motion, 2);
     if (!found) {
-      unit_.stance = Stance::on(*ground, at_height(end_, height));
+      unit_.stance = *below;
       return std::nullopt;
     }
     const Point3 feet = lockstep_step(end_, motion, found->free_share(motion));
-    if (motion.y > 0 || found->is_floor) {
-      unit_.stance = found->is_floor ? Stance::on(*found, feet) : Stance::on(*ground, feet);
-    } else if (const auto rest = found->on_face ? std::nullopt : unit_.leg_rest(feet)) {
+    if (found->is_floor) { unit_.stance = Stance::on(*found, feet); } else if (motion.y > 0) { unit_.stance = *below; unit_.stance.feet = feet; } else if (const auto rest = found->on_face ? std::nullopt : unit_.leg_rest(feet)) {
       unit_.stance = Stance::on(*rest, feet);
     } else {
       return leave_ground(feet, feet.y - height);
@@ -149,9 +161,10 @@ class Settle {
   /// down to. A short slide may find it, or a crease to stand in.
   [[nodiscard]] FOOTING_NOINLINE std::optional<Refusal> leave_ground(
       const Point3& feet, double above_ground) const noexcept {
-    const Stance slid = Fall<T>(unit_).drop(feet, rounded(2 * above_ground) + shape_.radius / 8);
-    if (slid.on_ground && (slid.wedged || above_ground > 0)) {
-      unit_.stance = slid;
+    const Fall<T> fall(unit_);
+    std::optional<Stance> found = fall.in_crease(feet);
+    if (!found && above_ground > 0) found = fall.drop(feet, rounded(2 * above_ground) + shape_.radius / 8);
+    if (found && found->on_ground) { unit_.stance = *found;
     } else if (shape_.body.stop_at_ledges) {
       return keep_on();
     } else {
@@ -163,11 +176,17 @@ class Settle {
   /// Keeps the foot on the nearest ground.
   [[nodiscard]] Refusal keep_on() const noexcept {
     const double range = shape_.reach + length_of(level_part(end_ - from_));
-    const std::optional<Tread> edge =
-        unit_.legs.beside(end_, range, end_.y - snap_, max_of(from_.y, end_.y) + slope_room_);
-    const Point3 in = edge ? unit_or_zero(level_part(edge->point - end_)) : Point3(0);
-    const double offset = edge ? lockstep_dot(in, edge->point - from_) - shape_.radius / 4 : 0;
-    return {{{in, offset}, 0}, true};
+    const auto towards_ground = [&](const Point3& place) -> HalfSpace {
+      const std::optional<Tread> edge =
+          unit_.legs.beside(place, range, end_.y - snap_, max_of(from_.y, end_.y) + slope_room_);
+      if (!edge) return {Point3(0), 0};
+      const Point3 in = unit_or_zero(level_part(edge->point - place));
+      return {in, lockstep_dot(in, edge->point - from_) - shape_.radius / 4};
+    };
+    // In a corner, the ground that is nearest the end may be other than what it walks along.
+    const HalfSpace plane = towards_ground(end_);
+    const bool holds_start = plane.offset <= 8 * shape_.give;
+    return {{holds_start ? plane : towards_ground(from_), 0}, true};
   }
 
   /// Keeps the feet over a surface's plane if they began there, and else outside its outline.

@@ -84,7 +84,7 @@ struct Shape {
     reach = radius + max_of<double>(body.skin, 3 * give);
     // On a walkable slope only the legs touch, if the body is tall enough for that.
     const double wanted = max_of(step_up + reach, rounded(reach * secant) + rounded(4 * give));
-    top = max_of(body.height - radius, reach + rounded(4 * give));
+    top = max_of(body.height - radius, reach);
     bottom = min_of(wanted, top);
     is_squat = wanted > top;
     legs = max_of(step_up, bottom - reach) + give;

@@ -8,18 +8,16 @@ namespace footing::detail::inline FOOTING_ISA {
 template <Scalar T>
 class Advance {
  public:
-  /// `wish` is level, and `run` is its length.
-  FOOTING_INLINE Advance(Unit<T>& unit, const Point3& wish, double run) noexcept
-      : unit_(unit), shape_(unit.shape), wish_(wish), run_(run) {}
+  /// `wish` is level, and `run` is its length. `rises` says that the unit is on its way up.
+  FOOTING_INLINE Advance(Unit<T>& unit, const Point3& wish, double run, bool rises) noexcept
+      : unit_(unit), shape_(unit.shape), wish_(wish), run_(run), rises_(rises) {}
 
   /// Moves the unit. Returns the level motion that rounding its position has lost.
   FOOTING_INLINE Point3 take() noexcept {
     const Stance start = unit_.stance;
     attempt(start, 0);
-    // A step that is higher than the wall's lower part may be within a leg's reach.
-    if (const auto& wall = unit_.bumps.wall;
-        blocked_ && start.on_ground && wall &&
-        wall->summit < start.feet.y + shape_.bottom + shape_.step_up) [[unlikely]]
+    // On steep stairs, the trunk meets the second step before the feet are on the first.
+    if (blocked_ && start.on_ground && lowest_summit_ < start.feet.y + shape_.bottom + shape_.step_up) [[unlikely]]
       try_from_above(start);
     return lost_;
   }
@@ -73,7 +71,7 @@ class Advance {
       lost_ = level_part(from + motion - end);
       const Settle<T> settle(unit_, from, end, is_still ? 0 : run_,
                              lifted + (motion.y - along_ground));
-      const std::optional<Refusal> refusal = start.on_ground ? settle.on_foot() : settle.in_air();
+      const std::optional<Refusal> refusal = start.on_ground ? settle.on_foot() : settle.in_air(rises_);
       if (!refusal) return;
       if (is_still) return stay(start, *refusal);
       turn_aside(planes, *floor, *refusal);
@@ -83,6 +81,7 @@ class Advance {
   FOOTING_NOINLINE void bump(const Obstruction& found) noexcept {
     if (!blocked_) unit_.bumps.wall = found;
     if (unit_.is_ceiling(found)) unit_.bumps.ceiling = found;
+ lowest_summit_ = min_of(lowest_summit_, found.summit);
     blocked_ = true;
   }
 
@@ -142,7 +141,9 @@ class Advance {
   const Shape<T>& shape_;
   Point3 wish_;
   double run_;
-  bool blocked_ = false;
+  bool rises_;
+ bool blocked_ = false;
+ double lowest_summit_ = unlimited_v<double>; ///< Of what has blocked it.
   Point3 lost_{0};
 };
 
