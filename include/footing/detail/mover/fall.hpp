@@ -46,7 +46,8 @@ class Fall {
 
   /// The stance of a unit that is in a crease between steep faces, or just over one. It does not
   /// slide, so that one which rests there stays.
-  [[nodiscard]] FOOTING_NOINLINE std::optional<Stance> in_crease(const Point3& feet) const noexcept {
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Stance> in_crease(
+      const Point3& feet) const noexcept {
     const double depth = least_trial();
     const std::optional<Tread> top = unit_.legs.under(feet, feet.y - depth, feet.y + shape_.legs);
     const Point3 down(0, top ? min_of(top->point.y - feet.y, 0.0) : -depth, 0);
@@ -92,7 +93,7 @@ class Fall {
     }
     const Point3 there = lockstep_step(feet, motion, found->free_share(motion));
     if (found->is_floor) return Stance::on(*found, there);
-    const std::optional<Tread> rest = found->on_face ? std::nullopt : unit_.leg_rest(there);
+    const std::optional<Tread> rest = unit_.leg_rest(there, *found);
     return rest ? Stance::on(*rest, there) : Stance{there};
   }
 
@@ -112,7 +113,7 @@ class Fall {
         const HalfSpace plane{over->normal, lockstep_dot(over->normal, over->point - feet)};
         follows = plane.offset <= 2 * shape_.give;
         if (!follows || !planes.cuts(plane.at_most_a_stop())) return std::nullopt;
-        found = Obstruction{plane, 0, over->rank, over->tag, no_unit, true};
+        found = Obstruction{plane, 0, over->rank, over->tag, no_unit, true, over->walkable};
       }
       slide.on_units = slide.on_units || found->unit != no_unit;
       return slide.last = found;
@@ -121,17 +122,20 @@ class Fall {
     return follows ? std::optional(slide) : std::nullopt;
   }
 
-  /// The stance of a unit whose trial slide two or more faces stop, as one floor would.
+  /// The stance of a unit whose trial slide is stopped by a floor, or by faces that act as one.
   [[nodiscard]] std::optional<Stance> hold(const Point3& feet,
                                            const std::optional<Slide>& trial) const noexcept {
-    if (!trial || !trial->last || trial->on_units || trial->crease == Point3(0)) return std::nullopt;
+    if (!trial || !trial->last || trial->on_units ||
+        (trial->crease == Point3(0) && !trial->last->is_floor))
+      return std::nullopt;
     const Point3 push = unit_or_zero(trial->motion + Point3(0, least_trial(), 0));
     if (!shape_.is_walkable(push)) return std::nullopt;
     return Stance{feet, true, true, push, trial->last->rank, trial->last->tag};
   }
 
   /// A unit that is held beside a crease goes into it, but not along it.
-  [[nodiscard]] Stance seated(const Stance& held, const std::optional<Slide>& trial) const noexcept {
+  [[nodiscard]] Stance seated(const Stance& held,
+                              const std::optional<Slide>& trial) const noexcept {
     if (!trial) return held;
     const Point3 across =
         lockstep_step(trial->motion, trial->crease, -lockstep_dot(trial->motion, trial->crease));

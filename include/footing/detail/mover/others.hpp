@@ -70,7 +70,8 @@ class Others {
     };
     for (const Fence& fence : fences()) leave(fence.plane.normal, fence.plane.offset);
     // To leave one it may press half as far into others, which passes the push on through a jam.
-    if (const double deepest = fence_count_ > 0 ? fences_[0].plane.offset : 0; deepest > 2 * shape_.give) {
+    if (const double deepest = fence_count_ > 0 ? fences_[0].plane.offset : 0;
+        deepest > 2 * shape_.give) {
       for (std::size_t i = 0; i < fence_count_; ++i) fences_[i].plane.offset -= deepest / 2;
     }
     for_each_obstacle(feet, 0, [&](const Obstacle& obstacle, std::uint32_t /*unit*/) {

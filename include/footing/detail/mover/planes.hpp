@@ -54,7 +54,8 @@ class Planes {
 
   bool solve_on(const HalfSpace& plane) noexcept {
     const Point3 nearest = lockstep_step(wish_, plane.normal, plane.excess(wish_));
-    best_ = nearest; crease_ = Point3(0);
+    best_ = nearest;
+    crease_ = Point3(0);
     for (std::size_t i = 0; i < planes_.size; ++i) {
       const HalfSpace& other = planes_.items[i];
       if (!cuts(other)) continue;

@@ -40,7 +40,8 @@ class Settle {
     Point3 feet = end_;
     const std::optional<Tread> top =
         unit_.legs.under(end_, end_.y + shape_.give, end_.y + shape_.legs);
-    if (top && !(can_climb(*top) && (!rises || is_step_from_ground(*top)) && lift(feet, top->point.y)))
+    if (top &&
+        !(can_climb(*top) && (!rises || is_step_from_ground(*top)) && lift(feet, top->point.y)))
       return keep_off(*top);
     unit_.stance = {feet};
     return std::nullopt;
@@ -68,7 +69,9 @@ class Settle {
   [[nodiscard]] bool can_descend(const Tread& top) const noexcept {
     if (top.walkable) return min_of(end_.y - top.point.y, from_.y - top.height_at(from_)) <= snap_;
     const double limit = from_.y - min_of<double>(snap_, shape_.body.height);
-    return top.point.y >= limit && (!shape_.body.stop_at_ledges || unit_.legs.under(place_at(top, limit - shape_.give), limit, from_.y + shape_.legs));
+    return top.point.y >= limit &&
+           (!shape_.body.stop_at_ledges ||
+            unit_.legs.under(place_at(top, limit - shape_.give), limit, from_.y + shape_.legs));
   }
 
   /// Where a steep plane has a height, straight up or down the slope. If the surface is not as high
@@ -130,11 +133,13 @@ class Settle {
       const auto edge = top->walkable && from_.y - top->point.y > slope_room_
                             ? unit_.legs.beside(end_, shape_.foot(), low, level + shape_.give)
                             : std::nullopt;
-      return edge ? Stance::on(*edge, at_height(end_, edge->point.y)) : Stance::on(*ground, top->point);
+      return edge ? Stance::on(*edge, at_height(end_, edge->point.y))
+                  : Stance::on(*ground, top->point);
     }
     const auto edge = unit_.legs.beside(end_, shape_.perch(), end_.y - snap_, level + slope_room_);
     if (!edge) return std::nullopt;
-    return Stance::on(*edge, at_height(end_, top ? max_of(top->point.y, edge->point.y) : edge->point.y));
+    return Stance::on(*edge,
+                      at_height(end_, top ? max_of(top->point.y, edge->point.y) : edge->point.y));
   }
 
   [[nodiscard]] FOOTING_NOINLINE std::optional<Refusal> step_down(
@@ -149,7 +154,12 @@ class Settle {
       return std::nullopt;
     }
     const Point3 feet = lockstep_step(end_, motion, found->free_share(motion));
-    if (found->is_floor) { unit_.stance = Stance::on(*found, feet); } else if (motion.y > 0) { unit_.stance = *below; unit_.stance.feet = feet; } else if (const auto rest = found->on_face ? std::nullopt : unit_.leg_rest(feet)) {
+    if (found->is_floor) {
+      unit_.stance = Stance::on(*found, feet);
+    } else if (motion.y > 0) {
+      unit_.stance = *below;
+      unit_.stance.feet = feet;
+    } else if (const auto rest = unit_.leg_rest(feet, *found)) {
       unit_.stance = Stance::on(*rest, feet);
     } else {
       return leave_ground(feet, feet.y - height);
@@ -163,8 +173,13 @@ class Settle {
       const Point3& feet, double above_ground) const noexcept {
     const Fall<T> fall(unit_);
     std::optional<Stance> found = fall.in_crease(feet);
-    if (!found && above_ground > 0) found = fall.drop(feet, rounded(2 * above_ground) + shape_.radius / 8);
-    if (found && found->on_ground) { unit_.stance = *found;
+    if (!found && above_ground > 0) {
+      found = fall.drop(feet, rounded(2 * above_ground) + shape_.radius / 8);
+      // A longer slide would be a jerk, so it is left to gravity.
+      if (length_of(level_part(found->feet - feet)) > shape_.radius / 4) found.reset();
+    }
+    if (found && found->on_ground) {
+      unit_.stance = *found;
     } else if (shape_.body.stop_at_ledges) {
       return keep_on();
     } else {

@@ -17,8 +17,13 @@ class Advance {
     const Stance start = unit_.stance;
     attempt(start, 0);
     // On steep stairs, the trunk meets the second step before the feet are on the first.
-    if (blocked_ && start.on_ground && lowest_summit_ < start.feet.y + shape_.bottom + shape_.step_up) [[unlikely]]
+    if (blocked_ && start.on_ground && unit_.is_low(lowest_summit_, start.feet)) [[unlikely]]
       try_from_above(start);
+    // One that slid back would come again in the next call, and so shake.
+    if (start.on_ground && unit_.stance.on_ground && progress(start) < 0) [[unlikely]] {
+      wish_ = Point3(0);
+      attempt_again(start, 0);
+    }
     return lost_;
   }
 
@@ -30,6 +35,10 @@ class Advance {
     return (floor.offset - rounded(floor.normal.x * motion.x) -
             rounded(floor.normal.z * motion.z)) /
            floor.normal.y;
+  }
+
+  [[nodiscard]] FOOTING_INLINE double progress(const Stance& start) const noexcept {
+    return lockstep_dot(unit_.stance.feet - start.feet, wish_);
   }
 
   /// A plane as it limits level motion along a floor. Its normal is zero if it does not.
@@ -71,7 +80,8 @@ class Advance {
       lost_ = level_part(from + motion - end);
       const Settle<T> settle(unit_, from, end, is_still ? 0 : run_,
                              lifted + (motion.y - along_ground));
-      const std::optional<Refusal> refusal = start.on_ground ? settle.on_foot() : settle.in_air(rises_);
+      const std::optional<Refusal> refusal =
+          start.on_ground ? settle.on_foot() : settle.in_air(rises_);
       if (!refusal) return;
       if (is_still) return stay(start, *refusal);
       turn_aside(planes, *floor, *refusal);
@@ -81,7 +91,7 @@ class Advance {
   FOOTING_NOINLINE void bump(const Obstruction& found) noexcept {
     if (!blocked_) unit_.bumps.wall = found;
     if (unit_.is_ceiling(found)) unit_.bumps.ceiling = found;
- lowest_summit_ = min_of(lowest_summit_, found.summit);
+    lowest_summit_ = min_of(lowest_summit_, found.summit);
     blocked_ = true;
   }
 
@@ -123,13 +133,13 @@ class Advance {
       return;
     Point3 up(0, step->point.y - feet.y, 0);
     if (const auto found = unit_.sweep(feet, up, 2)) up = times(up, found->free_share(up));
-    const auto progress = [&] { return lockstep_dot(unit_.stance.feet - feet, wish_); };
-    const double least = progress() + rounded(run_ * (run_ * 0x1p-8 + shape_.rounding));
+
+    const double least = progress(start) + rounded(run_ * (run_ * 0x1p-8 + shape_.rounding));
     const auto before = std::tuple(unit_.stance, unit_.bumps, lost_);
     unit_.bumps.wall.reset();
     blocked_ = false;
     attempt_again(start, up.y);
-    if (!unit_.stance.on_ground || progress() <= least)
+    if (!unit_.stance.on_ground || progress(start) <= least)
       std::tie(unit_.stance, unit_.bumps, lost_) = before;
   }
 
@@ -142,8 +152,8 @@ class Advance {
   Point3 wish_;
   double run_;
   bool rises_;
- bool blocked_ = false;
- double lowest_summit_ = unlimited_v<double>; ///< Of what has blocked it.
+  bool blocked_ = false;
+  double lowest_summit_ = unlimited_v<double>;  ///< Of what has blocked it.
   Point3 lost_{0};
 };
 

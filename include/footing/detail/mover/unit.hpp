@@ -79,8 +79,15 @@ struct Unit {
     return legs.under(feet, feet.y - shape.give, feet.y + shape.legs);
   }
 
-  /// Ground that a leg reaches while the trunk rests on something else, as on steep stairs.
-  [[nodiscard]] std::optional<Tread> leg_rest(const Point3& feet) const noexcept {
+  /// Whether something in the trunk's way could be the second step of a flight.
+  [[nodiscard]] bool is_low(double summit, const Point3& feet) const noexcept {
+    return summit < feet.y + shape.bottom + shape.step_up;
+  }
+
+  /// Ground that a leg reaches while the trunk rests on something low, as on steep stairs.
+  [[nodiscard]] std::optional<Tread> leg_rest(const Point3& feet,
+                                              const Obstruction& under_trunk) const noexcept {
+    if (under_trunk.on_face && !is_low(under_trunk.summit, feet)) return std::nullopt;
     return legs.beside(feet, shape.reach, feet.y - shape.give, feet.y + shape.step_up + shape.give);
   }
 
