@@ -23,15 +23,18 @@ class CapsuleFilter {
   /// Takes a register of a row's triangles, from `lane` on.
   FOOTING_INLINE CapsuleFilter(const BasicCapsule<T>& capsule, const TriangleRow<T>& row,
                                std::size_t lane) noexcept
+      : CapsuleFilter(capsule, load_corners(row, lane)) {}
+
+  FOOTING_INLINE CapsuleFilter(const BasicCapsule<T>& capsule,
+                               const Triple<Triple<V>>& corners) noexcept
       : has_axis_(capsule.a != capsule.b) {
     const Triple<T> start = splat<T>(capsule.a);
     const Vec3<T> axis = capsule.b - capsule.a;
     unit_ = max_of(max_of(largest_magnitude(axis), capsule.radius), underflow_guard<T>);
     FOOTING_UNROLL
     for (std::size_t c = 0; c < 3; ++c) {
-      corners_[c] = each_axis([&](std::size_t a) FOOTING_LAMBDA {
-        return V::load(&row.coordinates[3 * c + a][lane]) - start[a];
-      });
+      corners_[c] =
+          each_axis([&](std::size_t a) FOOTING_LAMBDA { return corners[c][a] - start[a]; });
       unit_ = max_of(unit_, max_component(magnitudes_of(corners_[c])));
     }
     const V scale = V(1) / unit_;
@@ -54,6 +57,25 @@ class CapsuleFilter {
     const V to_plane = along(towards_plane());
     if (((to_plane <= enough).bits() & wanted) == 0) return to_plane;
     return max_of(to_plane, along(towards_edges(splat<V>(Vec3<T>(0)))));
+  }
+
+  /// A direction to each triangle, of no more than unit length, and the `gap` along it. A shift of
+  /// the capsule takes off the gap no more than its dot product with that.
+  [[nodiscard]] FOOTING_INLINE V gap(T enough, unsigned wanted, Triple<V>& towards) const noexcept {
+    const auto along = [this](Triple<V>& direction) FOOTING_LAMBDA {
+      const V scale = V(1) / length_of(direction);
+      const V shadow = shadow_gap(direction) * scale;
+      direction = times(direction, scale);
+      return (shadow - reach_) * min_of(unit_, V(never));
+    };
+    towards = towards_plane();
+    const V to_plane = along(towards);
+    if (((to_plane <= enough).bits() & wanted) == 0) return to_plane;
+    Triple<V> other = towards_edges(splat<V>(Vec3<T>(0)));
+    const V to_edge = along(other);
+    for (std::size_t a = 0; a < 3; ++a)
+      towards[a] = select(to_edge > to_plane, other[a], towards[a]);
+    return max_of(to_plane, to_edge);
   }
 
   /// No more than how far the capsule moves along the unit vector `way` before it touches each

@@ -22,6 +22,17 @@ struct TriangleRow {
   Row<std::uint32_t> ids, pieces;
 };
 
+/// The corners of a register of a row's triangles, from `lane` on.
+template <Scalar T>
+FOOTING_INLINE Triple<Triple<Lanes<T>>> load_corners(const TriangleRow<T>& row,
+                                                     std::size_t lane) noexcept {
+  return each_axis([&](std::size_t c) FOOTING_LAMBDA {
+    return each_axis([&](std::size_t a) FOOTING_LAMBDA {
+      return Lanes<T>::load(&row.coordinates[3 * c + a][lane]);
+    });
+  });
+}
+
 /// Triangles in borrowed rows. Each is named by its position.
 template <Scalar T>
 struct TriangleList {

@@ -11,23 +11,24 @@ FOOTING_INLINE Region<T> region_of(const BasicCapsule<T>& capsule) noexcept {
   return {enclose(BasicAabb<T>{capsule.a, capsule.a}, capsule.b), capsule.radius};
 }
 
-/// The bounds that `CapsuleFilter` gives for the listed triangles.
+/// Lower bounds for the listed triangles, such as `CapsuleFilter` gives.
 template <Scalar T>
 class Sifted {
  public:
-  /// `bound(filter, wanted)` gives them for a register. Only those within `limit` are kept.
-  template <std::invocable<CapsuleFilter<T>, unsigned> Bound>
-  FOOTING_INLINE Sifted(ListedRow<T>& search, const BasicCapsule<T>& capsule, T limit,
-                        Bound bound) noexcept
-      : search_(search) {
+  /// `bound(lane)` gives those of the register that starts there. Only those within `limit` are
+  /// kept.
+  template <std::invocable<std::size_t> Bound>
+  FOOTING_INLINE Sifted(ListedRow<T>& search, T limit, Bound bound) noexcept : search_(search) {
     for (std::size_t lane = 0; lane < search.size; lane += Lanes<T>::width) {
-      const Lanes<T> own =
-          bound(CapsuleFilter<T>(capsule, search.row, lane), listed_lanes(search) >> lane);
+      const Lanes<T> own = bound(lane);
       own.store(&bounds_[lane]);
       kept_ |= (own <= limit).bits() << lane;
     }
     kept_ &= listed_lanes(search);
   }
+
+  /// A bit for each that was kept.
+  [[nodiscard]] unsigned kept() const noexcept { return kept_; }
 
   /// Calls `visit(candidate)` for each whose bound is within `limit`, which a visit may lower.
   template <std::invocable<Candidate<T>> Visit>
@@ -56,18 +57,20 @@ class Sifted {
 template <Scalar T>
 FOOTING_INLINE Sifted<T> sift_by_travel(ListedRow<T>& search, const BasicCapsule<T>& capsule,
                                         const Vec3<T>& way, T limit) noexcept {
-  return {search, capsule, limit,
-          [&](const CapsuleFilter<T>& filter, unsigned wanted)
-              FOOTING_LAMBDA { return filter.travel(way, limit, wanted); }};
+  return {search, limit, [&](std::size_t lane) FOOTING_LAMBDA {
+            return CapsuleFilter<T>(capsule, search.row, lane)
+                .travel(way, limit, listed_lanes(search) >> lane);
+          }};
 }
 
 /// Sifts by the gap to a capsule that stays where it is.
 template <Scalar T>
 FOOTING_NOINLINE Sifted<T> sift_by_gap(ListedRow<T>& search, const BasicCapsule<T>& capsule,
                                        T limit) noexcept {
-  return {search, capsule, limit,
-          [&](const CapsuleFilter<T>& filter, unsigned wanted)
-              FOOTING_LAMBDA { return filter.gap(limit, wanted); }};
+  return {
+      search, limit, [&](std::size_t lane) FOOTING_LAMBDA {
+        return CapsuleFilter<T>(capsule, search.row, lane).gap(limit, listed_lanes(search) >> lane);
+      }};
 }
 
 }  // namespace footing::detail::inline FOOTING_ISA

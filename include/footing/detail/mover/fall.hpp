@@ -49,7 +49,8 @@ class Fall {
   [[nodiscard]] FOOTING_NOINLINE std::optional<Stance> in_crease(
       const Point3& feet) const noexcept {
     const double depth = least_trial();
-    const std::optional<Tread> top = unit_.legs.under(feet, feet.y - depth, feet.y + shape_.legs);
+    const std::optional<Tread<T>> top =
+        unit_.legs.under(feet, feet.y - depth, feet.y + shape_.legs);
     const Point3 down(0, top ? min_of(top->point.y - feet.y, 0.0) : -depth, 0);
     const std::optional<Obstruction> found = unit_.sweep(feet, down, 2);
     if (!found && (!top || top->walkable)) return std::nullopt;
@@ -72,10 +73,9 @@ class Fall {
 
   /// Sets `met` if it ends on something that is not ground.
   Stance straight_down(const Point3& feet, double depth, bool& met) const noexcept {
-    // Uphill of a slope's axis there is higher ground, which is no ledge to land on.
-    const double slope_room = max_of(shape_.snap_down, shape_.usual_slope * shape_.reach);
+    const double slope_room = shape_.landing_room();
     double end = feet.y - depth;
-    std::optional<Tread> tread = unit_.legs.under(feet, end - slope_room, feet.y + shape_.legs);
+    std::optional<Tread<T>> tread = unit_.legs.under(feet, end - slope_room, feet.y + shape_.legs);
     const double lowest_edge = tread && tread->walkable ? tread->point.y + slope_room : end;
     if (tread && tread->point.y < end - shape_.give) tread.reset();
     if (tread) end = tread->point.y;
@@ -93,7 +93,7 @@ class Fall {
     }
     const Point3 there = lockstep_step(feet, motion, found->free_share(motion));
     if (found->is_floor) return Stance::on(*found, there);
-    const std::optional<Tread> rest = unit_.leg_rest(there, *found);
+    const std::optional<Tread<T>> rest = unit_.leg_rest(there, *found);
     return rest ? Stance::on(*rest, there) : Stance{there};
   }
 
@@ -113,7 +113,8 @@ class Fall {
         const HalfSpace plane{over->normal, lockstep_dot(over->normal, over->point - feet)};
         follows = plane.offset <= 2 * shape_.give;
         if (!follows || !planes.cuts(plane.at_most_a_stop())) return std::nullopt;
-        found = Obstruction{plane, 0, over->rank, over->tag, no_unit, true, over->walkable};
+        found = Obstruction{plane,   0,    over->source.rank, over->source.tag,
+                            no_unit, true, over->walkable};
       }
       slide.on_units = slide.on_units || found->unit != no_unit;
       return slide.last = found;
@@ -164,7 +165,7 @@ class Fall {
   /// A slide may end on the ground, or in a bump that its trial went past.
   [[nodiscard]] Stance landed(const Point3& end) const noexcept {
     const Point3 feet = Unit<T>::stored(end);
-    const std::optional<Tread> top = unit_.at_or_over(feet);
+    const std::optional<Tread<T>> top = unit_.at_or_over(feet);
     if (!top || unit_.sweep(feet, top->point - feet, 2)) return {feet};
     return top->walkable ? Stance::on(*top, top->point) : Stance{top->point};
   }

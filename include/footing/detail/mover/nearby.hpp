@@ -1,106 +1,119 @@
 // The triangles round a unit, listed once for all the questions of a stride.
 //
-// There are two lists: what is in a box round the trunk, which on open ground is nothing, and what
-// is in a thin prism round the legs. A question that reaches beyond its list searches the level,
-// as all do where the triangles are too many to list. Either way it gets the same answer.
+// There are two lists: what is near the trunk, which on open ground is nothing, and what is in a
+// thin prism round the legs. A question that reaches beyond its list searches the level, as all do
+// where the triangles are too many to list. Either way it gets the same answer.
 #pragma once
 
-#include "../surface/traverse.hpp"
+#include "../bvh/traverse.hpp"
+#include "../level/box_gap.hpp"
+
+#include "packets.hpp"
 #include "shape.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
-template <Scalar T>
-FOOTING_INLINE Triple<Lanes<T>> corner_of(const TriangleRow<T>& row, std::size_t lane,
-                                          std::size_t corner) noexcept {
-  return each_axis([&](std::size_t a) FOOTING_LAMBDA {
-    return Lanes<T>::load(&row.coordinates[3 * corner + a][lane]);
-  });
-}
-
-template <Scalar T>
-FOOTING_INLINE LaneBox<Lanes<T>> boxes_of(const TriangleRow<T>& row, std::size_t lane) noexcept {
-  LaneBox<Lanes<T>> boxes{corner_of(row, lane, 0), corner_of(row, lane, 0)};
-  boxes.grow({corner_of(row, lane, 1), corner_of(row, lane, 1)});
-  boxes.grow({corner_of(row, lane, 2), corner_of(row, lane, 2)});
-  return boxes;
-}
-
 /// An upright box: the places within `side` of a point as seen from above, between two heights.
 struct Prism {
-  Point3 at;
-  double side, low, high;
+  double x, z, side, low, high;
+
+  /// Round a straight motion from a point.
+  static FOOTING_INLINE Prism along(const Point3& from, const Point3& motion) noexcept {
+    return {from.x + motion.x / 2, from.z + motion.z / 2,
+            max_of(abs_of(motion.x), abs_of(motion.z)) / 2, from.y + min_of(motion.y, 0.0),
+            from.y + max_of(motion.y, 0.0)};
+  }
 
   [[nodiscard]] FOOTING_INLINE bool holds(const Prism& other) const noexcept {
-    const double away = max_of(abs_of(other.at.x - at.x), abs_of(other.at.z - at.z));
-    return away + other.side <= side && other.low >= low && other.high <= high;
+    const double away = max_of(abs_of(other.x - x), abs_of(other.z - z));
+    return max_of(away + other.side - side, max_of(low - other.low, other.high - high)) <= 0;
   }
 
   /// Rounding keeps order, so the box meets each triangle that the prism does.
   template <Scalar T>
   [[nodiscard]] FOOTING_INLINE BasicAabb<T> box(Up up) const noexcept {
-    return {from_upright<T>({at.x - side, low, at.z - side}, up),
-            from_upright<T>({at.x + side, high, at.z + side}, up)};
+    return {from_upright<T>({x - side, low, z - side}, up),
+            from_upright<T>({x + side, high, z + side}, up)};
   }
 };
 
-/// All the triangles that may touch a prism, if they fit.
+/// The triangles for the questions whose own prism is within `covered`.
 template <Scalar T, std::size_t Rows>
 class PrismList {
  public:
+  static constexpr std::size_t max_rows = Rows;
+
   FOOTING_INLINE void open(const Prism& prism) noexcept {
-    column_ = prism;
+    covered_ = prism;
     size_ = 0;
   }
-  FOOTING_INLINE void discard() noexcept { column_.side = -1; }
+  FOOTING_INLINE void discard() noexcept { covered_.side = -1; }
 
-  /// Returns whether there was room.
-  FOOTING_INLINE bool add(const ListedTriangle<T>& listed, std::uint32_t tag) noexcept {
-    if (size_ == Rows * row_size) return false;
-    set_lane(rows_[size_ / row_size], size_ % row_size, listed, tag);
-    ++size_;
+  /// Copies some lanes of a packet. Returns whether there was room.
+  template <class Packet>
+  FOOTING_INLINE bool add(const Packet& packet, unsigned lanes) noexcept {
+    for (; lanes != 0; ++size_) {
+      if (size_ == Rows * row_size) return false;
+      const auto [triangle, rank, tag] = packet[take_lowest(lanes)];
+      set_lane<T>(rows_[size_ / row_size], size_ % row_size,
+                  {triangle, triangle_of(rank), slot_of(rank)}, tag);
+    }
     return true;
   }
 
   [[nodiscard]] FOOTING_INLINE bool covers(const Prism& prism) const noexcept {
-    return column_.holds(prism);
+    return covered_.holds(prism);
   }
-  [[nodiscard]] FOOTING_INLINE bool has_nothing_in(const Prism& prism) const noexcept {
+  [[nodiscard]] FOOTING_INLINE bool has_nothing_for(const Prism& prism) const noexcept {
     return size_ == 0 && covers(prism);
   }
 
-  template <std::invocable<ListedRow<T>&> Visit>
+  /// Calls `visit(row, its number)`.
+  template <std::invocable<ListedRow<T>&, std::size_t> Visit>
   FOOTING_INLINE void for_each_row(Visit visit) noexcept {
     for (std::size_t first = 0; first < size_; first += row_size) {
       ListedRow<T>& row = rows_[first / row_size];
       row.size = min_of(size_ - first, row_size);
       row.done = false;
-      visit(row);
+      visit(row, first / row_size);
     }
   }
 
  private:
-  Prism column_{Point3(0), -1, 0, 0};
+  Prism covered_{0, 0, -1, 0, 0};
   std::size_t size_ = 0;
   std::array<ListedRow<T>, Rows> rows_;
+};
+
+/// What is within `radius` of a box round the trunk's axis, and what is in a box round the legs.
+template <Scalar T>
+struct Wanted {
+  BasicAabb<T> axes, legs;
+  T radius;  ///< It must have room for rounding the box, and for that of a distance.
 };
 
 template <Scalar T>
 class Surroundings {
  public:
   using V = Lanes<T>;
+  using TrunkList = PrismList<T, 32>;
 
-  FOOTING_INLINE Surroundings(const MoverLevel<T>& its_level, std::uint32_t mask, Up up) noexcept
-      : level(its_level), mask_(mask), up_(up) {}
+  FOOTING_INLINE Surroundings(const MoverLevel<T>& its_level, const Shape<T>& shape) noexcept
+      : level(its_level), shape_(shape) {}
 
-  FOOTING_INLINE void list(const Prism& round_trunk, const Prism& round_legs) noexcept {
-    trunk.open(round_trunk);
+  /// Lists what the trunk may touch while the feet are in `places`, and what is in `round_legs`.
+  FOOTING_INLINE void list(const Prism& places, const Prism& round_legs) noexcept {
+    trunk.open(places);
     legs.open(round_legs);
-    const BasicAabb<T> wide = round_trunk.box<T>(up_);
-    const BasicAabb<T> thin = round_legs.box<T>(up_);
-    const SurfaceData<T>* surface = level.surface ? Access::data(*level.surface) : nullptr;
-    if (!(surface != nullptr ? list_surface(*surface, wide, thin) : list_level(wide, thin)))
-      discard();
+    const Prism axes{places.x, places.z, places.side, places.low + shape_.bottom,
+                     places.high + shape_.top};
+    const Wanted<T> wanted{axes.box<T>(shape_.body.up), round_legs.box<T>(shape_.body.up),
+                           static_cast<T>(shape_.reach + 2 * shape_.give)};
+    const bool fits = for_each_packet(
+        wanted, [&](const auto& packet, unsigned near_trunk, unsigned near_legs) FOOTING_LAMBDA {
+          return trunk.add(packet, near_trunk) && legs.add(packet, near_legs);
+        });
+    if (!fits) discard();
   }
 
   FOOTING_INLINE void discard() noexcept {
@@ -111,68 +124,83 @@ class Surroundings {
   /// Calls `sift` with each row of the level's triangles that may touch `region`.
   FOOTING_NOINLINE void search(const Region<T>& region,
                                FunctionRef<void(LevelSearch<T>&)> sift) const noexcept {
-    search_level<T>(level, region, mask_, Copies::may_skip, sift);
+    search_level<T>(level, region, shape_.body.mask, Copies::may_skip, sift);
+  }
+
+  /// Calls `visit(packet, near_trunk, near_legs)` with a bit for each triangle whose box is wanted,
+  /// until that returns false. Returns whether it came to the end.
+  template <class Visit>
+  FOOTING_INLINE bool for_each_packet(const Wanted<T>& wanted, Visit visit) const noexcept {
+    const SurfaceData<T>* surface = level.surface ? Access::data(*level.surface) : nullptr;
+    // Only a search knows how to pass by slivers and copies.
+    return surface != nullptr && surface->slabs.empty() ? for_each_leaf(*surface, wanted, visit)
+                                                        : for_each_row(wanted, visit);
   }
 
   const MoverLevel<T>& level;
-  PrismList<T, 8> trunk;
+  TrunkList trunk;  ///< Its prism is that of the feet.
   PrismList<T, 4> legs;
 
  private:
-  /// Bits for the trunk's list, and `row_size` higher for the legs'.
-  static FOOTING_INLINE unsigned wanted(const LaneBox<V>& boxes, const LaneBox<V>& wide,
-                                        const LaneBox<V>& thin) noexcept {
-    return boxes_overlap(boxes, wide).bits() | boxes_overlap(boxes, thin).bits() << row_size;
-  }
+  struct BoxTest {
+    LaneBox<V> axes, legs;
+    V square_radius;
 
-  /// One walk of the BVH serves both lists, and passes by the floor round the feet.
-  FOOTING_INLINE bool list_surface(const SurfaceData<T>& data, const BasicAabb<T>& wide_box,
-                                   const BasicAabb<T>& thin_box) noexcept {
-    const auto wide = LaneBox<V>::of(wide_box);
-    const auto thin = LaneBox<V>::of(thin_box);
+    FOOTING_INLINE explicit BoxTest(const Wanted<T>& wanted) noexcept
+        : axes(LaneBox<V>::of(wanted.axes)),
+          legs(LaneBox<V>::of(wanted.legs)),
+          square_radius(wanted.radius * wanted.radius) {}
+
+    [[nodiscard]] FOOTING_INLINE LaneMask<T> for_trunk(const LaneBox<V>& boxes) const noexcept {
+      return square_gap<T>(axes, boxes) <= square_radius;
+    }
+    /// Bits for the trunk, and `row_size` higher for the legs.
+    [[nodiscard]] FOOTING_INLINE unsigned bits(const LaneBox<V>& boxes) const noexcept {
+      return for_trunk(boxes).bits() | boxes_overlap(boxes, legs).bits() << row_size;
+    }
+  };
+
+  /// One walk of the BVH serves the trunk and the legs, and passes by the floor round the feet.
+  template <class Visit>
+  FOOTING_INLINE bool for_each_leaf(const SurfaceData<T>& data, const Wanted<T>& wanted,
+                                    Visit visit) const noexcept {
+    const BoxTest test(wanted);
     const auto children = [&](const BvhNode<T>& node) FOOTING_LAMBDA {
       return row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
         const LaneBox<V> boxes = boxes_of(node, lane);
-        return either(boxes_overlap(boxes, wide), boxes_overlap(boxes, thin));
+        return either(test.for_trunk(boxes), boxes_overlap(boxes, test.legs));
       });
     };
+    const std::uint32_t mask = shape_.body.mask;
     return traverse(data.nodes.data(), children, [&](std::uint32_t code) FOOTING_LAMBDA {
-      const SurfaceLeaf<T> leaf(data, code);
+      const LeafPacket<T> leaf(data, code);
       const unsigned found =
           leaf.passing([&](const SurfaceLeaf<T>&, std::size_t lane)
-                           FOOTING_LAMBDA { return wanted(leaf.boxes(lane), wide, thin); });
-      const auto copy = [&](unsigned lanes, auto& to) FOOTING_LAMBDA {
-        return leaf.for_each(lanes, [&](const BasicTriangle<T>& triangle, std::uint32_t id,
-                                        std::uint32_t tag) FOOTING_LAMBDA {
-          return !mask_takes(mask_, tag) || to.add({triangle, id, 0}, tag);
-        });
-      };
-      return copy(found & all_lanes, trunk) && copy(found >> row_size, legs);
+                           FOOTING_LAMBDA { return test.bits(leaf.boxes(lane)); });
+      return found == 0 ||
+             visit(leaf, leaf.taken(found & all_lanes, mask), leaf.taken(found >> row_size, mask));
     });
   }
 
-  FOOTING_NOINLINE bool list_level(const BasicAabb<T>& wide_box,
-                                   const BasicAabb<T>& thin_box) noexcept {
-    bool fits = true;
-    search({enclose(wide_box, thin_box)}, [&](LevelSearch<T>& rows) {
-      const unsigned found = row_bits<T>([&](std::size_t lane) FOOTING_LAMBDA {
-        return wanted(boxes_of(rows.row, lane), LaneBox<V>::of(wide_box), LaneBox<V>::of(thin_box));
-      });
-      const auto copy = [&](unsigned lanes, auto& to) FOOTING_LAMBDA {
-        for (lanes &= listed_lanes(rows); lanes != 0 && fits;) {
-          const std::size_t lane = take_lowest(lanes);
-          fits = to.add(TriangleList<T>{&rows.row}[lane], rows.tags[lane]);
-        }
-      };
-      copy(found, trunk);
-      copy(found >> row_size, legs);
-      rows.done = !fits;
-    });
-    return fits;
+  template <class Visit>
+  FOOTING_NOINLINE bool for_each_row(const Wanted<T>& wanted, Visit visit) const noexcept {
+    // A corner that is half a radius out on each axis is still in the region.
+    const T half = wanted.radius / 2;
+    bool goes_on = true;
+    search({enclose(wanted.axes, {wanted.legs.min + half, wanted.legs.max - half}), wanted.radius},
+           [&](LevelSearch<T>& rows) {
+             const BoxTest test(wanted);
+             const RowPacket<T> packet{rows};
+             const unsigned found = row_bits<T>(
+                 [&](std::size_t lane) FOOTING_LAMBDA { return test.bits(packet.boxes(lane)); });
+             goes_on =
+                 visit(packet, found & listed_lanes(rows), found >> row_size & listed_lanes(rows));
+             rows.done = !goes_on;
+           });
+    return goes_on;
   }
 
-  std::uint32_t mask_;
-  Up up_;
+  const Shape<T>& shape_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -82,6 +82,15 @@ class Others {
     return lockstep_step(wish, push, most / max_of(length_of(push), most));
   }
 
+  /// Whether it is known at once that no other unit is in the way, whatever height the ground has.
+  [[nodiscard]] FOOTING_INLINE bool allow(const Point3& motion) const noexcept {
+    const auto is_clear = [&](const Fence& fence) {
+      return fence.plane.normal.y == 0 && fence.plane.excess(motion) < 0 && fence.plane.offset < 0;
+    };
+    return empty() ||
+           (obstacles_ == nullptr && std::all_of(fences().begin(), fences().end(), is_clear));
+  }
+
   /// Lets the other units compete to be the first in the way.
   FOOTING_NOINLINE void sweep(const Sweep& path, std::optional<Obstruction>& first) const noexcept {
     const auto offer = [&](std::optional<Obstruction> found, std::uint32_t unit) {

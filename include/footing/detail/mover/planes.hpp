@@ -23,6 +23,22 @@ struct HalfSpace {
   [[nodiscard]] double excess(const Point3& motion) const noexcept {
     return offset - lockstep_dot(normal, motion);
   }
+
+  /// For a floor: its height at the end of a motion.
+  [[nodiscard]] FOOTING_INLINE double height_at(const Point3& motion) const noexcept {
+    return (offset - lockstep_dot(Point2(normal.x, normal.z), Point2(motion.x, motion.z))) /
+           normal.y;
+  }
+
+  /// The upright plane that limits level motion along a floor as this does. Its normal is zero if
+  /// the two are parallel.
+  [[nodiscard]] HalfSpace along(const HalfSpace& floor) const noexcept {
+    const double share = normal.y / floor.normal.y;
+    const Point3 level = level_part(lockstep_step(normal, floor.normal, -share));
+    const double length = length_of(level);
+    if (length < 0x1p-20) return {Point3(0), 0};
+    return {times(level, 1 / length), (offset - rounded(share * floor.offset)) / length};
+  }
 };
 
 class Planes {
@@ -38,13 +54,19 @@ class Planes {
     return plane.excess(best_) > tolerance_;
   }
 
-  /// Gives up: `best` becomes no motion.
-  void halt() noexcept { best_ = Point3(0); }
+  /// False, and `best` becomes no motion, if the plane changes nothing, is one too many or leaves
+  /// no motion at all.
+  bool add(const HalfSpace& plane) noexcept {
+    if (add_if_possible(plane)) return true;
+    best_ = Point3(0);
+    return false;
+  }
 
-  /// False, and halts, if the plane changes nothing, is one too many or leaves no motion at all.
-  FOOTING_NOINLINE bool add(const HalfSpace& plane) noexcept {
+  /// False, and `best` stays as it was, where `add` would give up.
+  FOOTING_NOINLINE bool add_if_possible(const HalfSpace& plane) noexcept {
+    const Point3 before = best_;
     const bool added = !planes_.full() && cuts(plane) && solve_on(plane);
-    added ? planes_.push_back(plane) : halt();
+    added ? planes_.push_back(plane) : static_cast<void>(best_ = before);
     return added;
   }
 

@@ -49,7 +49,8 @@ class Recovery {
     Planes planes = unit_.planes_for(Point3(0));
     const double longest = 4 * shape_.reach;
     // A ceiling does not press the feet into the ground.
-    std::optional<Tread> ground = unit_.legs.under(feet_, feet_.y - longest, feet_.y + shape_.legs);
+    std::optional<Tread<T>> ground =
+        unit_.legs.under(feet_, feet_.y - longest, feet_.y + shape_.legs);
     while (largest_magnitude(planes.best()) <= max_of<double>(longest, shape_.body.height)) {
       HalfSpace plane{Point3(0), 0};
       if (ground) plane = {ground->normal, lockstep_dot(ground->normal, ground->point - feet_)};
@@ -94,11 +95,17 @@ class Recovery {
   }
 
   [[nodiscard]] bool head_crosses(const Point3& motion) const noexcept {
-    Shape<T> head = shape_;
-    head.bottom = head.top;
-    return Trunk<T>(head, unit_.nearby)
-        .sweep(unit_.path(feet_, motion, shape_.give), 2 * shape_.give)
-        .has_value();
+    const BasicCapsule<T> trunk = unit_.trunk.capsule(feet_, 0);
+    const Vec3<T> way = from_upright<T>(motion, shape_.body.up);
+    bool crosses = false;
+    unit_.nearby.search({{trunk.b, trunk.b}, 0, way, 1}, [&](LevelSearch<T>& rows) {
+      for (std::size_t lane = 0; lane < rows.size && !crosses; ++lane) {
+        CapsuleTriangle<T> pair({trunk.b, trunk.b, 0}, candidate_at(rows, lane).triangle);
+        crosses = pair.has_area() && pair.first_touch(unit_or_zero(Point3(way)), length_of(motion));
+      }
+      rows.done = crosses;
+    });
+    return crosses;
   }
 
   Unit<T>& unit_;

@@ -30,79 +30,99 @@ inline double lockstep_angle(const Point2& from, const Point2& to) noexcept {
 template <Scalar T>
 class Ride {
  public:
-  FOOTING_INLINE Ride(Unit<T>& unit, const BasicMover<T>& mover) noexcept
-      : unit_(unit),
-        level_(unit.nearby.level),
-        up_(unit.shape.body.up),
-        placement_(mover.placement),
-        anchor_(mover.anchor) {}
+  FOOTING_INLINE explicit Ride(Unit<T>& unit) noexcept : unit_(unit) {}
 
-  /// Moves the unit as its placement has moved, as far as the rest of the world lets it.
-  FOOTING_NOINLINE void follow(bool jumps) noexcept {
-    const Placement<T>* frame = level_.frame(level_.level, placement_);
-    Point3& feet = unit_.stance.feet;
+  /// Begins a move in a world.
+  FOOTING_INLINE void start(const BasicMover<T>& mover) noexcept {
+    placement_ = mover.placement;
+    anchor_ = mover.anchor;
+    carried_ = Point3(0);
+    turned_ = 0;
+    is_anchored_ = false;
+  }
+
+  /// Where the unit's placement has taken it, as far as the rest of the world lets it go.
+  FOOTING_NOINLINE Point3 follow(const Point3& feet, bool jumps) noexcept {
+    const Placement<T>* frame = frame_of(placement_);
     // A game may have put the unit somewhere else since.
-    if (frame == nullptr || !in_range(anchor_.local) || !in_range(anchor_.world) ||
-        !in_range(anchor_.bearing.x) || !in_range(anchor_.bearing.y) || anchor_.axis > 2 ||
-        largest_magnitude(feet - to_upright(anchor_.world, up_)) > unit_.shape.body.height)
-      return;
+    if (frame == nullptr || !is_sound(anchor_) ||
+        largest_magnitude(feet - upright(anchor_.world)) > unit_.shape.body.height)
+      return feet;
     const BasicAnchor<T> before =
         std::exchange(anchor_, placed(*frame, anchor_.local, anchor_.axis));
-    if (!in_range(anchor_.world)) return;
+    if (!in_range(anchor_.world)) return feet;
     if (anchor_.bearing != before.bearing)
-      turned = lockstep_angle(Point2(before.bearing), Point2(anchor_.bearing));
-    Point3 shift = to_upright(anchor_.world, up_) - to_upright(before.world, up_);
+      turned_ = lockstep_angle(Point2(before.bearing), Point2(anchor_.bearing));
+    Point3 shift = upright(anchor_.world) - upright(before.world);
     // A lift that starts down does not take a jump with it.
     if (jumps) shift.y = max_of(shift.y, 0.0);
-    if (shift != Point3(0)) {
-      unit_.nearby.discard();
-      unit_.shape.size_for((glm::max)(magnitudes(feet), magnitudes(feet + shift)));
-      unit_.reach = unit_.shape.reach;
-      Planes planes = unit_.planes_for(shift);
-      // The piece's own walls have moved already.
-      carried = slide_freely(planes, [&](const Point3& motion) -> std::optional<Obstruction> {
-        if (largest_magnitude(motion) <= unit_.shape.give / 32) return std::nullopt;
-        return unit_.trunk.sweep(unit_.path(feet, motion, unit_.shape.give), unit_.reach,
-                                 placement_.slot);
-      });
-      feet += carried;
+    if (shift != Point3(0)) carried_ = free_part(feet, shift);
+    is_anchored_ = carried_ == shift;
+    return anchored_at_ = Unit<T>::stored(feet + carried_);
+  }
+
+  /// Ends the move, for a mover that has its feet and its ground.
+  FOOTING_NOINLINE void report(BasicMover<T>& mover) const noexcept {
+    mover.carried = from_upright<T>(carried_, unit_.shape.body.up);
+    mover.turned = static_cast<T>(turned_);
+    if (!mover.on_ground) return;
+    const Point3 feet = upright(mover.feet);
+    if (is_anchored_ && mover.placement == placement_ &&
+        level_part(feet) == level_part(anchored_at_) &&
+        abs_of(feet.y - upright(anchor_.world).y) < unit_.shape.radius) {
+      mover.anchor = anchor_;
+      return;
     }
-    if (carried == shift) anchored_at_ = Unit<T>::stored(feet);
+    const Placement<T>& frame = *frame_of(mover.placement);
+    // Of two axes at right angles, at most one is steep.
+    const Point3 first = upright(Vec3<T>(frame.transform[0]));
+    const bool is_steep = first.y * first.y > lockstep_dot(level_part(first), level_part(first));
+    mover.anchor =
+        placed(frame, narrowed<T>(point_to_local(frame, Point3(mover.feet))), is_steep ? 1 : 0);
   }
-
-  /// The anchor of a unit that ends its move on `placement`.
-  [[nodiscard]] FOOTING_NOINLINE BasicAnchor<T> anchor_on(PlacementId placement,
-                                                          const Vec3<T>& feet) const noexcept {
-    const Point3 now = to_upright(feet, up_);
-    if (placement == placement_ && anchored_at_ && level_part(now) == level_part(*anchored_at_) &&
-        abs_of(now.y - to_upright(anchor_.world, up_).y) < unit_.shape.radius)
-      return anchor_;
-    const Placement<T>& frame = *level_.frame(level_.level, placement);
-    // The first of the piece's axes that is nearer level than the second.
-    const auto steepness = [&](int axis) {
-      return abs_of(to_unit<double>(to_upright(Vec3<T>(frame.transform[axis]), up_)).y);
-    };
-    return placed(frame, narrowed<T>(point_to_local(frame, Point3(feet))),
-                  steepness(0) <= steepness(1) ? 0 : 1);
-  }
-
-  Point3 carried{0};
-  double turned = 0;
 
  private:
-  [[nodiscard]] BasicAnchor<T> placed(const Placement<T>& frame, const Vec3<T>& local,
-                                      std::uint32_t axis) const noexcept {
-    const Point3 way = to_upright(Vec3<T>(frame.transform[static_cast<int>(axis)]), up_);
+  [[nodiscard]] FOOTING_INLINE Point3 upright(const Vec3<T>& p) const noexcept {
+    return to_upright(p, unit_.shape.body.up);
+  }
+
+  [[nodiscard]] const Placement<T>* frame_of(PlacementId placement) const noexcept {
+    return unit_.nearby.level.frame(unit_.nearby.level.level, placement);
+  }
+
+  static FOOTING_INLINE bool is_sound(const BasicAnchor<T>& anchor) noexcept {
+    return in_range(anchor.local) && in_range(anchor.world) && in_range(anchor.bearing.x) &&
+           in_range(anchor.bearing.y) && anchor.axis < 3;
+  }
+
+  [[nodiscard]] FOOTING_INLINE BasicAnchor<T> placed(const Placement<T>& frame,
+                                                     const Vec3<T>& local,
+                                                     std::uint32_t axis) const noexcept {
+    const Point3 way = upright(Vec3<T>(frame.transform[static_cast<int>(axis)]));
     const Point3 world = transform_point(Mat4<double>(frame.transform), Point3(local));
     return {local, narrowed<T>(world), Vec2<T>(way.z, way.x), axis};
   }
 
+  /// The piece's own walls have moved already, so only other pieces can hold the unit back.
+  [[nodiscard]] FOOTING_NOINLINE Point3 free_part(const Point3& feet,
+                                                  const Point3& shift) const noexcept {
+    Shape<T>& shape = unit_.shape;
+    shape.size_for((glm::max)(magnitudes(feet), magnitudes(feet + shift)));
+    unit_.nearby.discard();
+    Planes planes = unit_.planes_for(shift);
+    return slide_freely(planes, [&](const Point3& motion) -> std::optional<Obstruction> {
+      if (largest_magnitude(motion) <= shape.give / 32) return std::nullopt;
+      return unit_.trunk.sweep(unit_.path(feet, motion, shape.give), shape.reach, placement_.slot);
+    });
+  }
+
   Unit<T>& unit_;
-  const MoverLevel<T>& level_;
-  Up up_;
   PlacementId placement_;
   BasicAnchor<T> anchor_;
-  std::optional<Point3> anchored_at_;  ///< Where the ride left the feet, if nothing held them back.
+  Point3 carried_;
+  double turned_;
+  bool is_anchored_;    ///< Whether nothing held the unit back.
+  Point3 anchored_at_;  ///< Where the ride left its feet.
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -9,21 +9,36 @@
 
 namespace footing::detail::inline FOOTING_ISA {
 
-/// Reports misuse if a field makes no sense.
+/// What is wrong with a body, or null.
+template <Scalar T>
+FOOTING_INLINE const char* fault_of(const BasicBody<T>& body) noexcept {
+  // Numbers that are not negative have bits in their own order, with NaN above them all.
+  const auto bits = [](T x) { return magnitude_bits(x) == 0 ? 0 : bit_cast<Bits<T>>(x); };
+  const Bits<T> longest = bits(static_cast<T>(max_coordinate));
+  const Bits<T> infinite = bits(unlimited_v<T>) + 1;
+  const Bits<T> height = bits(body.height);
+  if (bits(body.radius) > longest || body.radius < static_cast<T>(1 / max_coordinate)) [[unlikely]]
+    return "Body::radius must be from 1e-12 to 1e12";
+  if (height > longest || body.height < 2 * body.radius) [[unlikely]]
+    return "Body::height must be at least twice the radius, and at most 1e12";
+  if (bits(body.step_up) >= height) [[unlikely]]
+    return "Body::step_up must be zero or more, and less than the height";
+  if (bits(body.snap_down) > infinite) [[unlikely]]
+    return "Body::snap_down must be zero or more";
+  if (bits(body.max_slope) > infinite) [[unlikely]]
+    return "Body::max_slope must be zero or more";
+  if (bits(body.skin) >= height) [[unlikely]]
+    return "Body::skin must be zero or more, and less than the height";
+  if (body.up != Up::y && body.up != Up::z) [[unlikely]]
+    return "Body::up must be Up::y or Up::z";
+  return nullptr;
+}
+
+/// Reports misuse if it does not.
 template <Scalar T>
 FOOTING_INLINE bool makes_sense(const BasicBody<T>& body) noexcept {
-  const auto is_limit = [](T x) { return !is_nan(x) && finite_limit(x) >= 0; };
-  return expect(in_range(body.radius) && body.radius >= static_cast<T>(1 / max_coordinate),
-                "Body::radius must be from 1e-12 to 1e12") &&
-         expect(in_range(body.height) && body.height >= 2 * body.radius,
-                "Body::height must be at least twice the radius, and at most 1e12") &&
-         expect(in_range(body.step_up) && body.step_up >= 0 && body.step_up < body.height,
-                "Body::step_up must be zero or more, and less than the height") &&
-         expect(is_limit(body.snap_down), "Body::snap_down must be zero or more") &&
-         expect(is_limit(body.max_slope), "Body::max_slope must be zero or more") &&
-         expect(in_range(body.skin) && body.skin >= 0 && body.skin < body.height,
-                "Body::skin must be zero or more, and less than the height") &&
-         expect(body.up == Up::y || body.up == Up::z, "Body::up must be Up::y or Up::z");
+  const char* fault = fault_of(body);
+  return expect(fault == nullptr, fault);
 }
 
 /// A point or a direction of the world, turned so that y is up.
@@ -96,6 +111,21 @@ struct Shape {
     return normal.y > 0 &&
            rounded(normal.x * normal.x) + rounded(normal.z * normal.z) <= most * most;
   }
+
+  /// How far a walkable slope may rise or fall within a level distance.
+  [[nodiscard]] FOOTING_INLINE double slope_room(double run) const noexcept {
+    return rounded(min_of(max_slope, 4.0) * run) + give;
+  }
+
+  /// Uphill of a slope's axis there is higher ground. An edge is a ledge to land on only if it is
+  /// this far over the ground under the axis.
+  [[nodiscard]] double landing_room() const noexcept {
+    return max_of(snap_down, usual_slope * reach);
+  }
+
+  /// Twice how far beyond its edges a walkable triangle holds a foot. That closes the cracks which
+  /// rounding opens at T-junctions and between placements.
+  [[nodiscard]] FOOTING_INLINE double crack() const noexcept { return 4 * rounding; }
 
   /// The radius of the foot that bridges gaps, and that must stay on a ledge.
   [[nodiscard]] double foot() const noexcept { return radius / 4 + rounded(4 * give); }

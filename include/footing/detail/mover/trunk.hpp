@@ -69,18 +69,16 @@ class Trunk {
   FOOTING_INLINE Trunk(const Shape<T>& shape, Surroundings<T>& nearby) noexcept
       : shape_(shape), nearby_(nearby) {}
 
-  /// A prism that holds it all the way.
-  [[nodiscard]] FOOTING_INLINE Prism swept(const Point3& feet,
-                                           const Point3& motion) const noexcept {
-    const double out = shape_.reach + shape_.give;
-    return {feet + motion * 0.5, out + max_of(abs_of(motion.x), abs_of(motion.z)) / 2,
-            feet.y + (shape_.bottom - out) + min_of(motion.y, 0.0),
-            feet.y + (shape_.top + out) + max_of(motion.y, 0.0)};
-  }
-
+  /// Whether it is known at once that a motion meets nothing.
   [[nodiscard]] FOOTING_INLINE bool has_room(const Point3& feet,
                                              const Point3& motion) const noexcept {
-    return nearby_.trunk.has_nothing_in(swept(feet, motion));
+    return nearby_.trunk.has_nothing_for(Prism::along(feet, motion));
+  }
+
+  /// Must follow each listing. `feet` are in its middle, and `range` is how far they may go.
+  FOOTING_INLINE void measure(const Point3& feet, double range) noexcept {
+    if (nearby_.trunk.covers(Prism::along(feet, Point3(0))) && !has_room(feet, Point3(0)))
+      find_gaps(feet, static_cast<T>(range));
   }
 
   [[nodiscard]] FOOTING_INLINE BasicCapsule<T> capsule(const Point3& feet,
@@ -105,21 +103,35 @@ class Trunk {
       offer_triangle(candidate, own, path, way, first);
       if (first) limit = stored(first->moved);
     };
-    const auto sift = [&](ListedRow<T>& rows) FOOTING_LAMBDA {
-      sift_by_travel(rows, own, Vec3<T>(way), limit).for_each(limit, offer);
+    const auto sift = [&](ListedRow<T>& rows) {
+      sift_closely(rows, own, Vec3<T>(way), limit).for_each(limit, offer);
     };
-    if (nearby_.trunk.covers(swept(path.from, path.way * path.length))) {
-      nearby_.trunk.for_each_row(sift);
+    const Point3 motion = path.way * path.length;
+    if (nearby_.trunk.covers(Prism::along(path.from, motion))) {
+      nearby_.trunk.for_each_row([&](ListedRow<T>& rows, std::size_t number) FOOTING_LAMBDA {
+        const Sifted<T> sifted(rows, limit, [&](std::size_t lane) FOOTING_LAMBDA {
+          return least_travel(gaps_[number], lane, own, Vec3<T>(way));
+        });
+        std::popcount(sifted.kept()) <= 2 ? sifted.for_each(limit, offer) : sift(rows);
+      });
       return first;
     }
     Region<T> region = region_of(own);
-    region.direction = Vec3<T>(way);
-    region.max_distance = limit;
-    // Rounding the direction bends the way by this much.
-    region.radius += 4 * roundoff<T> * (limit + region.radius);
+    // Rounding the motion moves its end by this much.
+    region.radius +=
+        static_cast<T>(4 * roundoff<T> * (limit + region.radius) + 2 * shape_.rounding);
+    const bool is_short = path.length < shape_.radius / 2;
+    if (is_short) {
+      // A region that stays where it is has round corners, and so takes in less.
+      const Vec3<T> shift = Vec3<T>(way) * limit;
+      region.box = enclose(region.box, {region.box.min + shift, region.box.max + shift});
+    } else {
+      region.direction = Vec3<T>(way);
+      region.max_distance = limit;
+    }
     nearby_.search(region, [&](LevelSearch<T>& rows) {
       sift(rows);
-      rows.region.max_distance = limit;
+      if (!is_short) rows.region.max_distance = limit;
     });
     return first;
   }
@@ -130,34 +142,87 @@ class Trunk {
     const BasicCapsule<T> own = capsule(feet, radius);
     std::optional<Overlap<T>> best;
     T limit = 0;
-    const auto sift = [&](ListedRow<T>& rows) {
-      sift_by_gap(rows, own, limit).for_each(limit, [&](const Candidate<T>& candidate) {
-        CapsuleTriangle<T> pair(own, candidate.triangle);
-        Touch touch;
-        if (!pair.has_area() || !pair.touches(touch)) return;
-        if (best && std::pair(-touch.depth, candidate.rank) >=
-                        std::pair(-best->depth, best->candidate.rank))
-          return;
-        best = {candidate, touch.depth, touch.pierced};
-        // A triangle near the axis may count as pierced, and is then deeper than its gap says.
-        limit = -static_cast<T>(min_of(touch.depth, radius) * 0.875);
-      });
+    const auto offer = [&](const Candidate<T>& candidate) {
+      CapsuleTriangle<T> pair(own, candidate.triangle);
+      Touch touch;
+      if (!pair.has_area() || !pair.touches(touch)) return;
+      if (best &&
+          std::pair(-touch.depth, candidate.rank) >= std::pair(-best->depth, best->candidate.rank))
+        return;
+      best = {candidate, touch.depth, touch.pierced};
+      // A triangle near the axis may count as pierced, and is then deeper than its gap says.
+      limit = -static_cast<T>(min_of(touch.depth, radius) * 0.875);
     };
-    if (nearby_.trunk.covers(swept(feet, Point3(0)))) {
-      nearby_.trunk.for_each_row(sift);
+    if (nearby_.trunk.covers(Prism::along(feet, Point3(0)))) {
+      nearby_.trunk.for_each_row([&](ListedRow<T>& rows, std::size_t number) FOOTING_LAMBDA {
+        Sifted<T>(rows, limit, [&](std::size_t lane) FOOTING_LAMBDA {
+          return least_gap(gaps_[number], lane, own);
+        }).for_each(limit, offer);
+      });
     } else {
-      nearby_.search(region_of(own), sift);
+      nearby_.search(region_of(own), [&](LevelSearch<T>& rows) {
+        sift_by_gap(rows, own, limit).for_each(limit, offer);
+      });
     }
     return best;
   }
 
  private:
+  using V = Lanes<T>;
+
+  /// For a row of the list, a plane between the trunk and each triangle: as in
+  /// `CapsuleFilter::gap`. A motion that stays before the plane cannot touch the triangle, so most
+  /// questions after the first cost one dot product.
+  struct Gaps {
+    Triple<Row<T>> towards;
+    Row<T> lengths;
+  };
+
+  FOOTING_NOINLINE void find_gaps(const Point3& feet, T range) noexcept {
+    measured_ = capsule(feet, shape_.reach);
+    nearby_.trunk.for_each_row([&](ListedRow<T>& rows, std::size_t number) FOOTING_LAMBDA {
+      for (std::size_t lane = 0; lane < rows.size; lane += V::width) {
+        Triple<V> towards;
+        CapsuleFilter<T>(measured_, rows.row, lane)
+            .gap(range, listed_lanes(rows) >> lane, towards)
+            .store(&gaps_[number].lengths[lane]);
+        for (std::size_t a = 0; a < 3; ++a) towards[a].store(&gaps_[number].towards[a][lane]);
+      }
+    });
+  }
+
+  /// No more than the gap to each of a register of triangles, for a trunk that is somewhere else.
+  FOOTING_INLINE V least_gap(const Gaps& gaps, std::size_t lane,
+                             const BasicCapsule<T>& own) const noexcept {
+    // Each end is rounded by itself. The dot products are off by 8u of the shift, and the sums by
+    // 4u of their terms.
+    const Vec3<T> shift = own.a - measured_.a;
+    const Triple<V> towards = load_triple(gaps.towards, lane);
+    const V closer =
+        max_of(dot_of(towards, splat<V>(shift)), dot_of(towards, splat<V>(own.b - measured_.b)));
+    const T error_bound = 32 * roundoff<T> * (largest_magnitude(shift) + measured_.radius);
+    return V::load(&gaps.lengths[lane]) - closer + (measured_.radius - own.radius - error_bound);
+  }
+
+  /// No more than how far it moves along the unit vector `way` before it touches each.
+  FOOTING_INLINE V least_travel(const Gaps& gaps, std::size_t lane, const BasicCapsule<T>& own,
+                                const Vec3<T>& way) const noexcept {
+    const V closing = dot_of(load_triple(gaps.towards, lane), splat<V>(way)) + 32 * roundoff<T>;
+    return max_of(least_gap(gaps, lane, own), V(0)) / max_of(closing, V(0x1p-30F));
+  }
+
+  static FOOTING_NOINLINE Sifted<T> sift_closely(ListedRow<T>& rows, const BasicCapsule<T>& own,
+                                                 const Vec3<T>& way, T limit) noexcept {
+    return sift_by_travel(rows, own, way, limit);
+  }
+
   FOOTING_NOINLINE void offer_triangle(const Candidate<T>& candidate, const BasicCapsule<T>& own,
                                        const Sweep& path, const Point3& way,
                                        std::optional<Obstruction>& first) const noexcept {
     CapsuleTriangle<T> pair(own, candidate.triangle);
     if (!pair.has_area()) return;
-    const std::optional<Touch> touch = pair.first_touch(way, first ? first->moved : path.length);
+    const std::optional<Touch> touch =
+        pair.first_touch(way, first ? first->moved : path.length, 0, path.give / 4);
     if (!touch) return;
     const Up up = shape_.body.up;
     std::optional<Obstruction> found =
@@ -176,6 +241,8 @@ class Trunk {
 
   const Shape<T>& shape_;
   Surroundings<T>& nearby_;
+  BasicCapsule<T> measured_;  ///< The trunk that `gaps_` are from.
+  std::array<Gaps, Surroundings<T>::TrunkList::max_rows> gaps_;
 };
 
 }  // namespace footing::detail::inline FOOTING_ISA

@@ -15,8 +15,9 @@ struct Stance {
   Rank rank = no_rank;
   std::uint32_t tag = all_tags;
 
-  static FOOTING_INLINE Stance on(const Tread& tread, const Point3& feet) noexcept {
-    return {feet, true, false, tread.normal, tread.rank, tread.tag};
+  template <Scalar T>
+  static FOOTING_INLINE Stance on(const Tread<T>& tread, const Point3& feet) noexcept {
+    return {feet, true, false, tread.normal, tread.source.rank, tread.source.tag};
   }
   static Stance on(const Obstruction& floor, const Point3& feet) noexcept {
     return {feet, true, false, floor.plane.normal, floor.rank, floor.tag};
@@ -33,7 +34,7 @@ struct Bumps {
 template <Scalar T>
 struct Unit {
   FOOTING_INLINE Unit(const MoverLevel<T>& level, const BasicBody<T>& body) noexcept
-      : shape(body), nearby(level, body.mask, body.up) {}
+      : shape(body), nearby(level, shape) {}
   Unit(const Unit&) = delete;
   Unit& operator=(const Unit&) = delete;
 
@@ -75,7 +76,8 @@ struct Unit {
   }
 
   /// The surface that the feet are on, or are under within the legs' length.
-  [[nodiscard]] FOOTING_INLINE std::optional<Tread> at_or_over(const Point3& feet) const noexcept {
+  [[nodiscard]] FOOTING_INLINE std::optional<Tread<T>> at_or_over(
+      const Point3& feet) const noexcept {
     return legs.under(feet, feet.y - shape.give, feet.y + shape.legs);
   }
 
@@ -85,8 +87,8 @@ struct Unit {
   }
 
   /// Ground that a leg reaches while the trunk rests on something low, as on steep stairs.
-  [[nodiscard]] std::optional<Tread> leg_rest(const Point3& feet,
-                                              const Obstruction& under_trunk) const noexcept {
+  [[nodiscard]] std::optional<Tread<T>> leg_rest(const Point3& feet,
+                                                 const Obstruction& under_trunk) const noexcept {
     if (under_trunk.on_face && !is_low(under_trunk.summit, feet)) return std::nullopt;
     return legs.beside(feet, shape.reach, feet.y - shape.give, feet.y + shape.step_up + shape.give);
   }
