@@ -5,6 +5,12 @@
 namespace scenario {
 namespace {
 
+#if defined(FOOTING_COMPILED) || defined(__OPTIMIZE__)
+constexpr bool is_optimised = true;
+#else
+constexpr bool is_optimised = false;
+#endif
+
 constexpr std::array holder_names{"a buffer",        "a Surface",     "a placed Surface",
                                   "a posed Skin",    "a Heightfield", "a World of one piece",
                                   "a World of many", "a LargeWorld"};
@@ -313,9 +319,21 @@ Variations moving_worlds() {
   return found;
 }
 
+Variations suited_to(const Course& course, Variations variations) {
+  std::erase_if(variations, [&](const Variation& v) {
+    return (v.holder == Holder::heightfield && course.samples.empty()) ||
+           (v.holder == Holder::posed && !course.tags.empty());
+  });
+  REQUIRE_FALSE(variations.empty());
+  const std::size_t stride = is_optimised ? 1 : std::min<std::size_t>(8, variations.size());
+  Variations chosen;
+  for (std::size_t i = Random(joined(course.pieces).size()).below(stride); i < variations.size();
+       i += stride)
+    chosen.push_back(variations[i]);
+  return chosen;
+}
+
 std::unique_ptr<Stage> make_stage(const Course& course, const Variation& variation) {
-  if (variation.holder == Holder::heightfield && course.samples.empty()) return nullptr;
-  if (variation.holder == Holder::posed && !course.tags.empty()) return nullptr;
   if (variation.in_double) return std::make_unique<StageOf<double>>(course, variation);
   return std::make_unique<StageOf<float>>(course, variation);
 }

@@ -48,7 +48,10 @@ class Stage {
   [[nodiscard]] virtual PlacementId placement_of(std::size_t piece) const = 0;
 };
 
-/// Null if that kind of level cannot hold the course.
+/// Those of `variations` that can hold the course. Where the library is not optimised, as under a
+/// sanitizer, it gives an eighth of them, and the course decides which.
+Variations suited_to(const Course& course, Variations variations);
+
 std::unique_ptr<Stage> make_stage(const Course& course, const Variation& variation);
 
 std::string name_of(const Variation& variation);

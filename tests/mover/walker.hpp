@@ -142,9 +142,8 @@ inline constexpr double still = 1e-4;
 /// Runs `script` in each variation that can hold `course`, with a new unit at the origin.
 inline void play(const Course& course, const Variations& variations,
                  const std::function<void(Walker&)>& script) {
-  for (const Variation& variation : variations) {
+  for (const Variation& variation : suited_to(course, variations)) {
     const std::unique_ptr<Stage> stage = make_stage(course, variation);
-    if (!stage) continue;
     INFO("on " << name_of(variation));
     const bool coarse = !variation.in_double && variation.offset != Point(0);
     Walker walker(*stage, coarse ? 0.006 : 0.001);
