@@ -27,6 +27,7 @@ struct Range {
     return inner.low == outer && inner.high == outer;
   }
   friend std::ostream& operator<<(std::ostream& out, const Range& r) {
+    if (r.low > r.high) return out << "no value";
     return out << '[' << std::to_string(r.low) << ", " << std::to_string(r.high) << ']';
   }
 };
