@@ -162,9 +162,10 @@ TEST_CASE("a unit does not bob on steps whose risers slope") {
     double rise, degrees;
     Point way;
   };
-  for (const Flight& flight : {Flight{0.1, 55, ahead}, Flight{0.25, 70, heading(40, 3)},
-                               Flight{0.34, 85, heading(70, 3)}}) {
-    CAPTURE(flight.rise, flight.degrees);
+  for (const Flight& flight :
+       {Flight{0.1, 55, ahead}, Flight{0.25, 70, heading(40, 3)}, Flight{0.34, 85, heading(70, 3)},
+        Flight{0.34, 85, heading(40, 0.5)}}) {
+    CAPTURE(flight.rise, flight.degrees, flight.way.x);
     Outline line;
     double x = 0.5;
     for (int i = 0; i < 4; ++i) {
