@@ -110,18 +110,17 @@ class CapsuleTriangle {
   }
 
   /// The first contact as the capsule moves along the unit vector `way`, by at most `limit`, if its
-  /// radius were `less` smaller. A gap of `close_enough` ends the steps early, after one more.
+  /// radius were `less` smaller.
   ///
   /// This is conservative advancement (van den Bergen, "Ray Casting against General Convex Objects
   /// with Application to Continuous Collision Detection", 2004). The gap between two convex shapes
   /// is a convex function of the distance moved, so Newton's steps approach its first zero from
   /// below and never pass it. The first step is to the triangle's plane, which is exact for a face.
-  [[nodiscard]] FOOTING_NOINLINE std::optional<Touch> first_touch(
-      const Point3& way, double limit, double less = 0, double close_enough = 0) noexcept {
+  [[nodiscard]] FOOTING_NOINLINE std::optional<Touch> first_touch(const Point3& way, double limit,
+                                                                  double less = 0) noexcept {
     Point3 normal = near_side(way);
     double gap = less - depth_along(normal);
     double moved = 0;
-    Point3 weights(0);
     for (int step = 0;; ++step) {
       if (gap > tolerance()) {
         // Both shapes start within `size_` of the origin on each axis, so they cannot first touch 8
@@ -130,13 +129,11 @@ class CapsuleTriangle {
         if (gap >= rounded(closing * 8) * size_) return std::nullopt;
         moved += rounded(gap / closing);
         if (moved > limit) return std::nullopt;
-        if (step > 0 && gap <= close_enough) return Touch{moved, 0, normal, weights, false};
       }
       const AxisGap nearest = gap_at(lockstep_step(Point3(0), way, moved));
       // A shorter offset is mostly rounding error, so the last normal stands.
       if (nearest.distance > 16 * tolerance()) normal = nearest.normal;
       gap = nearest.distance - rounded(radius_ - less);
-      weights = nearest.weights;
       if (gap > tolerance() && step < max_steps) continue;
       return moved == 0 ? inside(nearest, way) : Touch{moved, 0, normal, nearest.weights, false};
     }

@@ -29,7 +29,8 @@ class Moves {
       return false;
     Point3 feet = to_upright(mover.feet, up_);
     unit_.shape.size_for(feet);
-    Point3 motion = shortened(to_upright(its_motion, up_), grid != nullptr);
+    Point3 motion =
+        shortened(to_upright(its_motion, up_) + 0.0, grid != nullptr);  // No zero has a sign.
     if (level_.frame != nullptr) {
       ride_.start(mover);
       if (mover.on_ground) feet = ride_.follow(Point3(feet), motion.y > 0);
@@ -38,7 +39,7 @@ class Moves {
     if (!unit_.others.empty())
       motion = at_height(unit_.others.pushed(Point3(feet), level_part(motion)), motion.y);
 
-    const double run = length_of(level_part(motion));
+    const double run = level_length(motion);
     // One that met a wall in the last call most likely does so again.
     if (run <= shape_.radius && !mover.hit_wall && unit_.others.allow(motion)) {
       const Point3 end = Unit<T>::stored(feet + motion);

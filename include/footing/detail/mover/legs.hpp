@@ -117,7 +117,7 @@ class Legs {
         const Plan plan(candidate.triangle, at, shape_.body.up);
         if (plan.is_upright() || !shape_.is_walkable(plan.normal)) continue;
         const Point3 nearest = plan.nearest();
-        const double distance = length_of(level_part(nearest));
+        const double distance = level_length(nearest);
         if (distance > radius || nearest.y < low || nearest.y > high) continue;
         const Tread<T> tread{nearest + level_part(at), plan.normal, true, candidate};
         if (prefer == Prefer::nearest) {

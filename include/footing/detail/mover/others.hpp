@@ -44,9 +44,7 @@ class Others {
     });
     for_each_unit(grid, feet, min_of(range, 64.0 * grid.cell_size), [&](std::uint32_t unit) {
       Point3 from = feet - to_upright(grid.units[unit].feet, grid.up);
-      if (unit == self || abs_of(from.y) > storeys ||
-          lockstep_dot(level_part(from), level_part(from)) > range * range)
-        return;
+      if (unit == self || abs_of(from.y) > storeys || level_dot(from, from) > range * range) return;
       from.y -= clamp_to(from.y, -axis, axis);
       const double distance = length_of(from);
       const Point3 normal = distance > shape_.give / 16

@@ -42,7 +42,7 @@ struct Plan {
     if (min_component(areas) < 0 || whole == 0) return std::nullopt;
     const double rise = rounded(areas[1] * (corners[1].y - corners[0].y)) +
                         rounded(areas[2] * (corners[2].y - corners[0].y));
-    return corners[0].y + rise / whole;
+    return within_heights(corners[0].y + rise / whole);
   }
 
   /// Its point that is nearest the place.
@@ -53,22 +53,28 @@ struct Plan {
     FOOTING_UNROLL
     for (std::size_t i = 0; i < 3; ++i) {
       const Point3 along = corners[(i + 1) % 3] - corners[i];
-      const Point2 way(along.x, along.z);
-      const double share = -lockstep_dot(Point2(corners[i].x, corners[i].z), way) /
-                           max_of(lockstep_dot(way, way), 0x1p-900);
+      const double share =
+          -level_dot(corners[i], along) / max_of(level_dot(along, along), 0x1p-900);
       const Point3 own = lockstep_step(corners[i], along, clamp_to(share, 0.0, 1.0));
-      const double square = lockstep_dot(Point2(own.x, own.z), Point2(own.x, own.z));
+      const double square = level_dot(own, own);
       if (square >= least) continue;
       least = square;
       best = own;
     }
-    return best;
+    return at_height(best, within_heights(best.y));
   }
 
   /// The height of that, if it is no further than `distance`.
   [[nodiscard]] FOOTING_INLINE std::optional<double> height_within(double distance) const noexcept {
     const Point3 point = nearest();
-    return length_of(level_part(point)) <= distance ? std::optional(point.y) : std::nullopt;
+    return level_length(point) <= distance ? std::optional(point.y) : std::nullopt;
+  }
+
+ private:
+  /// Rounding must not take a height out of the triangle's box, by which the filters judge it.
+  [[nodiscard]] FOOTING_INLINE double within_heights(double y) const noexcept {
+    const Triple<double> heights{corners[0].y, corners[1].y, corners[2].y};
+    return clamp_to(y, min_component(heights), max_component(heights));
   }
 };
 

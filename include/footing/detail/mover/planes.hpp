@@ -26,8 +26,7 @@ struct HalfSpace {
 
   /// For a floor: its height at the end of a motion.
   [[nodiscard]] FOOTING_INLINE double height_at(const Point3& motion) const noexcept {
-    return (offset - lockstep_dot(Point2(normal.x, normal.z), Point2(motion.x, motion.z))) /
-           normal.y;
+    return (offset - level_dot(normal, motion)) / normal.y;
   }
 
   /// The upright plane that limits level motion along a floor as this does. Its normal is zero if

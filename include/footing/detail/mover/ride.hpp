@@ -76,7 +76,7 @@ class Ride {
     const Placement<T>& frame = *frame_of(mover.placement);
     // Of two axes at right angles, at most one is steep.
     const Point3 first = upright(Vec3<T>(frame.transform[0]));
-    const bool is_steep = first.y * first.y > lockstep_dot(level_part(first), level_part(first));
+    const bool is_steep = first.y * first.y > level_dot(first, first);
     mover.anchor =
         placed(frame, narrowed<T>(point_to_local(frame, Point3(mover.feet))), is_steep ? 1 : 0);
   }

@@ -102,7 +102,7 @@ class Settle {
       const std::optional<Tread<T>>& top) const noexcept {
     const double level = max_of(from_.y, end_.y);
     if (const auto below = top && can_descend(*top) ? stance_at(*top) : std::nullopt) {
-      if (!top->walkable || from_.y - top->point.y <= slope_room_) return below;
+      if (from_.y - top->point.y <= slope_room_) return below;
       // A foot bridges a narrow gap.
       const double low = top->point.y + rounded(shape_.usual_slope * shape_.foot());
       const auto edge = unit_.legs.beside(end_, shape_.foot(), low, level + shape_.give);
@@ -176,7 +176,7 @@ class Settle {
 
   /// Keeps the foot on the nearest ground.
   [[nodiscard]] Refusal keep_on() const noexcept {
-    const double range = shape_.reach + length_of(level_part(end_ - from_));
+    const double range = shape_.reach + level_length(end_ - from_);
     const auto towards_ground = [&](const Point3& place) -> HalfSpace {
       const std::optional<Tread<T>> edge =
           unit_.legs.beside(place, range, end_.y - snap_, max_of(from_.y, end_.y) + slope_room_);

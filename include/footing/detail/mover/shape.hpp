@@ -58,9 +58,15 @@ FOOTING_INLINE Point3 times(const Point3& p, double factor) noexcept {
   return lockstep_step(Point3(0), p, factor);
 }
 
+FOOTING_INLINE double level_dot(const Point3& p, const Point3& q) noexcept {
+  return rounded(rounded(p.x * q.x) + rounded(p.z * q.z));
+}
+
+FOOTING_INLINE double level_length(const Point3& p) noexcept { return sqrt_of(level_dot(p, p)); }
+
 /// How far a plane with this normal rises along the level part of `way`.
 FOOTING_INLINE double rise_along(const Point3& normal, const Point3& way) noexcept {
-  return -(rounded(normal.x * way.x) + rounded(normal.z * way.z)) / normal.y;
+  return -level_dot(normal, way) / normal.y;
 }
 
 /// The nearest number that `T` holds.
@@ -108,8 +114,7 @@ struct Shape {
   /// For a normal of any length.
   [[nodiscard]] FOOTING_INLINE bool is_walkable(const Point3& normal) const noexcept {
     const double most = max_slope * normal.y;
-    return normal.y > 0 &&
-           rounded(normal.x * normal.x) + rounded(normal.z * normal.z) <= most * most;
+    return normal.y > 0 && level_dot(normal, normal) <= most * most;
   }
 
   /// How far a walkable slope may rise or fall within a level distance.

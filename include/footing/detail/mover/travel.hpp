@@ -15,7 +15,7 @@ class Travel {
   explicit Travel(Unit<T>& unit) noexcept : unit_(unit), shape_(unit.shape) {}
 
   FOOTING_NOINLINE void go(const Point3& motion) const noexcept {
-    double run = length_of(level_part(motion));
+    double run = level_length(motion);
     Point3 each = motion;
     int strides = 1;
     if (run > shape_.radius) {

@@ -4,6 +4,7 @@
 #include "../level/sift.hpp"
 #include "nearby.hpp"
 #include "planes.hpp"
+#include "upright.hpp"
 
 namespace footing::detail::inline FOOTING_ISA {
 
@@ -91,7 +92,10 @@ class Trunk {
   /// The first triangle in the way, but for those of the placement in the slot `passed`.
   [[nodiscard]] FOOTING_NOINLINE std::optional<Obstruction> sweep(
       const Sweep& path, double reach, std::optional<std::uint32_t> passed = {}) const noexcept {
-    const BasicCapsule<T> own = capsule(path.from, reach - path.give);
+    // The filters must pass all that the kernel may take for a contact.
+    const double radius = reach - path.give;
+    const BasicCapsule<T> own =
+        capsule(path.from, radius * (1 + 4.0 * roundoff<T>)+close_enough(path));
     const Point3 way = from_upright<double>(path.way, shape_.body.up);
     std::optional<Obstruction> first;
     const auto stored = [](double length) {
@@ -100,7 +104,7 @@ class Trunk {
     T limit = stored(path.length);
     const auto offer = [&](const Candidate<T>& candidate) FOOTING_LAMBDA {
       if (passed == slot_of(candidate.rank)) return;
-      offer_triangle(candidate, own, path, way, first);
+      offer_triangle(candidate, own, radius, path, first);
       if (first) limit = stored(first->moved);
     };
     const auto sift = [&](ListedRow<T>& rows) {
@@ -178,6 +182,8 @@ class Trunk {
     Row<T> lengths;
   };
 
+  static double close_enough(const Sweep& path) noexcept { return path.give / 8; }
+
   FOOTING_NOINLINE void find_gaps(const Point3& feet, T range) noexcept {
     measured_ = capsule(feet, shape_.reach);
     nearby_.trunk.for_each_row([&](ListedRow<T>& rows, std::size_t number) FOOTING_LAMBDA {
@@ -217,25 +223,27 @@ class Trunk {
   }
 
   FOOTING_NOINLINE void offer_triangle(const Candidate<T>& candidate, const BasicCapsule<T>& own,
-                                       const Sweep& path, const Point3& way,
+                                       double radius, const Sweep& path,
                                        std::optional<Obstruction>& first) const noexcept {
-    CapsuleTriangle<T> pair(own, candidate.triangle);
-    if (!pair.has_area()) return;
-    const std::optional<Touch> touch =
-        pair.first_touch(way, first ? first->moved : path.length, 0, path.give / 4);
-    if (!touch) return;
     const Up up = shape_.body.up;
-    std::optional<Obstruction> found =
-        path.meets(to_upright(touch->normal, up), touch->moved, touch->depth);
+    const Point3 origin = to_upright(own.a, up);
+    const auto& [a, b, c] = candidate.triangle;
+    const Triple<Point3> corners{to_upright(a, up) - origin, to_upright(b, up) - origin,
+                                 to_upright(c, up) - origin};
+    // The limit has room for a tie, whose steps must not depend on which was found first.
+    const auto touch =
+        UprightSweep(corners, to_upright(own.b, up).y - origin.y, radius)
+            .first_touch(path.way,
+                         first ? min_of(first->moved + path.give, path.length) : path.length,
+                         close_enough(path));
+    auto found = touch ? path.meets(touch->normal, touch->moved, touch->depth) : std::nullopt;
     if (!found) return;
-    const double cosine = lockstep_dot(touch->normal, pair.front());
-    const Point3 face = times(to_upright(pair.front(), up), cosine < 0 ? -1 : 1);
     found->rank = candidate.rank;
     found->tag = candidate.tag;
-    found->on_face = abs_of(cosine) > 1 - 0x1p-24;
-    found->is_floor = (found->on_face || shape_.is_squat) && shape_.is_walkable(face) &&
-                      shape_.is_walkable(found->plane.normal);
-    found->summit = to_upright(bounds(candidate.triangle).max, up).y;
+    found->on_face = lockstep_dot(touch->normal, touch->face) > 1 - 0x1p-24;
+    found->is_floor = (found->on_face || shape_.is_squat) && shape_.is_walkable(touch->face) &&
+                      shape_.is_walkable(touch->normal);
+    found->summit = origin.y + max_of(max_of(corners[0].y, corners[1].y), corners[2].y);
     keep_first(first, *found);
   }
 
