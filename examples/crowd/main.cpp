@@ -1,4 +1,4 @@
-// A crowd walks over a level; every frame each unit gets its ground and its box.
+// A crowd walks over a level; every frame each unit moves and gets its box.
 #include <cstdio>
 #include <exception>
 
@@ -40,12 +40,10 @@ int run(int argc, char** argv) {
   demo::FrameTimes total;
   for (int frame = 0; frame < frames; ++frame) {
     const demo::FrameTimes times = crowd.step();
-    total = {total.steps + times.steps / frames, total.ground + times.ground / frames,
-             total.bounds + times.bounds / frames};
+    total = {total.moves + times.moves / frames, total.bounds + times.bounds / frames};
   }
   const auto units = static_cast<double>(crowd.units.size());
-  for (const auto& [name, seconds] :
-       {std::pair("ground", total.ground), {"steps", total.steps}, {"bounds", total.bounds}})
+  for (const auto& [name, seconds] : {std::pair("moves", total.moves), {"bounds", total.bounds}})
     std::printf("%-7s %.3f ms a frame, %.0f ns a unit\n", name, seconds * 1e3,
                 seconds * 1e9 / units);
 

@@ -19,9 +19,9 @@ void stand(demo::Crowd& crowd, std::vector<demo::Unit> units) {
 
 /// A spot of paint on a knee, put there in one pose and drawn in three.
 void draw_attached(demo::Crowd& crowd, const std::filesystem::path& file) {
-  stand(
-      crowd,
-      {{{-1.1F, 0, 12}, 1.57F, 0.02F}, {{0, 0, 12}, 1.57F, 0.45F}, {{1.1F, 0, 12}, 1.57F, 0.72F}});
+  stand(crowd,
+        {demo::unit_at({-1.1F, 0, 12}, 1.57F, 0.02F), demo::unit_at({0, 0, 12}, 1.57F, 0.45F),
+         demo::unit_at({1.1F, 0, 12}, 1.57F, 0.72F)});
   const glm::vec3 sun = glm::normalize(glm::vec3(-0.3F, -1, -0.8F));
   demo::Canvas canvas(size.x, size.y, demo::look_at({0.3F, 1.3F, 15.1F}, {0, 0.9F, 12}, aspect));
   demo::draw_level(canvas, crowd, sun);
@@ -44,8 +44,8 @@ void draw_attached(demo::Crowd& crowd, const std::filesystem::path& file) {
 
 /// Three poses, each in its tight and its conservative box.
 void draw_boxes(demo::Crowd& crowd, const std::filesystem::path& file) {
-  stand(crowd,
-        {{{-1.6F, 0, 12}, 0.9F, 0.02F}, {{0, 0, 12}, 1.3F, 0.3F}, {{1.6F, 0, 12}, 2.3F, 0.72F}});
+  stand(crowd, {demo::unit_at({-1.6F, 0, 12}, 0.9F, 0.02F), demo::unit_at({0, 0, 12}, 1.3F, 0.3F),
+                demo::unit_at({1.6F, 0, 12}, 2.3F, 0.72F)});
   demo::Canvas canvas =
       demo::draw_crowd(crowd, {.sun = {-0.3F, -1, -0.8F}},
                        demo::look_at({0.6F, 2.2F, 16}, {0, 0.9F, 12}, aspect), size);
@@ -57,7 +57,7 @@ void draw_boxes(demo::Crowd& crowd, const std::filesystem::path& file) {
 
 /// The figure's parts, spread out, beside the one mesh that they make.
 void draw_parts(demo::Crowd& crowd, const std::filesystem::path& file) {
-  stand(crowd, {{{1.3F, 0, 12}, 0.7F, 0.2F}});
+  stand(crowd, {demo::unit_at({1.3F, 0, 12}, 0.7F, 0.2F)});
   const glm::vec3 sun = glm::normalize(glm::vec3(-0.3F, -1, -0.8F));
   demo::Canvas canvas(size.x, size.y, demo::look_at({0, 1.6F, 15.9F}, {0, 1.15F, 12}, aspect));
   demo::draw_level(canvas, crowd, sun);
@@ -82,13 +82,13 @@ void draw_all(const std::filesystem::path& folder) {
   options.shadows = demo::Shadows::silhouette;
   demo::Crowd crowd(options);
 
-  stand(crowd, {{{7.9F, 1.75F, 11.6F}, -1, 0.2F}});
+  stand(crowd, {demo::unit_at({7.9F, 1.75F, 11.6F}, -1, 0.2F)});
   options.sun = {-0.8F, -1, 0.55F};
   demo::draw_crowd(crowd, options, demo::look_at({4.6F, 6, 16.2F}, {6.9F, 1.9F, 12.3F}, aspect),
                    size)
       .save_halved(folder / "stairs.png");
 
-  stand(crowd, {{{-0.8F, 3.22F, -1.6F}, 0.2F, 0.2F}});
+  stand(crowd, {demo::unit_at({-0.8F, 3.22F, -1.6F}, 0.2F, 0.2F)});
   options.sun = {0.15F, -1, 0.62F};
   demo::draw_crowd(crowd, options, demo::look_at({2.6F, 7.6F, 6}, {-0.4F, 2.3F, -0.4F}, aspect),
                    size)

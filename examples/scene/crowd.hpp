@@ -1,4 +1,4 @@
-// Units that walk over a level.
+// Units that walk through a level, and keep out of its walls and of each other.
 #pragma once
 
 #include <cstddef>
@@ -11,27 +11,13 @@
 #include "load/character.hpp"
 #include "options.hpp"
 #include "stage.hpp"
+#include "unit.hpp"
 
 namespace demo {
 
-inline constexpr float frame_time = 1.0F / 60;
-
-struct Unit {
-  glm::vec3 position{0};
-  float heading = 0;  ///< About y, from +z.
-  float phase = 0;    ///< Its place in the clip, from 0 to 1.
-  glm::mat4 to_world{1};
-  footing::Aabb box{};
-  std::optional<glm::vec3> goal{};  ///< Without one it wanders.
-  bool waiting = false;             ///< It stands still.
-  int detour = 0;                   ///< The frames until it turns to its goal again.
-  footing::BoundsHint hint{};       ///< Where `box` was decided.
-};
-
 /// In seconds.
 struct FrameTimes {
-  double steps = 0;
-  double ground = 0;
+  double moves = 0;
   double bounds = 0;
 };
 
@@ -42,8 +28,9 @@ class Crowd {
 
   /// Replaces the units with `options.units` new ones.
   void scatter(const SceneOptions& options);
-  /// Moves everything on by a sixtieth of a second, and finds each unit's ground and box.
-  FrameTimes step();
+  /// Moves everything on by a sixtieth of a second, and finds each unit's box. If `paused`, only
+  /// the `steered` unit moves.
+  FrameTimes step(bool paused = false);
 
   /// The clip, sampled finely, and the place in that of a unit's pose.
   [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
@@ -63,19 +50,30 @@ class Crowd {
   Character character;
   footing::Blending blending;
   footing::Skin skin;
-  float height = 0;  ///< Of a unit.
+  footing::Body body;  ///< Of every unit.
   std::vector<Unit> units;
+  /// The unit whose heading and speeds are set from outside. It does not stop at ledges.
+  std::optional<std::size_t> steered;
 
  private:
   void bake_clip(const SceneOptions& options);
-  void move_stage();
-  void walk(Unit& unit);
+  void choose_way(Unit& unit) const;
+  /// Fills `movers_` with where the units get to.
+  void move_units(bool paused);
+  void turn_if_blocked(Unit& unit, const footing::Mover& moved);
+  void bring_back_if_fallen(Unit& unit) const;
+  void animate(Unit& unit) const;
 
   std::mt19937 random_{1};
   std::vector<Frame> frames_;
   float duration_ = 1;
+  float standing_phase_ = 0;  ///< Where in the clip the feet are closest together.
   glm::mat4 to_unit_{1};  ///< Scales the character to a height of 1 and stands it on the origin.
-  std::vector<std::optional<float>> heights_;
+
+  // What the batch of `move_and_slide` works on, one for each unit.
+  std::vector<footing::Mover> movers_;
+  std::vector<glm::vec3> motions_;
+  std::vector<footing::CrowdSlot> slots_;
 };
 
 }  // namespace demo

@@ -32,19 +32,20 @@ Canvas draw_map(const Crowd& crowd, const glm::vec3& sun, const footing::Aabb& s
   footing::Aabb all;
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<float> places;
-    for (const Unit& unit : crowd.units) places.push_back(unit.position[axis]);
+    for (const Unit& unit : crowd.units) places.push_back(unit.mover.feet[axis]);
     std::ranges::sort(places);
     all.min[axis] = places[places.size() / 4];
     all.max[axis] = places[places.size() * 3 / 4];
   }
   const glm::vec3 middle = (all.min + all.max) / 2.0F;
-  const float across = 2 * glm::distance(all.min, all.max) + 10 * crowd.height;
+  const float across = 2 * glm::distance(all.min, all.max) + 10 * crowd.body.height;
   Canvas map(size.x, size.y,
              look_at(middle + glm::vec3(0, 0.9F, 0.55F) * across, middle,
                      static_cast<float>(size.x) / static_cast<float>(size.y)));
   draw_level(map, crowd, sun);
   for (const Unit& unit : crowd.units)
-    map.draw_line(unit.position, unit.position + glm::vec3(0, across / 400, 0), {0.8F, 0.1F, 0.1F});
+    map.draw_line(unit.mover.feet, unit.mover.feet + glm::vec3(0, across / 400, 0),
+                  {0.8F, 0.1F, 0.1F});
   if (!seen.empty()) map.draw_box(seen, tight_color);
   return map;
 }
@@ -62,7 +63,7 @@ void draw_level(Canvas& canvas, const Crowd& crowd, const glm::vec3& sun) {
       const bool stone = crowd.stage.map.samples.empty() && (normal->y == 1 || normal->y < 0.3F);
       // A faint chequer shows the lie of the ground.
       const glm::vec3 cell =
-          glm::floor(footing::interpolate(t.a, t.b, t.c, weights) / crowd.height + 0.013F);
+          glm::floor(footing::interpolate(t.a, t.b, t.c, weights) / crowd.body.height + 0.013F);
       const float chequer = normal->y > 0.3F && std::fmod(cell.x + cell.z, 2.0F) != 0 ? 0.95F : 1;
       return glm::vec4(
           (stone ? glm::vec3(0.8F, 0.77F, 0.7F) : grass) * brightness(*normal, sun) * chequer, 1);
@@ -145,7 +146,7 @@ Canvas draw_crowd(const Crowd& crowd, const SceneOptions& options, const footing
       footing::select_instances(crowd.instances(), *footing::view_frustum(camera), visible).count);
   const glm::vec3 eye = glm::inverse(camera.view)[3];
   const auto is_close = [&](std::size_t i) {
-    return glm::distance(crowd.units[i].position, eye) < 32 * crowd.height;
+    return glm::distance(crowd.units[i].mover.feet, eye) < 32 * crowd.body.height;
   };
 
   footing::DecalBuffer buffer(2 * crowd.character.merged.mesh.indices.size() + 200'000);
@@ -170,7 +171,7 @@ Canvas draw_crowd(const Crowd& crowd, const SceneOptions& options, const footing
     canvas.draw_box(crowd.units[i].box, chosen ? marker_color : tight_color);
   }
   const glm::vec3 extent = crowd.stage.bounds.max - crowd.stage.bounds.min;
-  if (std::max(extent.x, extent.z) >= 30 * crowd.height && !crowd.units.empty())
+  if (std::max(extent.x, extent.z) >= 30 * crowd.body.height && !crowd.units.empty())
     canvas.inset(draw_map(crowd, sun, seen, size / 4));
   return canvas;
 }

@@ -88,7 +88,7 @@ void Play::pan(glm::vec2 drag) {
 
 void Play::zoom(float notches) {
   const float level = glm::distance(crowd->stage.bounds.min, crowd->stage.bounds.max);
-  const float nearest = std::max(crowd->height / 2, 1e-4F * glm::length(orbit.target));
+  const float nearest = std::max(crowd->body.height / 2, 1e-4F * glm::length(orbit.target));
   orbit.distance =
       std::clamp(orbit.distance * std::pow(0.88F, notches), nearest, 4 * (level + nearest));
 }
@@ -108,7 +108,7 @@ std::optional<Hover> Play::hover(glm::vec2 cursor) const {
   const auto hit = footing::raycast(crowd->stage.world, ray, {.front_only = true});
   if (!hit) return std::nullopt;
   std::optional<Hover> found;
-  const glm::vec3 doubt(1e-5F * (glm::length(hit->point) + crowd->height));
+  const glm::vec3 doubt(1e-5F * (glm::length(hit->point) + crowd->body.height));
   footing::for_each_touching(
       crowd->stage.world, footing::Aabb{hit->point - doubt, hit->point + doubt},
       [&](const footing::Triangle& triangle, std::uint32_t id, std::uint32_t /*tag*/) {
@@ -140,7 +140,7 @@ std::optional<glm::vec3> Play::send(glm::vec2 cursor) {
     const auto place = static_cast<float>(i);
     Unit& unit = crowd->units[selected[i]];
     unit.goal = hit->point + glm::vec3(std::cos(2.4F * place), 0, std::sin(2.4F * place)) *
-                                 (0.3F * crowd->height * std::sqrt(place));
+                                 (0.45F * crowd->body.height * std::sqrt(place));
     unit.detour = 0;
   }
   return hit->point;

@@ -26,7 +26,8 @@ Stage::Stage(const SceneOptions& options) {
   if (!options.level.empty()) return;
   const std::vector<footing::Triangle> body = made_lift();
   lift = Lift{world.add(*footing::build_surface(body), *footing::build_ground(body)).value(), body};
-  vehicle = Vehicle{made_vehicle()};
+  const std::vector<footing::Triangle> truck = made_vehicle();
+  vehicle = Vehicle{world.add(*footing::build_surface(truck)).value(), truck};
   advance(0);
 }
 
@@ -50,7 +51,8 @@ void Stage::place_map(const SceneOptions& options) {
 void Stage::place_mesh(const SceneOptions& options) {
   level = options.level.empty() ? made_level() : load_level(options.level);
   ground = value_or_throw(footing::build_ground(level.triangles), options.level);
-  value_or_throw(world.add(footing::build_surface(level.triangles).value(), ground), options.level);
+  surface = footing::build_surface(level.triangles).value();
+  value_or_throw(world.add(surface, ground), options.level);
   bounds = ground.bounds();
 }
 
@@ -68,12 +70,13 @@ void Stage::advance(float seconds) {
     const glm::vec3 heading(std::cos(angle), 0, -std::sin(angle));
     glm::vec3 position = glm::vec3(-12.5F, 0, 9) + glm::vec3(-heading.z, 0, heading.x) * 4.5F;
     vehicle->footprint =
-        footing::footprint(world, position, heading, vehicle_wheels, {.radius = 0.1F}, 0.1F)
+        footing::footprint(ground, position, heading, vehicle_wheels, {.radius = 0.1F}, 0.1F)
             .value();
     position.y = vehicle->footprint.height;
     const glm::quat turn = footing::stand_on(vehicle->footprint.normal, heading) *
                            glm::angleAxis(std::atan2(heading.x, heading.z), glm::vec3(0, 1, 0));
     vehicle->to_world = glm::translate(glm::mat4(1), position) * glm::mat4_cast(turn);
+    world.move(vehicle->placement, vehicle->to_world).value();
   }
 }
 

@@ -19,6 +19,7 @@ struct Lift {
 };
 
 struct Vehicle {
+  footing::PlacementId placement;
   std::vector<footing::Triangle> body;
   glm::mat4 to_world{1};
   footing::Footprint footprint{};
@@ -40,21 +41,15 @@ class Stage {
   /// Moves the lift and the vehicle on.
   void advance(float seconds);
 
-  /// Calls `work` with the simplest kind of ground that holds all there is to stand on.
-  template <class Work>
-  auto with_ground(Work work) const {
-    if (lift) return work(world);
-    return map.samples.empty() ? work(ground) : work(field);
-  }
-
   [[nodiscard]] std::size_t triangle_count() const;
   [[nodiscard]] std::vector<Prop> props() const;
 
   Level level;  ///< Empty if there is a map.
   HeightMap map;
   footing::Ground ground;
+  footing::Surface surface;
   footing::Heightfield field;
-  footing::World world;  ///< Either of those, and the lift.
+  footing::World world;  ///< The level or the map, the lift and the vehicle.
   footing::Aabb bounds;  ///< Of what is ground.
   std::optional<Lift> lift;
   std::optional<Vehicle> vehicle;

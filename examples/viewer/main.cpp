@@ -93,7 +93,7 @@ class Viewer {
     const double culling = demo::seconds_of(
         [&] { visible = play_.units_in(-0.15F * play_.window, 1.15F * play_.window); });
     std::ranges::sort(visible, {}, [this, eye = play_.orbit.eye()](std::size_t i) {
-      return glm::distance(play_.crowd->units[i].position, eye);
+      return glm::distance(play_.crowd->units[i].mover.feet, eye);
     });
     const double shadows = demo::seconds_of(
         [&] { shadows_.lay(*play_.crowd, visible, play_.options.shadows, play_.sun()); });
@@ -101,7 +101,7 @@ class Viewer {
       hover_ = controls_.cursor && !ImGui::GetIO().WantCaptureMouse ? play_.hover(*controls_.cursor)
                                                                     : std::nullopt;
     });
-    panel_.record({times_.ground, times_.steps, times_.bounds, culling, shadows, pick});
+    panel_.record({times_.moves, times_.bounds, culling, shadows, pick});
 
     glm::ivec2 pixels;
     glfwGetFramebufferSize(window_.handle, &pixels.x, &pixels.y);

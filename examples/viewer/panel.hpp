@@ -12,8 +12,7 @@ namespace demo {
 
 class Panel {
  public:
-  static constexpr std::array query_names{"ground",  "steps",   "bounds",
-                                          "culling", "shadows", "pick"};
+  static constexpr std::array query_names{"moves", "bounds", "culling", "shadows", "pick"};
 
   /// Notes a frame's seconds for each query.
   void record(const std::array<double, query_names.size()>& seconds);

@@ -132,7 +132,7 @@ void Renderer::draw_stage(const Play& play) {
   lit_.use();
   lit_.set("to_clip", to_clip_);
   lit_.set("sun", glm::vec4(play.sun(), 0));
-  lit_.set("level", glm::vec4(play.crowd->height, stage.map.samples.empty(), 0, 0));
+  lit_.set("level", glm::vec4(play.crowd->body.height, stage.map.samples.empty(), 0, 0));
   // Backs are not drawn, so that a room can be seen into.
   glEnable(GL_CULL_FACE);
   level_.draw();

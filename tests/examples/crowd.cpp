@@ -12,28 +12,28 @@ TEST_CASE("the built-in crowd walks on the ground inside its boxes, and off no l
     const std::vector<demo::Unit> before = crowd.units;
     crowd.step();
     for (std::size_t i = 0; i < before.size(); ++i)
-      REQUIRE(close(crowd.units[i].position.y, before[i].position.y, 0.3 * crowd.height));
+      REQUIRE(close(crowd.units[i].mover.feet.y, before[i].mover.feet.y, 0.3 * crowd.body.height));
   }
   double walked = 0;
   for (std::size_t i = 0; i < start.size(); ++i) {
     const demo::Unit& unit = crowd.units[i];
-    REQUIRE(close(unit.box.min.y, unit.position.y, 0.15));
-    REQUIRE(close(unit.box.max.y, unit.position.y + crowd.height, 0.05));
-    REQUIRE(ground_height(crowd.stage.world, unit.position, {1e-4F, 1e-4F}));
-    walked += glm::distance(unit.position, start[i].position);
+    REQUIRE(close(unit.box.min.y, unit.mover.feet.y, 0.15));
+    REQUIRE(close(unit.box.max.y, unit.mover.feet.y + crowd.body.height, 0.05));
+    REQUIRE(ground_height(crowd.stage.world, unit.mover.feet, {1e-4F, 1e-4F}));
+    walked += glm::distance(unit.mover.feet, start[i].mover.feet);
   }
   CHECK(walked > static_cast<double>(start.size()));
 }
 
 TEST_CASE("the lift carries a unit and its shadow, and the vehicle tilts") {
   demo::Crowd crowd({.units = 4});
-  const glm::vec3 start = crowd.units[0].position;
+  const glm::vec3 start = crowd.units[0].mover.feet;
   float tilt = 0;
   for (int frame = 0; frame < 200; ++frame) {
     crowd.step();
     tilt = std::max(tilt, std::abs(must(crowd.stage.vehicle).footprint.pitch));
   }
-  const glm::vec3 end = crowd.units[0].position;
+  const glm::vec3 end = crowd.units[0].mover.feet;
   CHECK((end.y > start.y + 1 && close(end, {start.x, crowd.stage.lift->to_world[3].y, start.z})));
   DecalBuffer shadow(999);
   CHECK(demo::lay_shadow(crowd, crowd.units[0], demo::Shadows::blob, {0, -1, 0}, {}, shadow)
@@ -44,10 +44,10 @@ TEST_CASE("the lift carries a unit and its shadow, and the vehicle tilts") {
 
 TEST_CASE("a click selects the unit under it, and selected units go where they are sent") {
   demo::Play play({.units = 4});
-  play.crowd->units = {{{0, 0, 12}}, {{2, 0, 12}}};
+  play.crowd->units = {demo::unit_at({0, 0, 12}), demo::unit_at({2, 0, 12})};
   play.crowd->step();
-  play.orbit = {play.crowd->units[1].position + glm::vec3(0, 0.7F * play.crowd->height, 0), 9, 0,
-                0.5F};
+  play.orbit = {play.crowd->units[1].mover.feet + glm::vec3(0, 0.7F * play.crowd->body.height, 0),
+                9, 0, 0.5F};
   const glm::vec2 middle = play.window / 2.0F;
   const demo::Hover hover = must(play.hover(middle));
   CHECK((hover.unit == 1U && contains(hover.triangle, hover.point, 1e-4F)));
@@ -59,7 +59,7 @@ TEST_CASE("a click selects the unit under it, and selected units go where they a
   CHECK((!ground.unit && contains(ground.triangle, ground.point, 1e-4F)));
   CHECK(play.send(middle + glm::vec2(0, 250)) == ground.point);
   for (int frame = 0; frame < 200; ++frame) play.crowd->step();
-  CHECK(close(play.crowd->units[1].position, ground.point, 0.2));
+  CHECK(close(play.crowd->units[1].mover.feet, ground.point, 0.2));
 }
 
 TEST_CASE("a dropped file replaces the level, and a bad one leaves the scene with a message") {
