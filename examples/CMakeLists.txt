@@ -16,8 +16,8 @@ target_link_libraries(footing_load
 
 # The crowd and its renderer.
 add_library(footing_scene STATIC
-  scene/camera.cpp scene/canvas.cpp scene/crowd.cpp scene/made_character.cpp
-  scene/made_level.cpp scene/picture.cpp scene/play.cpp scene/scatter.cpp
+  scene/camera.cpp scene/canvas.cpp scene/crowd.cpp scene/follow_camera.cpp scene/made_character.cpp
+  scene/made_level.cpp scene/picture.cpp scene/play.cpp scene/player.cpp scene/scatter.cpp
   scene/shadow_atlas.cpp scene/shadows.cpp scene/stage.cpp scene/unit.cpp)
 target_link_libraries(footing_scene PUBLIC footing_load)
 

@@ -16,16 +16,9 @@ bool holds_character(const std::filesystem::path& file) {
 
 }  // namespace
 
-glm::vec3 Orbit::eye() const {
-  return target + glm::vec3(std::sin(yaw) * std::cos(pitch), std::sin(pitch),
-                            std::cos(yaw) * std::cos(pitch)) *
-                      distance;
-}
-
 Play::Play(SceneOptions wanted)
     : options(std::move(wanted)), crowd(std::make_unique<Crowd>(options)) {
-  crowd->step();
-  look_at_crowd();
+  start_crowd(true);
 }
 
 bool Play::load(const std::filesystem::path& file) {
@@ -42,11 +35,9 @@ bool Play::load(const std::filesystem::path& file) {
                 .sun = options.sun,
                 .blending = options.blending};
     crowd = std::make_unique<Crowd>(wanted);
-    crowd->step();
     options = wanted;
-    selected.clear();
     message.clear();
-    if (!character) look_at_crowd();
+    start_crowd(!character);
     return true;
   } catch (const std::exception& error) {
     message = error.what();
@@ -56,9 +47,55 @@ bool Play::load(const std::filesystem::path& file) {
 
 void Play::set_units(std::size_t count) {
   options.units = count;
-  selected.clear();
   crowd->scatter(options);
+  start_crowd(false);
+}
+
+void Play::start_crowd(bool new_level) {
+  const bool playing = mode_.has_value();
+  set_player_mode(false);
+  selected.clear();
   crowd->step();
+  if (new_level) look_at_crowd();
+  set_player_mode(playing);
+}
+
+void Play::set_player_mode(bool on) {
+  if (on == mode_.has_value()) return;
+  if (mode_) {
+    orbit.distance = mode_->overview.distance;
+    orbit.pitch = mode_->overview.pitch;
+    crowd->steered.reset();
+    mode_.reset();
+    return;
+  }
+  const auto nearest = std::ranges::min_element(crowd->units, {}, [this](const Unit& unit) {
+    return glm::distance(unit.mover.feet, orbit.target);
+  });
+  const std::size_t chosen =
+      selected.empty() ? static_cast<std::size_t>(nearest - crowd->units.begin()) : selected[0];
+  crowd->steered = chosen;
+  selected.clear();
+  Unit& unit = crowd->units[chosen];
+  unit.goal.reset();
+  unit.waiting = false;
+  const float height = crowd->body.height;
+  mode_ = PlayerMode{{}, FollowCamera(height), orbit};
+  orbit = {unit.mover.feet + glm::vec3(0, height, 0), 3 * height, orbit.yaw, 0.3F};
+  mode_->camera.follow(crowd->stage.world, unit.mover, orbit);
+}
+
+const Unit* Play::player() const {
+  return crowd->steered ? &crowd->units[*crowd->steered] : nullptr;
+}
+
+FrameTimes Play::step(const PlayerInput& input, bool paused) {
+  if (!mode_ || !crowd->steered) return paused ? FrameTimes{} : crowd->step();
+  Unit& unit = crowd->units[*crowd->steered];
+  mode_->player.steer(unit, input, orbit.yaw);
+  const FrameTimes times = crowd->step(paused);
+  mode_->camera.follow(crowd->stage.world, unit.mover, orbit);
+  return times;
 }
 
 void Play::look_at_crowd() {
@@ -67,7 +104,12 @@ void Play::look_at_crowd() {
   orbit = {target, glm::distance(eye, target), std::atan2(back.x, back.z), std::asin(back.y)};
 }
 
+glm::vec3 Play::eye() const {
+  return mode_ ? mode_->camera.clear_of(crowd->stage.world, orbit).eye() : orbit.eye();
+}
+
 footing::Camera Play::camera() const {
+  if (mode_) return mode_->camera.camera(crowd->stage.world, orbit, window.x / window.y);
   return look_at(orbit.eye(), orbit.target, window.x / window.y);
 }
 
@@ -81,6 +123,7 @@ void Play::turn(glm::vec2 drag) {
 }
 
 void Play::pan(glm::vec2 drag) {
+  if (mode_) return turn(drag);
   const glm::vec3 back(std::sin(orbit.yaw), 0, std::cos(orbit.yaw));
   orbit.target -= (glm::vec3(back.z, 0, -back.x) * drag.x + back * drag.y) *
                   (0.75F * orbit.distance / window.y);
@@ -136,7 +179,7 @@ std::optional<glm::vec3> Play::send(glm::vec2 cursor) {
   const auto hit = footing::raycast(crowd->stage.world, ray_under(cursor), {.front_only = true});
   if (!hit || selected.empty()) return std::nullopt;
   for (std::size_t i = 0; i < selected.size(); ++i) {
-    // As seeds lie in a sunflower, each with the same room.
+    // As seeds lie in a sunflower, each with the same room: enough for others to pass between.
     const auto place = static_cast<float>(i);
     Unit& unit = crowd->units[selected[i]];
     unit.goal = hit->point + glm::vec3(std::cos(2.4F * place), 0, std::sin(2.4F * place)) *

@@ -1,4 +1,5 @@
-// What a player can do to a scene: look round it, point at it, select units and send them off.
+// What a player can do to a scene: look round it, point at it, select units and send them off, or
+// walk through it as one of them.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +10,11 @@
 #include <vector>
 
 #include "crowd.hpp"
+#include "follow_camera.hpp"
+#include "orbit.hpp"
+#include "player.hpp"
 
 namespace demo {
-
-/// A camera that circles a point.
-struct Orbit {
-  glm::vec3 target{0};
-  float distance = 1;
-  float yaw = 0;
-  float pitch = 0;
-
-  [[nodiscard]] glm::vec3 eye() const;
-};
 
 /// The triangle under the cursor.
 struct Hover {
@@ -41,9 +35,19 @@ class Play {
   bool load(const std::filesystem::path& file);
   void set_units(std::size_t count);
 
+  /// Player mode takes over the first selected unit, or else the one nearest the middle of the
+  /// view. It lasts through `load` and `set_units`.
+  void set_player_mode(bool on);
+  /// The unit that the keys steer, in player mode, and otherwise null.
+  [[nodiscard]] const Unit* player() const;
+  /// Moves everything on by a sixtieth of a second; or only the player, if `paused`.
+  FrameTimes step(const PlayerInput& input = {}, bool paused = false);
+
+  [[nodiscard]] glm::vec3 eye() const;
   [[nodiscard]] footing::Camera camera() const;
   [[nodiscard]] glm::vec3 sun() const;
   void turn(glm::vec2 drag);
+  /// In player mode the camera stays with the player, so this turns it.
   void pan(glm::vec2 drag);
   void zoom(float notches);
 
@@ -62,8 +66,18 @@ class Play {
   std::string message;
 
  private:
+  struct PlayerMode {
+    Player player;
+    FollowCamera camera;
+    Orbit overview;  ///< The camera's distance and pitch to go back to.
+  };
+
+  /// Settles new units on the ground, and goes on in player mode if that was on.
+  void start_crowd(bool new_level);
   void look_at_crowd();
   [[nodiscard]] footing::Ray ray_under(glm::vec2 cursor) const;
+
+  std::optional<PlayerMode> mode_;
 };
 
 }  // namespace demo

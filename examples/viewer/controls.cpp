@@ -14,7 +14,7 @@ Controls& controls_of(GLFWwindow* window) {
 
 }  // namespace
 
-Controls::Controls(GLFWwindow* window, Play& play) : play_(play) {
+Controls::Controls(GLFWwindow* window, Play& play) : window_(window), play_(play) {
   glfwSetWindowUserPointer(window, this);
   glfwSetCursorPosCallback(window, [](GLFWwindow* from, double x, double y) {
     controls_of(from).move(glm::vec2(x, y));
@@ -31,10 +31,7 @@ Controls::Controls(GLFWwindow* window, Play& play) : play_(play) {
   });
   glfwSetKeyCallback(window,
                      [](GLFWwindow* from, int key, int /*code*/, int action, int /*modifiers*/) {
-                       if (action != GLFW_PRESS || ImGui::GetIO().WantCaptureKeyboard) return;
-                       if (key == GLFW_KEY_SPACE)
-                         controls_of(from).paused = !controls_of(from).paused;
-                       if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(from, GLFW_TRUE);
+                       if (action == GLFW_PRESS) controls_of(from).press_key(key);
                      });
   glfwSetDropCallback(window, [](GLFWwindow* from, int count, const char** paths) {
     for (int i = 0; i < count; ++i)
@@ -46,6 +43,27 @@ std::optional<glm::vec2> Controls::drag_start() const {
   return press_ && press_->button == GLFW_MOUSE_BUTTON_LEFT && press_->dragged
              ? std::optional(press_->start)
              : std::nullopt;
+}
+
+PlayerInput Controls::take_input() {
+  const auto held = [this](int key, int other) {
+    return !ImGui::GetIO().WantTextInput &&
+           (glfwGetKey(window_, key) == GLFW_PRESS || glfwGetKey(window_, other) == GLFW_PRESS);
+  };
+  const glm::vec2 forth(held(GLFW_KEY_D, GLFW_KEY_RIGHT), held(GLFW_KEY_W, GLFW_KEY_UP));
+  const glm::vec2 back(held(GLFW_KEY_A, GLFW_KEY_LEFT), held(GLFW_KEY_S, GLFW_KEY_DOWN));
+  return {.way = forth - back,
+          .run = held(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT),
+          .jump = std::exchange(jump_, false)};
+}
+
+void Controls::press_key(int key) {
+  if (ImGui::GetIO().WantCaptureKeyboard) return;
+  const bool playing = play_.player() != nullptr;
+  if (key == GLFW_KEY_SPACE && playing) jump_ = true;
+  if (key == GLFW_KEY_SPACE && !playing) paused = !paused;
+  if (key == GLFW_KEY_P) play_.set_player_mode(!playing);
+  if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window_, GLFW_TRUE);
 }
 
 void Controls::move(glm::vec2 to) {

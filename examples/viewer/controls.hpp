@@ -21,6 +21,9 @@ class Controls {
   /// Where the rectangle that is being dragged out starts.
   [[nodiscard]] std::optional<glm::vec2> drag_start() const;
 
+  /// What the keys ask of the player. A jump is given once.
+  PlayerInput take_input();
+
   std::optional<glm::vec2> cursor;  ///< None outside the window.
   std::vector<std::filesystem::path> dropped;
   bool paused = false;
@@ -36,9 +39,12 @@ class Controls {
   void move(glm::vec2 to);
   void press(int button, int modifiers);
   void release(int button);
+  void press_key(int key);
 
+  GLFWwindow* window_;
   Play& play_;
   std::optional<Press> press_;
+  bool jump_ = false;  ///< Kept until it is taken, since a tap can be shorter than a frame.
 };
 
 }  // namespace demo

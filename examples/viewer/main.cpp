@@ -1,4 +1,4 @@
-// The crowd demo in a window, with a mouse.
+// The crowd demo in a window, with a mouse and keys.
 #include <algorithm>
 #include <cstdio>
 #include <exception>
@@ -54,10 +54,19 @@ struct Interface : gl::Owner {
   }
 };
 
+/// The flags that only the viewer has.
+struct ViewerOptions {
+  bool paused = false;
+  bool player = false;
+  bool trace = false;
+};
+
 class Viewer {
  public:
-  Viewer(const demo::SceneOptions& options, bool paused) : play_(options) {
-    controls_.paused = paused;
+  Viewer(const demo::SceneOptions& options, const ViewerOptions& own)
+      : play_(options), trace_(own.trace) {
+    controls_.paused = own.paused;
+    play_.set_player_mode(own.player);
     renderer_.load(*play_.crowd);
   }
 
@@ -72,8 +81,8 @@ class Viewer {
       }
       // The crowd moves in sixtieths of a second, and slows down rather than fall behind.
       const double now = glfwGetTime();
-      last = std::max(last, controls_.paused ? now : now - 4 * demo::frame_time);
-      for (; last + demo::frame_time <= now; last += demo::frame_time) times_ = play_.crowd->step();
+      last = std::max(last, now - 4 * demo::frame_time);
+      for (; last + demo::frame_time <= now; last += demo::frame_time) step();
       glm::ivec2 size;
       glfwGetWindowSize(window_.handle, &size.x, &size.y);
       play_.window = glm::max(size, 1);
@@ -82,6 +91,16 @@ class Viewer {
   }
 
  private:
+  void step() {
+    times_ = play_.step(controls_.take_input(), controls_.paused);
+    if (!trace_ || play_.player() == nullptr) return;
+    const glm::vec3 feet = play_.player()->mover.feet;
+    const glm::vec3 eye = play_.eye();
+    std::printf("player %.4f %.4f %.4f camera %.4f %.4f %.4f\n", feet.x, feet.y, feet.z, eye.x,
+                eye.y, eye.z);
+    std::fflush(stdout);
+  }
+
   void draw() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
@@ -92,14 +111,16 @@ class Viewer {
     // With a margin, for the units whose shadows reach into the view.
     const double culling = demo::seconds_of(
         [&] { visible = play_.units_in(-0.15F * play_.window, 1.15F * play_.window); });
-    std::ranges::sort(visible, {}, [this, eye = play_.orbit.eye()](std::size_t i) {
+    std::ranges::sort(visible, {}, [this, eye = play_.eye()](std::size_t i) {
       return glm::distance(play_.crowd->units[i].mover.feet, eye);
     });
     const double shadows = demo::seconds_of(
         [&] { shadows_.lay(*play_.crowd, visible, play_.options.shadows, play_.sun()); });
     const double pick = demo::seconds_of([this] {
-      hover_ = controls_.cursor && !ImGui::GetIO().WantCaptureMouse ? play_.hover(*controls_.cursor)
-                                                                    : std::nullopt;
+      // In player mode the marked triangle would only flicker about the view.
+      const bool pointing =
+          controls_.cursor && !ImGui::GetIO().WantCaptureMouse && play_.player() == nullptr;
+      hover_ = pointing ? play_.hover(*controls_.cursor) : std::nullopt;
     });
     panel_.record({times_.moves, times_.bounds, culling, shadows, pick});
 
@@ -113,6 +134,7 @@ class Viewer {
   }
 
   demo::Play play_;
+  bool trace_;
   Window window_;
   demo::Controls controls_{window_.handle, play_};
   Interface interface_{window_.handle};
@@ -128,12 +150,16 @@ class Viewer {
 int main(int argc, char** argv) {
   try {
     demo::SceneOptions options;
-    bool paused = false;
+    ViewerOptions own;
     CLI::App app("A crowd walks over a level, in a window.");
     demo::add_scene_flags(app, options);
-    app.add_flag("--paused", paused, "Start with the crowd standing still");
+    app.add_flag("--paused", own.paused, "Start with the crowd standing still");
+    app.add_flag("--player", own.player,
+                 "Start in player mode: walk, run and jump as one of the units");
+    app.add_flag("--trace", own.trace,
+                 "In player mode, print where the player and the camera are at each step");
     CLI11_PARSE(app, argc, argv)
-    Viewer(options, paused).run();
+    Viewer(options, own).run();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "viewer: %s\n", error.what());
     return 1;

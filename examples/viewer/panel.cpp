@@ -29,11 +29,15 @@ void Panel::draw(Play& play, Controls& controls, const std::optional<Hover>& hov
     ImGui::Text("%zu selected, %zu shadow triangles", play.selected.size(),
                 shadows.indices().size() / 3);
     if (shadows.truncated) ImGui::TextUnformatted("The shadow buffer is full.");
-    ImGui::TextWrapped("%s", hover ? hover->label.c_str() : "nothing under the cursor");
+    if (play.player() == nullptr)
+      ImGui::TextWrapped("%s", hover ? hover->label.c_str() : "nothing under the cursor");
     ImGui::Separator();
     ImGui::TextDisabled(
-        "Select  click, or drag\nSend    right click\nOrbit   right drag\nPan     middle or "
-        "shift-right drag\nZoom    wheel\nLoad    drop a level or a character");
+        "%s",
+        play.player() != nullptr
+            ? "Walk    W A S D, or the arrows\nRun     shift\nJump    space"
+            : "Select  click, or drag\nSend    right click\nPan     middle or shift-right drag");
+    ImGui::TextDisabled("Orbit   right drag\nZoom    wheel\nLoad    drop a level or a character");
     ImGui::PopItemWidth();
   }
   ImGui::End();
@@ -70,7 +74,10 @@ void Panel::draw_settings(Play& play, Controls& controls) {
   ImGui::Checkbox("tight boxes", &boxes.tight);
   ImGui::SameLine();
   ImGui::Checkbox("conservative boxes", &boxes.conservative);
-  ImGui::Checkbox("paused (space)", &controls.paused);
+  bool playing = play.player() != nullptr;
+  if (ImGui::Checkbox("player (P) ", &playing)) play.set_player_mode(playing);
+  ImGui::SameLine();
+  ImGui::Checkbox(playing ? "crowd paused" : "paused (space)", &controls.paused);
 }
 
 void Panel::draw_plots() const {

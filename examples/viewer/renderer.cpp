@@ -116,7 +116,9 @@ void Renderer::load_character(const Crowd& crowd) {
 void Renderer::draw(const Play& play, std::span<const std::size_t> visible,
                     const ShadowAtlas& shadows, const std::optional<Hover>& hover,
                     ShownBoxes boxes) {
-  to_clip_ = play.camera().projection * play.camera().view;
+  const footing::Camera camera = play.camera();
+  to_clip_ = camera.projection * camera.view;
+  eye_ = play.eye();
   glClearColor(0.68F, 0.8F, 0.93F, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
@@ -131,10 +133,11 @@ void Renderer::draw_stage(const Play& play) {
   const Stage& stage = play.crowd->stage;
   lit_.use();
   lit_.set("to_clip", to_clip_);
+  lit_.set("eye", glm::vec4(eye_, 1));
   lit_.set("sun", glm::vec4(play.sun(), 0));
   lit_.set("level", glm::vec4(play.crowd->body.height, stage.map.samples.empty(), 0, 0));
-  // Backs are not drawn, so that a room can be seen into.
-  glEnable(GL_CULL_FACE);
+  // Backs are not drawn, so that a room can be seen into. But a player must see what stops it.
+  if (play.player() == nullptr) glEnable(GL_CULL_FACE);
   level_.draw();
   glDisable(GL_CULL_FACE);
   lit_.set("level", glm::vec4(0));
@@ -168,14 +171,19 @@ void Renderer::draw_shadows(const ShadowAtlas& shadows, Shadows kind) {
 }
 
 void Renderer::draw_units(const Play& play, std::span<const std::size_t> visible) {
-  std::vector<UnitInstance> instances(visible.size());
-  std::ranges::transform(visible, instances.begin(), [&play](std::size_t i) {
+  std::vector<UnitInstance> instances;
+  for (const std::size_t i : visible) {
     const Unit& unit = play.crowd->units[i];
-    return UnitInstance{unit.to_world, static_cast<float>(play.crowd->frame_of(unit)),
-                        std::ranges::binary_search(play.selected, i) ? 1.0F : 0.0F};
-  });
+    // A wall can press the following camera into a unit, whose inside would then fill the view.
+    const float gap = glm::distance(glm::clamp(eye_, unit.box.min, unit.box.max), eye_);
+    if (play.player() != nullptr && gap < play.crowd->body.height / 10) continue;
+    const bool marked = &unit == play.player() || std::ranges::binary_search(play.selected, i);
+    instances.push_back(
+        {unit.to_world, static_cast<float>(play.crowd->frame_of(unit)), marked ? 1.0F : 0.0F});
+  }
   skinned_.use();
   skinned_.set("to_clip", to_clip_);
+  skinned_.set("eye", glm::vec4(eye_, 1));
   skinned_.set("sun", glm::vec4(play.sun(), 0));
   poses_.bind(skinned_, "poses", 1);
   pulls_.bind(skinned_, "pulls", 2);
@@ -197,6 +205,7 @@ void Renderer::draw_marks(const Play& play, std::span<const std::size_t> visible
   std::vector<glm::vec3> loose;
   for (const std::size_t i : visible) {
     const Unit& unit = play.crowd->units[i];
+    if (&unit == play.player()) continue;
     if (boxes.tight) add_edges(tight, unit.box);
     if (boxes.conservative)
       add_edges(loose, footing::conservative_bounds(play.crowd->skin, play.crowd->pose_of(unit)));

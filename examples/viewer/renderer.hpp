@@ -42,6 +42,7 @@ class Renderer {
   gl::Mesh shadows_{{3, 3, 3}};
   gl::Texture poses_, pulls_, atlas_;
   glm::mat4 to_clip_{1};
+  glm::vec3 eye_{0};
 };
 
 }  // namespace demo

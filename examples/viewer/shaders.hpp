@@ -5,12 +5,13 @@ namespace shaders {
 
 inline constexpr const char* plain_vertex = R"(
 uniform mat4 to_clip;
+uniform vec4 eye;
 layout(location = 0) in vec3 position;
-out vec3 place;
+out vec3 from_eye;
 out vec3 paint;
 uniform vec4 tint;
 void main() {
-  place = position;
+  from_eye = position - eye.xyz;
   paint = tint.rgb;
   gl_Position = to_clip * vec4(position, 1.0);
 })";
@@ -18,6 +19,7 @@ void main() {
 /// Morphs, then the palette, then `to_world`: what the library does with the same numbers.
 inline constexpr const char* skinned_vertex = R"(
 uniform mat4 to_clip;
+uniform vec4 eye;
 uniform samplerBuffer poses;  // For each frame of the clip: its palette, then its morph weights.
 uniform samplerBuffer pulls;  // For each vertex: (offset, morph), then (weight, 0, 0, joint).
 uniform int pose_size;
@@ -28,7 +30,7 @@ layout(location = 1) in vec3 color;
 layout(location = 2) in vec3 ranges;  // Its first pull, and how many morphs and joints it has.
 layout(location = 3) in mat4 to_world;
 layout(location = 7) in vec2 frame_and_selected;
-out vec3 place;
+out vec3 from_eye;
 out vec3 paint;
 
 // A palette entry is a matrix.
@@ -75,24 +77,25 @@ void main() {
   }
   vec3 posed = dual_quaternions ? blend_dual(rest, pose, next, int(ranges.z))
                                 : blend_linear(rest, pose, next, int(ranges.z));
-  place = (to_world * vec4(posed, 1.0)).xyz;
+  from_eye = mat3(to_world) * posed + (to_world[3].xyz - eye.xyz);
   paint = mix(color, vec3(0.0, 0.9, 1.0), 0.85 * frame_and_selected.y);
-  gl_Position = to_clip * vec4(place, 1.0);
+  gl_Position = to_clip * (to_world * vec4(posed, 1.0));
 })";
 
 inline constexpr const char* lit_fragment = R"(
 uniform vec4 sun;
+uniform vec4 eye;
 uniform vec4 level;  // For a level: the side of a chequer, and whether flat ground is stone.
-in vec3 place;
+in vec3 from_eye;  // Close up, a place in the world rounds too coarsely to give a normal.
 in vec3 paint;
 out vec4 color;
 void main() {
-  vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
+  vec3 normal = normalize(cross(dFdx(from_eye), dFdy(from_eye)));
   vec3 own = paint;
   if (level.x > 0.0) {
     own = mix(vec3(0.62, 0.56, 0.42), vec3(0.48, 0.66, 0.36), smoothstep(0.75, 0.97, normal.y));
     if (level.y > 0.0 && (normal.y > 0.999999 || normal.y < 0.3)) own = vec3(0.8, 0.77, 0.7);
-    vec2 cell = floor(place.xz / level.x + 0.013);
+    vec2 cell = floor((eye.xz + from_eye.xz) / level.x + 0.013);
     if (normal.y > 0.3) own *= 1.0 - 0.05 * mod(cell.x + cell.y, 2.0);
   }
   float light = 0.5 + 0.1 * normal.y + 0.08 * normal.z + 0.45 * max(-dot(normal, sun.xyz), 0.0);
