@@ -38,7 +38,8 @@ footing_add_tests(exact SOURCES core/exact.cpp ground/exact.cpp surface/exact.cp
 target_include_directories(exact_tests SYSTEM PRIVATE "${FOOTING_GMP_INCLUDE}")
 
 # These share code with the examples, and so keep the default for misuse.
-footing_add_tests(examples SOURCES examples/loaders.cpp examples/crowd.cpp LIBRARIES footing_scene)
+footing_add_tests(examples SOURCES examples/loaders.cpp examples/crowd.cpp examples/player.cpp
+                  LIBRARIES footing_scene)
 footing_add_tests(data SOURCES examples/real_data.cpp skin/real_characters.cpp
                   LIBRARIES footing_scene footing_merge)
 target_compile_definitions(examples_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "scene/play.hpp"
+#include "crowd_rules.hpp"
 #include "scene/shadows.hpp"
 
 TEST_CASE("the built-in crowd walks on the ground inside its boxes, and off no ledge") {
@@ -23,6 +23,33 @@ TEST_CASE("the built-in crowd walks on the ground inside its boxes, and off no l
     walked += glm::distance(unit.mover.feet, start[i].mover.feet);
   }
   CHECK(walked > static_cast<double>(start.size()));
+}
+
+TEST_CASE("the built-in crowd passes through neither the level nor itself") {
+  demo::Crowd crowd({.units = 80});
+  CHECK(walk_by_the_rules(crowd, 400) > 0.8);
+}
+
+TEST_CASE("units that are all sent to one place press together, but do not overlap") {
+  demo::Crowd crowd({.units = 1, .height = 1.8F});
+  crowd.units.clear();
+  for (int x = -2; x <= 2; ++x) {
+    for (int z = 9; z <= 15; ++z) {
+      crowd.units.push_back(demo::unit_at({x, 0, z}));
+      crowd.units.back().goal = glm::vec3(3, 0, 16);
+    }
+  }
+  walk_by_the_rules(crowd, 400);
+  CHECK(least_gap_between_units(crowd) < 0.05F);
+}
+
+TEST_CASE("a large crowd starts with room for each unit, and none inside a block") {
+  const demo::Crowd crowd({.units = 1000});
+  CHECK((crowd.units.size() == 1000 && least_gap_between_units(crowd) > 0));
+  for (const demo::Unit& unit : crowd.units) {
+    const glm::vec3 feet = unit.mover.feet;
+    REQUIRE_FALSE((feet.x > 10 && feet.x < 15 && feet.z > 10 && feet.z < 15 && feet.y < 2));
+  }
 }
 
 TEST_CASE("the lift carries a unit and its shadow, and the vehicle tilts") {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "crowd_rules.hpp"
 #include "decal/light_rays.hpp"
 #include "ground/every_form.hpp"
 #include "ground/game.hpp"
@@ -157,6 +158,25 @@ TEST_CASE("crowds wander over the real levels, and none is trapped") {
       if (std::hypot(normal.x, normal.z) < normal.y) starts.push_back(random.inside(t));
     }
     CHECK(play_by_the_rules(*build_ground(level), starts, 200, 0.1, random)[0] > 0);
+  }
+}
+
+TEST_CASE("the demo's crowd and player keep out of the real levels' walls, and of each other") {
+  if (lacks_data()) return;
+  std::vector<const char*> files(level_files.begin(), level_files.end());
+  files.push_back(height_map_file);
+  for (const char* file : files) {
+    INFO(file);
+    demo::Play play({.level = data_folder() / file, .units = 60});
+    CHECK(walk_by_the_rules(*play.crowd, 300) > 0.7);
+
+    play.set_player_mode(true);
+    for (int frame = 0; frame < 600; ++frame) {
+      play.turn({frame % 150 < 30 ? 12 : 0, frame % 200 < 100 ? 2 : -2});
+      play.step({.way = {0, 1}, .run = true, .jump = frame % 70 == 0});
+      INFO("frame " << frame);
+      REQUIRE(camera_is_clear(play));
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Drives the viewer with a real mouse under Xvfb, and looks at the screen: viewer.sh PROGRAM
+# Drives the viewer with a real mouse and keys under Xvfb, and looks at the screen: viewer.sh PROGRAM
 set -euo pipefail
 viewer=$1
 work=$(mktemp -d)
@@ -10,7 +10,7 @@ cd "$work"
 soon() {
   local end=$((SECONDS + 60))
   until "${@:2}"; do
-    ((SECONDS < end)) || { echo "Expected $1. The viewer said:"; cat log; exit 1; }
+    ((SECONDS < end)) || { echo "Expected $1. The viewer said:"; tail -n 20 log; exit 1; }
     sleep 0.2
   done
 }
@@ -65,5 +65,65 @@ for move in 'click 4' 'mousedown 3 mousemove 700 410 mousemove 760 420 mouseup 3
   xdotool $move
   soon "a change after $move" changed
 done
+xdotool key Escape
+wait $program
+
+# Player mode, in a yard from -4 to 4 whose walls are too high to jump. The checks read the trace of
+# the viewer's steps, so none depends on how fast it runs.
+{
+  cat floor.obj
+  printf 'v -4 9 -4\nv -4 9 4\nv 4 9 4\nv 4 9 -4\nf 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1\n'
+} >yard.obj
+"$viewer" --level yard.obj --units 1 --height 1.8 --player --trace >log 2>&1 &
+program=$!
+# traced CONDITION: it holds for some step since `mark`. x, y and z are the feet, `speed` is their
+# level speed in metres a second, and `boom` is how far the camera is from them on the level.
+traced() {
+  awk -v from="$marked" '$1 == "player" && NF == 8 {
+    speed = steps++ ? 60 * sqrt(($2 - x) ^ 2 + ($4 - z) ^ 2) : 0
+    x = $2; y = $3; z = $4; camera_x = $6; camera_z = $8
+    boom = sqrt((camera_x - x) ^ 2 + (camera_z - z) ^ 2)
+    if (NR > from && ('"$1"')) { found = 1; exit }
+  } END { exit !found }' log
+}
+mark() { marked=$(wc -l <log); }
+marked=0
+in_corner='speed == 0 && x ^ 2 > 3.68 ^ 2 && z ^ 2 > 3.68 ^ 2'
+soon 'the player on the screen' shows "$selected" 300
+
+# The player slides along a wall into a corner, and from there into the opposite one.
+xdotool mousemove 900 600 keydown w keydown d
+soon 'a corner to stop the player' traced "$in_corner && z < 0"
+mark
+xdotool keyup w keyup d keydown Down keydown Left
+soon 'a walk' traced 'speed > 2.65 && speed < 2.75'
+soon 'the opposite corner to stop the player' traced "$in_corner && z > 0"
+soon 'the wall to pull the camera in' traced "$in_corner && z > 0 && boom < 0.5"
+if traced 'speed > 2.75'; then echo 'The player ran without shift.' && exit 1; fi
+mark
+xdotool keyup Down keyup Left keydown Shift_L keydown w keydown d
+soon 'a run' traced 'speed > 5.9 && speed < 6'
+soon 'the camera to fall back' traced "$in_corner && z < 0 && boom > 5"
+xdotool keyup w keyup d keyup Shift_L
+mark
+xdotool key space
+soon 'a jump' traced 'y > 1.2'
+mark
+soon 'a landing' traced 'y == 0'
+mark
+xdotool click 4 click 4
+soon 'the wheel to zoom' traced 'boom < 4.2'
+xdotool mousedown 3 mousemove 700 600 mousemove 400 600 mouseup 3
+soon 'a drag to swing the camera against the wall' traced 'boom < 0.5'
+marked=0
+if traced 'x ^ 2 > 3.7 ^ 2 || z ^ 2 > 3.7 ^ 2 || camera_x ^ 2 > 3.83 ^ 2 || camera_z ^ 2 > 3.83 ^ 2'; then
+  echo 'The player or the camera went into a wall.' && exit 1
+fi
+
+xdotool key p
+soon 'P to end player mode' shows "$shirt" 100
+mark
+xdotool key p
+soon 'P to start it again' traced 1
 xdotool key Escape
 wait $program
