@@ -103,8 +103,12 @@ void add_forms(Table& table, const Venue& venue) {
   std::vector<footing::Mover> movers;
   std::vector<glm::vec3> motions;
   play(venue.tour, [&](Party& party) {
-    movers.insert(movers.end(), party.movers.begin(), party.movers.end());
-    motions.insert(motions.end(), party.motions.begin(), party.motions.end());
+    // Units that have fallen off the level meet nothing, and on a small one they are the most.
+    for (std::size_t i = 0; i < party.movers.size(); ++i) {
+      if (party.movers[i].feet.y < venue.surface.bounds().min.y - person.step_up) continue;
+      movers.push_back(party.movers[i]);
+      motions.push_back(party.motions[i]);
+    }
     singly(venue.surface)(party);
   });
   const std::vector<double> each = time_each(movers.size(), [&](std::size_t i) {

@@ -44,8 +44,12 @@ class Moves {
     if (run <= shape_.radius && !mover.hit_wall && unit_.others.allow(motion)) {
       const Point3 end = Unit<T>::stored(feet + motion);
       if (mover.on_ground && motion.y <= 0) {
-        if (const auto ground = OpenGround<T>(shape_, feet, end, run).cross(unit_.nearby))
-          return report(Stance::on(*ground, ground->point), next);
+        if (BestTread<T> best; OpenGround<T>(shape_, feet, end, run).cross(unit_.nearby, best)) {
+          const Tread<T>& ground = best.unscaled();
+          return report({at_height(end, ground.point.y), true, false, best.normal(),
+                         ground.source.rank, ground.source.tag},
+                        next);
+        }
       } else if (is_open_air(shape_, unit_.nearby, Point3(feet), Point3(motion))) {
         return report(Stance{end}, next);
       }
@@ -91,8 +95,7 @@ class Moves {
     if (largest_magnitude(motion) <= shape_.radius) [[likely]]
       return motion;
     const auto at_most = [](const Point3& p, double longest) {
-      return largest_magnitude(p) > longest / 2 &&
-                     length_of(times(p, 1 / largest_magnitude(p))) * largest_magnitude(p) > longest
+      return largest_magnitude(p) > longest || length_of(p) > longest
                  ? times(unit_or_zero(p), longest)
                  : p;
     };
@@ -115,7 +118,7 @@ class Moves {
   }
 
   /// Writes a mover that has run into nothing. Returns false if it has gone beyond the limit.
-  FOOTING_INLINE bool report(const Stance& stance, BasicMover<T>& next) const noexcept {
+  FOOTING_NOINLINE bool report(const Stance& stance, BasicMover<T>& next) const noexcept {
     const Vec3<T> feet = from_upright<T>(stance.feet, up_);
     if (!in_range(feet)) [[unlikely]]
       return false;

@@ -35,7 +35,16 @@ class BestTread {
     found_ = true;
     first_ = first;
     second_ = second;
-    tread_ = tread;
+    // Part by part, as it was written, or the processor would stall.
+    tread_.point = part_by_part(tread.point);
+    tread_.normal = part_by_part(tread.normal);
+    tread_.walkable = tread.walkable;
+    const auto& [triangle, rank, tag] = tread.source;
+    tread_.source.triangle.a = part_by_part(triangle.a);
+    tread_.source.triangle.b = part_by_part(triangle.b);
+    tread_.source.triangle.c = part_by_part(triangle.c);
+    tread_.source.rank = rank;
+    tread_.source.tag = tag;
   }
 
   /// Offers what some lanes of a packet have in the middle of a thin prism. The highest wins; but
@@ -59,16 +68,23 @@ class BestTread {
 
   [[nodiscard]] bool found() const noexcept { return found_; }
 
-  /// For one that is `found`.
-  [[nodiscard]] FOOTING_INLINE Tread<T> tread() const noexcept {
-    return {tread_.point, to_unit<T, double>(tread_.normal), tread_.walkable, tread_.source};
+  /// For one that is `found`: the tread as it was offered, and its unit normal.
+  [[nodiscard]] const Tread<T>& unscaled() const noexcept { return tread_; }
+  [[nodiscard]] FOOTING_INLINE Point3 normal() const noexcept {
+    return to_unit<T, double>(tread_.normal);
   }
 
   [[nodiscard]] FOOTING_INLINE std::optional<Tread<T>> finish() const noexcept {
-    return found_ ? std::optional(tread()) : std::nullopt;
+    if (!found_) return std::nullopt;
+    return Tread<T>{part_by_part(tread_.point), normal(), tread_.walkable, tread_.source};
   }
 
  private:
+  template <Scalar S>
+  static FOOTING_INLINE Vec3<S> part_by_part(const Vec3<S>& p) noexcept {
+    return {p.x, p.y, p.z};
+  }
+
   bool found_ = false;
   double first_ = 0, second_ = 0;
   Tread<T> tread_;
@@ -127,18 +143,21 @@ class Legs {
         }
       }
     };
-    if (nearby_.legs.covers(prism())) {
-      nearby_.legs.for_each_row([&](ListedRow<T>& rows, std::size_t) { sift(rows); });
-      return best.finish();
-    }
-    // A round region leads to the nearest first. A box is flat on top, and shrinks to the highest.
-    const auto region = [&]() -> Region<T> {
-      if (prefer == Prefer::highest) return {prism().template box<T>(shape_.body.up)};
-      return {Prism{at.x, at.z, 0, low, high}.box<T>(shape_.body.up), static_cast<T>(prism().side)};
+
+    // The level lists the best first: round the axis, or as a flat box comes down on them.
+    const Up up = shape_.body.up;
+    const auto side = [&] { return static_cast<T>(prism().side); };
+    const auto depth = [&] {
+      return static_cast<T>((high - low) * (1 + 0x1p-20) + shape_.crack());
     };
-    nearby_.search(region(), [&](LevelSearch<T>& rows) {
+    const bool by_height = prefer == Prefer::highest;
+    const Region<T> region = by_height
+                                 ? Region<T>{Prism{at.x, at.z, prism().side, high, high}.box<T>(up),
+                                             0, from_upright<T>({0, -1, 0}, up), depth()}
+                                 : Region<T>{Prism{at.x, at.z, 0, low, high}.box<T>(up), side()};
+    nearby_.search(region, [&](LevelSearch<T>& rows) {
       sift(rows);
-      rows.region = region();
+      (by_height ? rows.region.max_distance : rows.region.radius) = by_height ? depth() : side();
     });
     return best.finish();
   }

@@ -47,7 +47,7 @@ class PrismList {
     covered_ = prism;
     size_ = 0;
   }
-  FOOTING_INLINE void discard() noexcept { covered_.side = -1; }
+  FOOTING_INLINE void discard() noexcept { open({0, 0, -1, 0, 0}); }
 
   /// Copies some lanes of a packet. Returns whether there was room.
   template <class Packet>
@@ -61,6 +61,7 @@ class PrismList {
     return true;
   }
 
+  [[nodiscard]] bool is_empty() const noexcept { return size_ == 0; }
   [[nodiscard]] FOOTING_INLINE bool covers(const Prism& prism) const noexcept {
     return covered_.holds(prism);
   }
@@ -128,13 +129,13 @@ class Surroundings {
   }
 
   /// Calls `visit(packet, near_trunk, near_legs)` with a bit for each triangle whose box is wanted,
-  /// until that returns false. Returns whether it came to the end.
+  /// until that returns false. Returns whether it came to the end, which it may not among very
+  /// many.
   template <class Visit>
   FOOTING_INLINE bool for_each_packet(const Wanted<T>& wanted, Visit visit) const noexcept {
     const SurfaceData<T>* surface = level.surface ? Access::data(*level.surface) : nullptr;
-    // Only a search knows how to pass by slivers and copies.
-    return surface != nullptr && surface->slabs.empty() ? for_each_leaf(*surface, wanted, visit)
-                                                        : for_each_row(wanted, visit);
+    return surface != nullptr ? for_each_leaf(*surface, wanted, visit)
+                              : for_each_row(wanted, visit);
   }
 
   const MoverLevel<T>& level;
@@ -172,7 +173,10 @@ class Surroundings {
       });
     };
     const std::uint32_t mask = shape_.body.mask;
+    // Among slivers and copies, a search that knows their slabs is quicker.
+    int leaves_left = 128;
     return traverse(data.nodes.data(), children, [&](std::uint32_t code) FOOTING_LAMBDA {
+      if (--leaves_left < 0) return false;
       const LeafPacket<T> leaf(data, code);
       const unsigned found =
           leaf.passing([&](const SurfaceLeaf<T>&, std::size_t lane)

@@ -39,9 +39,8 @@ class OpenGround {
                from.y + shape.top + room_},
         radius_(static_cast<T>(shape.reach + run / 2 + 2 * shape.give)) {}
 
-  /// The ground at the end, if the way is open.
-  FOOTING_INLINE std::optional<Tread<T>> cross(const Surroundings<T>& nearby) const noexcept {
-    BestTread<T> best;
+  /// Whether the way is open. If so, `best` has the ground at its end.
+  FOOTING_INLINE bool cross(const Surroundings<T>& nearby, BestTread<T>& best) const noexcept {
     const Up up = shape_.body.up;
     const Wanted<T> wanted{trunk_.box<T>(up), legs_.box<T>(up), radius_};
     const BasicCapsule<T> trunk{wanted.axes.min, wanted.axes.max, radius_};
@@ -51,13 +50,12 @@ class OpenGround {
           if (near_legs != 0) best.offer_under(packet, near_legs, legs_, shape_);
           return true;
         });
-    if (!is_clear || !best.found()) return std::nullopt;
-    const Tread<T> ground = best.tread();
+    if (!is_clear || !best.found()) return false;
+    const Tread<T>& ground = best.unscaled();
     // The plane that `Advance` would follow may be `room_` off too, and that must be no step.
     const double rise = abs_of(ground.point.y - height_);
-    const bool is_slope = ground.walkable && rise <= room_ - shape_.give && shape_.max_slope <= 4 &&
-                          rise + room_ <= min_of(shape_.step_up, shape_.snap_down);
-    return is_slope ? std::optional(ground) : std::nullopt;
+    return ground.walkable && rise <= room_ - shape_.give && shape_.max_slope <= 4 &&
+           rise + room_ <= min_of(shape_.step_up, shape_.snap_down);
   }
 
  private:

@@ -102,9 +102,10 @@ class Settle {
       const std::optional<Tread<T>>& top) const noexcept {
     const double level = max_of(from_.y, end_.y);
     if (const auto below = top && can_descend(*top) ? stance_at(*top) : std::nullopt) {
-      if (from_.y - top->point.y <= slope_room_) return below;
-      // A foot bridges a narrow gap.
-      const double low = top->point.y + rounded(shape_.usual_slope * shape_.foot());
+      if (top->walkable && from_.y - top->point.y <= slope_room_) return below;
+      // A foot bridges a narrow gap, but does not take the slope beside it for a step.
+      const double low =
+          top->point.y + rounded(top->walkable ? shape_.usual_slope * shape_.foot() : 0);
       const auto edge = unit_.legs.beside(end_, shape_.foot(), low, level + shape_.give);
       return edge ? Stance::on(*edge, at_height(end_, edge->point.y)) : below;
     }

@@ -36,7 +36,7 @@ FOOTING_INLINE const char* fault_of(const BasicBody<T>& body) noexcept {
 
 /// Reports misuse if it does not.
 template <Scalar T>
-FOOTING_INLINE bool makes_sense(const BasicBody<T>& body) noexcept {
+FOOTING_NOINLINE bool makes_sense(const BasicBody<T>& body) noexcept {
   const char* fault = fault_of(body);
   return expect(fault == nullptr, fault);
 }

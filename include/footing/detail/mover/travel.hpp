@@ -26,7 +26,7 @@ class Travel {
     Point3 lost(0);
     for (int i = 0; i < strides; ++i) {
       if (i > 0) resize();
-      list(run, each.y);
+      list(level_part(each), run, each.y);
       if (i == 0 && !Recovery<T>(unit_).run()) return hold_still();
       lost = stride(level_part(each) + lost, run, each.y);
     }
@@ -56,19 +56,28 @@ class Travel {
   }
 
   /// Lists what a stride on a walkable slope can meet, or one through the air.
-  FOOTING_INLINE void list(double run, double rise) const noexcept {
+  FOOTING_INLINE void list(const Point3& wish, double run, double rise) const noexcept {
     const bool is_walking = unit_.stance.on_ground && rise <= 0;
     if (run > 2 * shape_.radius || (!is_walking && abs_of(rise) > shape_.body.height))
       return unit_.nearby.discard();
+    // Wherever walls turn it, it ends in the circle that has its wish as a diameter.
     const Point3& feet = unit_.stance.feet;
-    const double side = run + 4 * shape_.give;
-    const double slope = shape_.slope_room(side);
-    const double up = is_walking ? slope : max_of(rise, 0.0) + shape_.give;
-    const double down = is_walking ? slope : max_of(-rise, 0.0) + shape_.give;
-    const double below = is_walking ? shape_.snap_down + slope : shape_.landing_room();
-    unit_.nearby.list({feet.x, feet.z, side, feet.y - down, feet.y + up},
-                      {feet.x, feet.z, side, feet.y - down - below, feet.y + shape_.legs + up});
-    unit_.trunk.measure(feet, side + max_of(up, down));
+    const Point3 middle = feet + wish * 0.5;
+    const double side = run / 2 + 4 * shape_.give;
+    double low = feet.y + min_of(rise, 0.0) - shape_.give;
+    double high = feet.y + max_of(rise, 0.0) + shape_.give;
+    if (is_walking) {
+      // The trunk goes along the ground's plane, and then a little up or down.
+      const Point3& normal = unit_.stance.normal;
+      const double spread = side * level_length(normal) / normal.y + shape_.radius / 16;
+      low = feet.y + rise_along(normal, wish) / 2 - spread;
+      high = low + 2 * spread;
+    }
+    const double below =
+        is_walking ? shape_.snap_down + shape_.slope_room(2 * side) : shape_.landing_room();
+    unit_.nearby.list({middle.x, middle.z, side, low, high},
+                      {middle.x, middle.z, side, low - below, high + shape_.legs});
+    unit_.trunk.measure(feet, run + (high - low) / 2);
   }
 
   /// A unit that was put on the ground walks from its first frame.

@@ -76,10 +76,9 @@ class Trunk {
     return nearby_.trunk.has_nothing_for(Prism::along(feet, motion));
   }
 
-  /// Must follow each listing. `feet` are in its middle, and `range` is how far they may go.
+  /// Must follow each listing. `range` is about how far the feet may go.
   FOOTING_INLINE void measure(const Point3& feet, double range) noexcept {
-    if (nearby_.trunk.covers(Prism::along(feet, Point3(0))) && !has_room(feet, Point3(0)))
-      find_gaps(feet, static_cast<T>(range));
+    if (!nearby_.trunk.is_empty()) find_gaps(feet, static_cast<T>(range));
   }
 
   [[nodiscard]] FOOTING_INLINE BasicCapsule<T> capsule(const Point3& feet,
