@@ -8,7 +8,7 @@ namespace footing {
 /// The shape of an upright unit, and what it can climb. The defaults suit a person, in metres.
 ///
 /// Above `step_up` it is a capsule, the trunk, which meets everything. Below that it has legs,
-/// which meet only the ground.
+/// which meet only the ground. It stands on a ledge until its axis is a radius beyond the edge.
 template <Scalar T>
 struct BasicBody {
   T radius = static_cast<T>(0.3);     ///< More than zero.
@@ -21,6 +21,7 @@ struct BasicBody {
   std::uint32_t mask = all_tags;
   Up up = Up::y;  ///< The axis that points up.
   /// Whether it slides along a ledge as along a wall, where it would otherwise fall or slide off.
+  /// Its axis then goes no more than a quarter of the radius beyond the edge.
   bool stop_at_ledges = false;
 };
 using Body = BasicBody<float>;  ///< In `float`.

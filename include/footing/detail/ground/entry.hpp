@@ -42,6 +42,10 @@ struct LevelKind<AsGround<L>, Isa> : LevelKind<L, Isa> {
   static Piece piece(const AsGround<L>& ground, std::uint32_t slot) noexcept {
     return LevelKind<L, Isa>::piece(*ground.level, slot);
   }
+  static const Placement<T>* frame(const AsGround<L>& ground, PlacementId placement) noexcept
+      requires std::same_as<NamesOf<L>, ManyPieces<T>> {
+    return LevelKind<L, Isa>::frame(*ground.level, placement);
+  }
   static void describe(const AsGround<L>& ground, LevelRef<T>& level) noexcept {
     level.up = ground.options.up;
     level.two_sided = ground.options.two_sided;

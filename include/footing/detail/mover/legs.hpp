@@ -71,7 +71,7 @@ class BestTread {
   /// For one that is `found`: the tread as it was offered, and its unit normal.
   [[nodiscard]] const Tread<T>& unscaled() const noexcept { return tread_; }
   [[nodiscard]] FOOTING_INLINE Point3 normal() const noexcept {
-    return to_unit<T, double>(tread_.normal);
+    return times(tread_.normal, 1 / length_of(tread_.normal));
   }
 
   [[nodiscard]] FOOTING_INLINE std::optional<Tread<T>> finish() const noexcept {

@@ -17,7 +17,7 @@ struct Plan {
     const Point3 a = corner(t.a);
     Point3 b = corner(t.b);
     Point3 c = corner(t.c);
-    normal = lockstep_cross(b - a, c - a);
+    normal = to_upright(normal_direction(t), up);
     if (normal.y < 0) {
       normal = Point3(0) - normal;
       std::swap(b, c);

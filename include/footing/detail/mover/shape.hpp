@@ -104,10 +104,10 @@ struct Shape {
     give = rounded(radius * 0x1p-12) + rounded(2 * rounding);
     reach = radius + max_of<double>(body.skin, 3 * give);
     // On a walkable slope only the legs touch, if the body is tall enough for that.
-    const double wanted = max_of(step_up + reach, rounded(reach * secant) + rounded(4 * give));
+    const double over_slopes = rounded(reach * secant) + rounded(4 * give);
     top = max_of(body.height - radius, reach);
-    bottom = min_of(wanted, top);
-    is_squat = wanted > top;
+    bottom = min_of(max_of(step_up + reach, over_slopes), top);
+    is_squat = over_slopes > top;
     legs = max_of(step_up, bottom - reach) + give;
   }
 

@@ -231,7 +231,8 @@ class Trunk {
                                  to_upright(c, up) - origin};
     // The limit has room for a tie, whose steps must not depend on which was found first.
     const auto touch =
-        UprightSweep(corners, to_upright(own.b, up).y - origin.y, radius)
+        UprightSweep(corners, to_upright(normal_direction(candidate.triangle), up),
+                     to_upright(own.b, up).y - origin.y, radius)
             .first_touch(path.way,
                          first ? min_of(first->moved + path.give, path.length) : path.length,
                          close_enough(path));

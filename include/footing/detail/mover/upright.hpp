@@ -17,23 +17,22 @@ class UprightSweep {
     Point3 face;    ///< The triangle's own unit normal, on that side.
   };
 
-  /// The axis goes up from the origin by `axis`.
-  FOOTING_INLINE UprightSweep(const Triple<Point3>& corners, double axis, double radius) noexcept
-      : corners_(corners), axis_(axis), radius_(radius) {}
+  /// The axis goes up from the origin by `axis`. The `normal` of the front may have any length.
+  FOOTING_INLINE UprightSweep(const Triple<Point3>& corners, const Point3& normal, double axis,
+                              double radius) noexcept
+      : corners_(corners), axis_(axis), radius_(radius), front_(normal) {}
 
   /// The first contact along the unit vector `way`, within `limit`. A triangle that has no area, or
   /// that the axis goes through already, has none.
   [[nodiscard]] FOOTING_INLINE std::optional<Touch> first_touch(const Point3& way, double limit,
                                                                 double close_enough) noexcept {
     constexpr int max_steps = 32;
-    Point3 normal = lockstep_cross(corners_[1] - corners_[0], corners_[2] - corners_[0]);
-    const double area = length_of(normal);
+    const double area = length_of(front_);
     if (area < 0x1p-400) return std::nullopt;
-    front_ = times(normal, 1 / area);
-    // The first step is to the triangle's plane. A sliver's normal may be off, so all corners
-    // count.
+    front_ = times(front_, 1 / area);
+    // The first step is to the triangle's plane.
     const bool is_behind = lockstep_dot(front_, corners_[0]) > rounded(front_.y * axis_) / 2;
-    normal = is_behind ? Point3(0) - front_ : front_;
+    Point3 normal = is_behind ? Point3(0) - front_ : front_;
     const double nearest = max_component(
         each_axis([&](std::size_t i) FOOTING_LAMBDA { return lockstep_dot(normal, corners_[i]); }));
     double gap = rounded(min_of(rounded(normal.y * axis_), 0.0) - nearest) - radius_;
