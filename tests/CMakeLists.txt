@@ -26,7 +26,7 @@ footing_add_tests(surface SOURCES surface/rays.cpp surface/casts.cpp surface/scr
 footing_add_tests(level SOURCES level/every_query.cpp level/slides.cpp level/contacts.cpp)
 footing_add_tests(mover SOURCES mover/stage.cpp mover/cases.cpp mover/steps.cpp mover/scenarios.cpp
                   mover/bodies.cpp mover/ledges.cpp mover/reports.cpp mover/riding.cpp
-                  mover/obstacles.cpp mover/units.cpp)
+                  mover/obstacles.cpp mover/units.cpp mover/properties.cpp)
 footing_add_tests(skin SOURCES skin/bounds.cpp skin/picks.cpp skin/merge.cpp)
 footing_add_tests(decal SOURCES decal/project.cpp decal/occlusion.cpp decal/receivers.cpp
                   decal/shadows.cpp)
@@ -40,7 +40,7 @@ target_include_directories(exact_tests SYSTEM PRIVATE "${FOOTING_GMP_INCLUDE}")
 # These share code with the examples, and so keep the default for misuse.
 footing_add_tests(examples SOURCES examples/loaders.cpp examples/crowd.cpp examples/player.cpp
                   LIBRARIES footing_scene)
-footing_add_tests(data SOURCES examples/real_data.cpp skin/real_characters.cpp
+footing_add_tests(data SOURCES examples/real_data.cpp skin/real_characters.cpp mover/real_levels.cpp
                   LIBRARIES footing_scene footing_merge)
 target_compile_definitions(examples_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)
 target_compile_definitions(data_tests PRIVATE FOOTING_TEST_DEFAULT_MISUSE)

@@ -123,6 +123,18 @@ struct Game {
     std::array<ContactOf<Level>, 2> found;
     NOTE(contacts(on, through, found).count);
     NOTE(overlaps(on, through) && overlaps(on, enclose(Aabb{through.a, through.a}, through.b)));
+
+    const Body person;
+    std::array<Mover, 2> movers{{{ray.origin}, {ray.origin + 0.1F}}};
+    const std::array motions{ray.direction * 2.0F, ray.direction * 2.0F};
+    NOTE(move_and_slide(on, person, movers[0], motions[0]).feet != ray.origin);
+    NOTE(
+        move_and_slide(on, person, movers[0], motions[0], std::array{capsule_of(person, movers[1])})
+            .feet != ray.origin);
+    std::array<CrowdSlot, 2> scratch;
+    move_and_slide(on, person, movers, motions, make_crowd_grid(person, movers, scratch));
+    move_and_slide(on, person, movers, motions);
+    NOTE(glm::distance(movers[0].feet, ray.origin));
   }
 
   /// All that a receiver is for, on what it has in `box`.

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS level world skin decal loaders)
+foreach(name IN ITEMS level world mover skin decal loaders)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE footing_library)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -12,4 +12,5 @@ foreach(name IN ITEMS level world skin decal loaders)
   add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=1000 -timeout=60 ${start})
 endforeach()
 
+target_include_directories(fuzz_mover PRIVATE ..)
 target_link_libraries(fuzz_loaders PRIVATE footing_load)

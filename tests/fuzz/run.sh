@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 source cmake/packages.sh
 seconds=${1:-600}
 names=("${@:2}")
-((${#names[@]} > 0)) || names=(level world skin decal loaders)
+((${#names[@]} > 0)) || names=(level world mover skin decal loaders)
 need_packages "${example_packages[@]}" clang libclang-rt-dev
 build fuzz "${names[@]/#/fuzz_}"
 for name in "${names[@]}"; do

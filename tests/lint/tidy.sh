@@ -22,7 +22,7 @@ join() {
 }
 
 # The largest come first, so that the cores finish together.
-join 1-tests tests/{core,mesh,ground,surface,level,skin,decal,world,examples}/*.cpp
+join 1-tests tests/{core,mesh,ground,surface,level,skin,decal,world,mover,examples}/*.cpp
 join 2-programs $(ls tests/{benchmarks,fuzz,portable,package,release}/*.cpp | grep -v catch_main)
 join 3-examples examples/*/*.cpp
 join 4-runner tests/portable/catch_main.cpp tests/support/hooks.cpp

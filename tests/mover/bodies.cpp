@@ -89,6 +89,17 @@ TEST_CASE("a body with no step walks floors and ramps, but not up a kerb") {
   });
 }
 
+TEST_CASE("a body that crouches takes the same steps, and no higher ones") {
+  for (const double height : {0.34, 0.37}) {
+    CAPTURE(height);
+    play({{flat(), block(1, height)}}, [&](Walker& u) {
+      u.body.height = 0.8;
+      u.walk(ahead, 1);
+      CHECK(u.feet.y == u.about(height < u.body.step_up ? height : 0));
+    });
+  }
+}
+
 TEST_CASE("a body that does not snap down keeps to a floor, and falls down a step") {
   play({{flat(-0.3), box({-4, -0.3, -4}, {1, 0, 4})}}, [](Walker& u) {
     u.body.snap_down = 0;
