@@ -29,15 +29,15 @@ class Moves {
       return false;
     Point3 feet = to_upright(mover.feet, up_);
     unit_.shape.size_for(feet);
-    Point3 motion =
-        shortened(to_upright(its_motion, up_) + 0.0, grid != nullptr);  // No zero has a sign.
+    // Adding zero takes the sign off a zero, which the two ways below would not treat alike.
+    Point3 motion = shortened(to_upright(its_motion, up_) + 0.0, grid != nullptr);
     if (level_.frame != nullptr) {
       ride_.start(mover);
-      if (mover.on_ground) feet = ride_.follow(Point3(feet), motion.y > 0);
+      if (mover.on_ground) feet = ride_.follow(feet, motion.y > 0);
     }
-    if (grid != nullptr) unit_.others.set_crowd(*grid, self, Point3(motion));
+    if (grid != nullptr) unit_.others.set_crowd(*grid, self, motion);
     if (!unit_.others.empty())
-      motion = at_height(unit_.others.pushed(Point3(feet), level_part(motion)), motion.y);
+      motion = at_height(unit_.others.pushed(feet, level_part(motion)), motion.y);
 
     const double run = level_length(motion);
     // One that met a wall in the last call most likely does so again.
@@ -50,11 +50,11 @@ class Moves {
                          ground.source.rank, ground.source.tag},
                         next);
         }
-      } else if (is_open_air(shape_, unit_.nearby, Point3(feet), Point3(motion))) {
+      } else if (is_open_air(shape_, unit_.nearby, feet, motion)) {
         return report(Stance{end}, next);
       }
     }
-    return travel(mover, Point3(feet), Point3(motion), next);
+    return travel(mover, feet, motion, next);
   }
 
  private:

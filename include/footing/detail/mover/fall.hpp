@@ -16,13 +16,13 @@ class Fall {
     const Point3 wish(0, height, 0);
     const std::optional<Obstruction> first = unit_.sweep(feet, wish);
     Point3 motion = wish;
-    if (first && unit_.is_ceiling(*first)) {
+    if (first && first->is_ceiling()) {
       motion = times(wish, first->free_share(wish));
     } else if (first) {
       Planes planes = unit_.planes_for(wish);
       motion = slide_freely(planes, [&](const Point3& m) { return unit_.sweep(feet, m); });
     }
-    if (first && (unit_.is_ceiling(*first) || motion.y < height / 4)) unit_.bumps.ceiling = first;
+    if (first && (first->is_ceiling() || motion.y < height / 4)) unit_.bumps.ceiling = first;
     feet += motion;
   }
 

@@ -47,7 +47,7 @@ template <Scalar T, std::invocable<std::uint32_t> Visit>
 FOOTING_INLINE void for_each_unit(const BasicCrowdGrid<T>& grid, const Point3& at, double range,
                                   Visit visit) noexcept {
   // More than this in a bucket are a pile, of which any few push a unit outwards.
-  constexpr int most_in_bucket = 256;
+  constexpr int most_in_bucket = 1024;
   const auto cell = [&](double coordinate) { return cell_along(coordinate, grid.cell_size); };
   const std::int32_t last_column = cell(at.x + range);
   const std::int32_t last_row = cell(at.z + range);

@@ -34,9 +34,9 @@ class Others {
     const Point3 feet = to_upright(grid.units[self].feet, grid.up);
     const double apart = shape_.radius + shape_.reach;
     const double axis = shape_.body.height - 2 * shape_.radius;
-    // A slide, and the push out of an overlap, add to the motion.
-    const double way =
-        min_of(length_of(motion), longest_in_crowd()) + rounded(shape_.radius * 0.375);
+    // A slide down a slope, and the push out of an overlap, add to the level motion.
+    const double way = level_length(motion) + min_of(abs_of(motion.y), shape_.radius) +
+                       rounded(shape_.radius * 0.375);
     const double range = apart + rounded(2 * way);
     const double storeys = range + rounded(2 * shape_.legs) + axis + abs_of(motion.y);
     BestFew nearest(std::span<Fence>(fences_), [](const Fence& a, const Fence& b) {

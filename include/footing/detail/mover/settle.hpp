@@ -122,7 +122,7 @@ class Settle {
     const std::optional<Stance> above = stance_at(top);
     if (!above) return rises ? keep_off(top) : leave_ground(end_);
     if (const auto found = rises ? unit_.sweep(end_, top.point - end_, 2) : std::nullopt) {
-      if (unit_.is_ceiling(*found)) unit_.bumps.ceiling = found;
+      if (found->is_ceiling()) unit_.bumps.ceiling = found;
       return lean_away(*found, *above).value_or(keep_off(top));
     }
     unit_.stance = *above;
@@ -144,7 +144,7 @@ class Settle {
         below = Stance::on(*step, feet);
       } else if (const auto refusal = lean_away(*found, *below)) {
         return refusal;
-      } else if (const auto edge = unit_.leg_rest(end_, *found)) {
+      } else if (const auto edge = unit_.leg_rest(end_)) {
         // It stays up on the edge of a deep step until the trunk is clear of that.
         below = Stance::on(*edge, end_);
       } else {

@@ -102,7 +102,7 @@ struct Shape {
   FOOTING_INLINE void size_for(const Point3& feet) noexcept {
     rounding = rounded(roundoff<T> * (largest_magnitude(feet) + body.height));
     give = rounded(radius * 0x1p-12) + rounded(2 * rounding);
-    reach = radius + max_of<double>(body.skin, 3 * give);
+    reach = radius + max_of<double>(body.skin, rounded(3 * give));
     // On a walkable slope only the legs touch, if the body is tall enough for that.
     const double over_slopes = rounded(reach * secant) + rounded(4 * give);
     top = max_of(body.height - radius, reach);
@@ -125,7 +125,7 @@ struct Shape {
   /// Uphill of a slope's axis there is higher ground. An edge is a ledge to land on only if it is
   /// this far over the ground under the axis.
   [[nodiscard]] double landing_room() const noexcept {
-    return max_of(snap_down, usual_slope * reach);
+    return max_of(snap_down, rounded(usual_slope * reach));
   }
 
   /// Twice how far beyond its edges a walkable triangle holds a foot. That closes the cracks which

@@ -84,7 +84,7 @@ class Advance {
 
   FOOTING_NOINLINE void bump(const Obstruction& found) noexcept {
     if (!blocked_) unit_.bumps.wall = found;
-    if (unit_.is_ceiling(found)) unit_.bumps.ceiling = found;
+    if (found.is_ceiling()) unit_.bumps.ceiling = found;
     lowest_summit_ = min_of(lowest_summit_, found.summit);
     blocked_ = true;
   }

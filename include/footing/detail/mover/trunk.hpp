@@ -27,6 +27,9 @@ struct Obstruction {
            std::tuple(other.moved, -other.plane.offset, other.rank, other.unit);
   }
 
+  /// Whether it is overhead, and flatter than 45 degrees.
+  [[nodiscard]] bool is_ceiling() const noexcept { return plane.normal.y < -0.7; }
+
   /// How much of `motion` is free, from 0 to 1.
   [[nodiscard]] double free_share(const Point3& motion) const noexcept {
     return clamp_to(plane.offset / lockstep_dot(plane.normal, motion), 0.0, 1.0);
@@ -93,8 +96,8 @@ class Trunk {
       const Sweep& path, double reach, std::optional<std::uint32_t> passed = {}) const noexcept {
     // The filters must pass all that the kernel may take for a contact.
     const double radius = reach - path.give;
-    const BasicCapsule<T> own =
-        capsule(path.from, radius * (1 + 4.0 * roundoff<T>)+close_enough(path));
+    const double margin = close_enough(path) + 4.0 * roundoff<T> * radius;
+    const BasicCapsule<T> own = capsule(path.from, radius + margin);
     const Point3 way = from_upright<double>(path.way, shape_.body.up);
     std::optional<Obstruction> first;
     const auto stored = [](double length) {

@@ -70,11 +70,6 @@ struct Unit {
     return first;
   }
 
-  [[nodiscard]] bool is_ceiling(const Obstruction& found) const noexcept {
-    // Flatter than 45 degrees.
-    return found.plane.normal.y < -0.7;
-  }
-
   /// The surface that the feet are on, or are under within the legs' length.
   [[nodiscard]] FOOTING_INLINE std::optional<Tread<T>> at_or_over(
       const Point3& feet) const noexcept {
@@ -86,11 +81,16 @@ struct Unit {
     return summit < feet.y + shape.bottom + shape.step_up;
   }
 
-  /// Ground that a leg reaches while the trunk rests on something low, as on steep stairs.
+  /// Ground beside the feet that a leg can stand on, to hold them where they are.
+  [[nodiscard]] std::optional<Tread<T>> leg_rest(const Point3& feet) const noexcept {
+    return legs.beside(feet, shape.reach, feet.y - shape.give, feet.y + shape.step_up + shape.give);
+  }
+
+  /// That, while the trunk rests on something, as on steep stairs. Down a tall face it would rather
+  /// slide.
   [[nodiscard]] std::optional<Tread<T>> leg_rest(const Point3& feet,
                                                  const Obstruction& under_trunk) const noexcept {
-    if (under_trunk.on_face && !is_low(under_trunk.summit, feet)) return std::nullopt;
-    return legs.beside(feet, shape.reach, feet.y - shape.give, feet.y + shape.step_up + shape.give);
+    return under_trunk.on_face && !is_low(under_trunk.summit, feet) ? std::nullopt : leg_rest(feet);
   }
 
   /// The feet with the level coordinates that a `Mover` can hold.
