@@ -68,9 +68,9 @@ class Inputs {
   std::uint64_t state_ = 29;
 };
 
-/// The hashes of every result of the calls that are promised to be in lockstep: first the ground
-/// and rays, and then casts, contacts and nearest points.
-std::array<std::uint64_t, 2> lockstep_hashes();
+/// The hashes of every result of the calls that are promised to be in lockstep: the ground and
+/// rays; casts, contacts and nearest points; and movers.
+std::array<std::uint64_t, 3> lockstep_hashes();
 /// Prints each promise that does not hold, and counts them.
 int broken_promises();
 

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <functional>
 
 #include "inputs.hpp"
 
@@ -58,6 +59,15 @@ struct Hash {
   template <class T>
   void take(const BasicRider<T>& rider) {
     (*this)(rider.position, rider.heading);
+  }
+  void take(const Blocker& blocker) {
+    (*this)(blocker.triangle, blocker.placement.slot, blocker.unit);
+  }
+  template <class T>
+  void take(const BasicMover<T>& m) {
+    (*this)(m.feet, m.on_ground, m.ground_normal, m.hit_wall, m.hit_ceiling, m.stuck, m.at_ledge,
+            m.wall_normal, m.triangle, m.placement.slot, m.wall, m.ceiling, m.ceiling_normal,
+            m.carried, m.turned, m.anchor.local, m.anchor.world);
   }
   template <class V>
   void take(const std::optional<V>& maybe) {
@@ -120,8 +130,36 @@ void slide(Hash& hash, Inputs<T>& inputs, const Level& level, std::span<const Ve
   }
 }
 
+/// Units that start in pairs at some of `points`, and walk and jump. `before_frame` may move
+/// pieces.
+template <class T, class Level>
+void walk(Hash& hash, Inputs<T>& inputs, const Level& level, const BasicBody<T>& body,
+          std::span<const Vec3<T>> points, const std::function<void(int)>& before_frame = {}) {
+  std::vector<BasicMover<T>> movers(8);
+  std::vector<Vec3<T>> motions(movers.size());
+  for (std::size_t i = 0; i < movers.size(); ++i) {
+    movers[i].feet =
+        i % 2 == 0 ? points[inputs.below(points.size())] : movers[i - 1].feet + inputs.point(1);
+    motions[i] = inputs.point(1) / T{4};
+  }
+  std::vector<BasicCrowdSlot<T>> scratch(movers.size());
+  for (int frame = 0; frame < 24; ++frame) {
+    if (before_frame) before_frame(frame);
+    for (std::size_t i = 0; i < movers.size(); ++i) {
+      Vec3<T>& motion = motions[i];
+      T& rise = body.up == Up::y ? motion.y : motion.z;
+      rise = movers[i].on_ground ? static_cast<T>(inputs.whole(4) - 3) / 4 : rise - T{0.0625};
+    }
+    const std::array obstacles{BasicCapsule<T>{movers[0].feet + inputs.point(1),
+                                               movers[0].feet + inputs.point(2), T{0.5}}};
+    hash(move_and_slide(level, body, movers[0], inputs.point(frame % 8 == 0 ? 3 : 1), obstacles));
+    move_and_slide(level, body, movers, motions, make_crowd_grid(body, movers, scratch));
+    for (const BasicMover<T>& mover : movers) hash(mover);
+  }
+}
+
 template <class T>
-void run(Hash& hash, Hash& shapes) {
+void run(Hash& hash, Hash& shapes, Hash& movers) {
   Inputs<T> inputs;
   const std::vector locals{inputs.motion(900, true), inputs.motion(3, false),
                            inputs.motion(3, true), inputs.motion(3, false)};
@@ -184,16 +222,35 @@ void run(Hash& hash, Hash& shapes) {
   slide<T>(shapes, inputs, field, on_field);
   slide<T>(shapes, inputs, world, placed);
   slide<T>(shapes, inputs, *place(field, inputs.motion(1, true)), on_field);
+
+  const BasicBody<T> person;
+  const BasicBody<T> climber{1, 4, 1, 2, T{0.5}, 0, all_tags, Up::y, true};
+  walk<T>(movers, inputs, surface, person, corners);
+  walk<T>(movers, inputs, surface, {.radius = 1, .height = 2, .up = Up::z}, corners);
+  walk<T>(movers, inputs, field, climber, on_field);
+  walk<T>(movers, inputs, world, climber, placed);
+  BasicWorld<T> ship;
+  const PlacementId deck = *ship.add(field);
+  ship.add(surface, inputs.motion(9, false)).value();
+  walk<T>(movers, inputs, ship, person, on_field, [&](int frame) {
+    // It rocks, turns and drifts a little in each frame.
+    Mat4<T> m(1);
+    m[0].z = -(m[2].x = static_cast<T>(frame) / 64);
+    m[0].y = -(m[1].x = static_cast<T>(frame % 3) / 256);
+    m[3] = {inputs.point(1) / T{8}, 1};
+    movers(ship.move(deck, m).has_value());
+  });
 }
 
 }  // namespace
 
-std::array<std::uint64_t, 2> lockstep_hashes() {
+std::array<std::uint64_t, 3> lockstep_hashes() {
   Hash hash;
   Hash shapes;
-  run<float>(hash, shapes);
-  run<double>(hash, shapes);
-  return {hash.value, shapes.value};
+  Hash movers;
+  run<float>(hash, shapes, movers);
+  run<double>(hash, shapes, movers);
+  return {hash.value, shapes.value, movers.value};
 }
 
 }  // namespace portable

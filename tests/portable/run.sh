@@ -37,7 +37,7 @@ check() {
   grep -Eq '^[0-9a-f]{16} ' "$out/$name.out" || { echo "FAILED: it printed no hash"; return 1; }
 }
 tests() {
-  build "$runner $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp)" "$@"
+  build "$runner $(ls tests/{core,mesh,ground,world,surface,skin,decal}/*.cpp | grep -v exact.cpp) tests/mover/properties.cpp" "$@"
 }
 # On this machine, also with traps and flushed denormals.
 here() {
@@ -73,8 +73,8 @@ one() {
     aarch64-O3) check qemu-aarch64 "${aarch64[@]}" -O3 ;;
     mingw-O3) check wine "${mingw[@]}" -O3 ;;
     wasm-O3) check node "${emscripten[@]}" -O3 ;;
-    gcc-fast-math) check env g++ -O2 -ffast-math "${avx2[@]}" | sed -E 's/^[0-9a-f ]{33}/(no hash)/' ;;
-    clang-fast-math) check env clang++ -O3 -ffast-math "${avx2[@]}" | sed -E 's/^[0-9a-f ]{33}/(no hash)/' ;;
+    gcc-fast-math) check env g++ -O2 -ffast-math "${avx2[@]}" | sed -E 's/^[0-9a-f ]{50}/(no hash)/' ;;
+    clang-fast-math) check env clang++ -O3 -ffast-math "${avx2[@]}" | sed -E 's/^[0-9a-f ]{50}/(no hash)/' ;;
     two-sets)
       g++ "${common[@]}" -O2 "${avx2[@]}" -DWIDE -c tests/portable/two_sets.cpp -o $out/wide.o
       build tests/portable/two_sets.cpp env g++ -O2 $out/wide.o
