@@ -1,23 +1,64 @@
-// A whole frame for 10,000 units: ground, bounds and a blob shadow each, beside the peers together.
+// A whole frame for 10,000 units: a move, ground, bounds and a blob shadow each, beside the peers
+// together.
 #include <algorithm>
 
 #include "bullet.hpp"
 #include "embree.hpp"
 #include "harness.hpp"
 #include "sse_skin.hpp"
+#include "tour.hpp"
 
 namespace bench {
+namespace {
+
+/// The seconds for a frame's moves, ours and Jolt's: the mean over the first frames of a tour. Both
+/// have the units pass through each other.
+std::array<double, 2> time_moves(const NamedLevel& level, std::size_t units) {
+  const footing::Surface surface = footing::build_surface(level.triangles).value();
+  const Tour tour(level, surface, units, 20);
+  require(tour.starts.size() == units, "room for the units on " + level.name);
+  const JoltMesh mesh(level.triangles);
+  std::vector<glm::vec3> feet = tour.starts;
+
+  Party party(tour.starts);
+  std::array<JoltCharacters, 2> jolts{
+      {{mesh, jolt_person, look_aheads[0], feet}, {mesh, jolt_person, look_aheads[1], feet}}};
+  std::array<double, 3> sums{};
+  for (JoltCharacters& jolt : jolts) jolt.place(feet);
+  for (std::size_t frame = 0; frame < tour.frames; ++frame) {
+    const std::span<const glm::vec3> motions = tour.motions(frame);
+    const auto ours = [&] {
+      party.aim(motions);
+      move_and_slide(surface, person, party.movers, party.motions);
+    };
+    const auto times = race(
+        {ours, [&] { jolts[1].update(motions, feet); }, [&] { jolts[0].update(motions, feet); }},
+        1);
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] += times[i] / static_cast<double>(tour.frames);
+  }
+  // The two climb and slide each in its own way, so only most units end in one place.
+  std::size_t apart = 0;
+  for (std::size_t i = 0; i < units; ++i)
+    apart += glm::distance(party.movers[i].feet, feet[i]) > 2 * person.radius ? 1U : 0U;
+  require(apart < units / 5, "the moves on " + level.name);
+  return {sums[0], std::min(sums[1], sums[2])};
+}
+
+}  // namespace
 
 void frame() {
   if (characters().empty()) return;
   constexpr std::size_t units = 10'000;
   constexpr std::size_t padded = 10'240;
   Table table("A whole frame of 10,000 units", "Level and character",
-              {{"Ground, ms", 2},
+              {{"Moves, ms"},
+               {"Ground, ms", 2},
                {"Bounds, ms"},
                {"Shadows, ms"},
                {"All, ms"},
-               {"Peers, ms", 0},
+               {"Jolt, ms", 0},
+               {"All peers, ms", 0},
                {"×", 1, true}});
   std::size_t turn = 0;
   for (const NamedLevel& level : levels()) {
@@ -84,11 +125,13 @@ void frame() {
     }
     require(differ < units / 200 && !shadows.indices().empty() && !bullet.indices.empty(),
             "the frame on " + level.name);
-    const double ours = times[0] + times[1] + times[2];
-    const double theirs =
-        times[3] + times[4] + *std::min_element(times.begin() + 5, times.end()) * units / padded;
-    table.row(level.name + ", " + named.name, {times[0] * 1e3, times[1] * 1e3, times[2] * 1e3,
-                                               ours * 1e3, theirs * 1e3, theirs / ours});
+    const auto [moves, jolt] = time_moves(level, units);
+    const double ours = moves + times[0] + times[1] + times[2];
+    const double theirs = jolt + times[3] + times[4] +
+                          *std::min_element(times.begin() + 5, times.end()) * units / padded;
+    table.row(level.name + ", " + named.name,
+              {moves * 1e3, times[0] * 1e3, times[1] * 1e3, times[2] * 1e3, ours * 1e3, jolt * 1e3,
+               theirs * 1e3, theirs / ours});
   }
 }
 

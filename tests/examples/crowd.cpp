@@ -19,7 +19,9 @@ TEST_CASE("the built-in crowd walks on the ground inside its boxes, and off no l
     const demo::Unit& unit = crowd.units[i];
     REQUIRE(close(unit.box.min.y, unit.mover.feet.y, 0.15));
     REQUIRE(close(unit.box.max.y, unit.mover.feet.y + crowd.body.height, 0.05));
-    REQUIRE(ground_height(crowd.stage.world, unit.mover.feet, {1e-4F, 1e-4F}));
+    // A mover that stops at ledges may stand with its axis a quarter of its radius beyond one.
+    REQUIRE(ground_height(crowd.stage.world, unit.mover.feet,
+                          {1e-4F, 1e-4F, all_tags, 0.26F * crowd.body.radius}));
     walked += glm::distance(unit.mover.feet, start[i].mover.feet);
   }
   CHECK(walked > static_cast<double>(start.size()));
