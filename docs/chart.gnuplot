@@ -1,5 +1,5 @@
 # Draws the first table of performance.md: gnuplot docs/chart.gnuplot, from the root.
-set terminal pngcairo noenhanced size 900, 900 font "sans,11"
+set terminal pngcairo noenhanced size 900, 950 font "sans,11"
 set output "docs/images/speed.png"
 set datafile separator "|"
 rows = "< sed -n '/^## Summary/,/^## Method/p' docs/performance.md | grep -E '[|] [0-9.]+ [|]' | tr -d '\\140'"
