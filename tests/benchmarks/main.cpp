@@ -10,19 +10,16 @@
 namespace {
 
 #if defined(FOOTING_BENCHMARK_JOLT)
-using bench::frame;
-using bench::movers;
-using bench::shapes;
+#define WITH_JOLT(topic) topic
 #else
-void shapes() {
+#define WITH_JOLT(topic) skip_jolt
+void skip_jolt() {
   std::printf("\nSkipping Jolt: tests/benchmarks/run.sh gets it, and sets FOOTING_JOLT.\n");
 }
-constexpr auto frame = shapes;
-constexpr auto movers = shapes;
 #endif
 
 void all_shapes() {
-  shapes();
+  WITH_JOLT(bench::shapes)();
   bench::slowest_shapes();
 }
 
@@ -30,13 +27,19 @@ void all_shapes() {
 
 int main(int argc, char** argv) {
   const std::vector<std::pair<std::string, void (*)()>> topics{
-      {"ground", bench::ground},   {"units", bench::units},
-      {"slowest", bench::slowest}, {"heightfields", bench::heightfields},
-      {"worlds", bench::worlds},   {"skin", bench::skin},
-      {"rays", bench::rays},       {"decals", bench::decals},
-      {"merge", bench::merge},     {"frame", frame},
-      {"scale", bench::scale},     {"shapes", all_shapes},
-      {"movers", movers}};
+      {"ground", bench::ground},
+      {"units", bench::units},
+      {"slowest", bench::slowest},
+      {"heightfields", bench::heightfields},
+      {"worlds", bench::worlds},
+      {"skin", bench::skin},
+      {"rays", bench::rays},
+      {"decals", bench::decals},
+      {"merge", bench::merge},
+      {"frame", WITH_JOLT(bench::frame)},
+      {"scale", bench::scale},
+      {"shapes", all_shapes},
+      {"movers", WITH_JOLT(bench::movers)}};
   const std::vector<std::string> wanted(argv + 1, argv + argc);
   for (const std::string& name : wanted) {
     if (std::ranges::any_of(topics, [&](const auto& topic) { return topic.first == name; }))
