@@ -1,5 +1,4 @@
 #include <cstring>
-#include <functional>
 
 #include "inputs.hpp"
 
@@ -132,9 +131,10 @@ void slide(Hash& hash, Inputs<T>& inputs, const Level& level, std::span<const Ve
 
 /// Units that start in pairs at some of `points`, and walk and jump. `before_frame` may move
 /// pieces.
-template <class T, class Level>
-void walk(Hash& hash, Inputs<T>& inputs, const Level& level, const BasicBody<T>& body,
-          std::span<const Vec3<T>> points, const std::function<void(int)>& before_frame = {}) {
+template <class T, class Level, std::invocable<int> BeforeFrame = void (*)(int)>
+void walk(
+    Hash& hash, Inputs<T>& inputs, const Level& level, const BasicBody<T>& body,
+    std::span<const Vec3<T>> points, BeforeFrame before_frame = [](int /*frame*/) {}) {
   std::vector<BasicMover<T>> movers(8);
   std::vector<Vec3<T>> motions(movers.size());
   for (std::size_t i = 0; i < movers.size(); ++i) {
@@ -144,7 +144,7 @@ void walk(Hash& hash, Inputs<T>& inputs, const Level& level, const BasicBody<T>&
   }
   std::vector<BasicCrowdSlot<T>> scratch(movers.size());
   for (int frame = 0; frame < 24; ++frame) {
-    if (before_frame) before_frame(frame);
+    before_frame(frame);
     for (std::size_t i = 0; i < movers.size(); ++i) {
       Vec3<T>& motion = motions[i];
       T& rise = body.up == Up::y ? motion.y : motion.z;

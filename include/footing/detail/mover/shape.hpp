@@ -4,6 +4,7 @@
 // `give`, the depth by which a trunk may press into its skin before that counts as a contact.
 #pragma once
 
+#include "../exact/predicates.hpp"
 #include "../level/search.hpp"
 #include "entry.hpp"
 
