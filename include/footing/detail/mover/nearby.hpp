@@ -102,16 +102,22 @@ class Surroundings {
   FOOTING_INLINE Surroundings(const MoverLevel<T>& its_level, const Shape<T>& shape) noexcept
       : level(its_level), shape_(shape) {}
 
-  /// Lists what the trunk may touch while the feet are in `places`, and what is in `round_legs`.
+  /// What the trunk may touch while the feet are in `places`, and what is in `round_legs`.
+  [[nodiscard]] FOOTING_INLINE Wanted<T> wanted_for(const Prism& places,
+                                                    const Prism& round_legs) const noexcept {
+    const Prism axes{places.x, places.z, places.side, places.low + shape_.bottom,
+                     places.high + shape_.top};
+    return {axes.box<T>(shape_.body.up), round_legs.box<T>(shape_.body.up),
+            static_cast<T>(shape_.reach + 2 * shape_.give)};
+  }
+
+  /// Lists all of that.
   FOOTING_INLINE void list(const Prism& places, const Prism& round_legs) noexcept {
     trunk.open(places);
     legs.open(round_legs);
-    const Prism axes{places.x, places.z, places.side, places.low + shape_.bottom,
-                     places.high + shape_.top};
-    const Wanted<T> wanted{axes.box<T>(shape_.body.up), round_legs.box<T>(shape_.body.up),
-                           static_cast<T>(shape_.reach + 2 * shape_.give)};
     const bool fits = for_each_packet(
-        wanted, [&](const auto& packet, unsigned near_trunk, unsigned near_legs) FOOTING_LAMBDA {
+        wanted_for(places, round_legs),
+        [&](const auto& packet, unsigned near_trunk, unsigned near_legs) FOOTING_LAMBDA {
           return trunk.add(packet, near_trunk) && legs.add(packet, near_legs);
         });
     if (!fits) discard();

@@ -14,14 +14,11 @@ template <Scalar T>
 FOOTING_NOINLINE bool is_open_air(const Shape<T>& shape, const Surroundings<T>& nearby,
                                   const Point3& feet, const Point3& motion) noexcept {
   const Prism way = Prism::along(feet, motion);
-  const Prism axes{way.x, way.z, way.side, way.low + shape.bottom, way.high + shape.top};
   const double out = shape.reach + 2 * shape.give;
   const Prism legs{way.x, way.z, way.side + out, way.low - 2 * shape.give, way.high + shape.legs};
-  return nearby.for_each_packet(
-      {axes.box<T>(shape.body.up), legs.box<T>(shape.body.up), static_cast<T>(out)},
-      [](const auto& /*packet*/, unsigned near_trunk, unsigned near_legs) {
-        return (near_trunk | near_legs) == 0;
-      });
+  return nearby.for_each_packet(nearby.wanted_for(way, legs),
+                                [](const auto& /*packet*/, unsigned near_trunk,
+                                   unsigned near_legs) { return (near_trunk | near_legs) == 0; });
 }
 
 template <Scalar T>

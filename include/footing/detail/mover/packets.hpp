@@ -39,11 +39,7 @@ struct RowPacket {
     return load_corners(rows.row, lane);
   }
   [[nodiscard]] FOOTING_INLINE LaneBox<V> boxes(std::size_t lane) const noexcept {
-    const auto [a, b, c] = corners(lane);
-    LaneBox<V> box{a, a};
-    box.grow({b, b});
-    box.grow({c, c});
-    return box;
+    return LaneBox<V>::of_triangles(corners(lane));
   }
   [[nodiscard]] FOOTING_INLINE Candidate<T> operator[](std::size_t lane) const noexcept {
     return candidate_at(rows, lane);

@@ -138,6 +138,13 @@ struct LaneBox {
     return {splat<V>(box.min), splat<V>(box.max)};
   }
 
+  static FOOTING_INLINE LaneBox of_triangles(const Triple<Triple<V>>& corners) noexcept {
+    LaneBox box{corners[0], corners[0]};
+    box.grow({corners[1], corners[1]});
+    box.grow({corners[2], corners[2]});
+    return box;
+  }
+
   FOOTING_INLINE void grow(const LaneBox& other) noexcept {
     FOOTING_UNROLL
     for (std::size_t axis = 0; axis < 3; ++axis) {

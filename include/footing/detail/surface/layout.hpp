@@ -83,10 +83,7 @@ struct SurfaceLeaf : LeafRange {
 
   /// The boxes of a register of triangles.
   [[nodiscard]] FOOTING_INLINE LaneBox<V> boxes(std::size_t lane) const noexcept {
-    LaneBox<V> box{corner(lane, 0), corner(lane, 0)};
-    box.grow({corner(lane, 1), corner(lane, 1)});
-    box.grow({corner(lane, 2), corner(lane, 2)});
-    return box;
+    return LaneBox<V>::of_triangles(corners(lane));
   }
 
   [[nodiscard]] FOOTING_INLINE BasicTriangle<T> triangle(std::size_t i) const noexcept {
